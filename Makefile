@@ -1,0 +1,41 @@
+PYTHON = python3
+VENV = .venv
+BIN = $(VENV)/bin
+READY = $(VENV)/ready
+
+# These come from the command line alone, and reach the recipes untouched by make or the shell.
+SETTINGS = GAME DIR CMD LOOSE TIME_LIMIT JUNIT NAME ABOUT
+$(foreach name,$(SETTINGS),$(eval $(name) =))
+$(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
+export $(SETTINGS)
+
+.PHONY: help test lint check record update fuzz coverage bench picture dist
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+test: $(READY) ## replay every transcript and run every test
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: $(READY) ## run ruff on all code and mypy on the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+record: $(READY) ## play a transcript into being: NAME=shutbox/my-case CMD='shutbox.py --seed 7'
+	@PYTHONPATH=tests exec $(BIN)/python -m harness.record "$$NAME" "$$CMD" "$$ABOUT"
+
+update: $(READY) ## rewrite the transcripts whose output changed on purpose
+	@PYTHONPATH=tests $(BIN)/python -m harness.update
+
+dist: ## build dist/a3.tgz, the RWX game on its own
+	rm -rf build/a3
+	mkdir -p build/a3 dist
+	install -m 755 programs/RWXGame.py build/a3
+	install -m 644 archive/README.md archive/high_scores.txt build/a3
+	COPYFILE_DISABLE=1 tar -czf dist/a3.tgz -C build/a3 RWXGame.py README.md high_scores.txt
+
+$(READY): requirements-dev.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@
