@@ -2,6 +2,8 @@ PYTHON = python3
 VENV = .venv
 BIN = $(VENV)/bin
 READY = $(VENV)/ready
+PYTEST = pytest -q -n auto --maxprocesses 4 --dist worksteal
+EXAMPLES = 2000
 
 # These come from the command line alone, and reach the recipes untouched by make or the shell.
 SETTINGS = GAME DIR CMD LOOSE TIME_LIMIT JUNIT NAME ABOUT
@@ -15,7 +17,7 @@ help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
 
 test: $(READY) ## replay every transcript and run every test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/$(PYTEST)
 
 lint: $(READY) ## run ruff on all code and mypy on the source
 	$(BIN)/ruff check .
@@ -27,6 +29,15 @@ record: $(READY) ## play a transcript into being: NAME=shutbox/my-case CMD='shut
 
 update: $(READY) ## rewrite the transcripts whose output changed on purpose
 	@PYTHONPATH=tests $(BIN)/python -m harness.update
+
+fuzz: $(READY) ## run the fuzz tests for longer, on fresh random examples
+	FUZZ_EXAMPLES=$(EXAMPLES) $(BIN)/$(PYTEST) tests/test_fuzz.py
+
+coverage: $(READY) ## measure the branch coverage of programs/, child processes included
+	rm -rf build/coverage
+	COVERAGE_ROOT="$(CURDIR)" $(BIN)/coverage run -m $(PYTEST)
+	$(BIN)/coverage combine -q
+	$(BIN)/coverage report
 
 dist: ## build dist/a3.tgz, the RWX game on its own
 	rm -rf build/a3

@@ -1,0 +1,112 @@
+"""Ways to run a game that the test modules share."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+from harness.games import ROOT, launch
+from harness.terminal import PATIENCE, default_signals
+
+EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
+# The first targets of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
+TARGET, SECOND_TARGET = "187", "254"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def typed(*answers):
+    return "".join(f"{answer}\n" for answer in answers).encode()
+
+
+def in_process(game, options, keys=b"", main="main"):
+    """Run a game's module on these bytes. Much quicker than a child process."""
+    streams = [
+        io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n") for data in (keys, b"", b"")
+    ]
+    stdin, stdout, stderr = streams
+    argv = [game.__name__, *map(str, options)]
+    with mock.patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr):
+        try:
+            status = getattr(game, main)()
+        except SystemExit as stop:
+            status = stop.code or 0
+    return Result(status, *(stream.detach().getvalue().decode() for stream in (stdout, stderr)))
+
+
+def in_shell(command, line):
+    """The arguments and environment to run a game as GAME in a line of shell."""
+    argv, env = launch(command)
+    if "ulimit -f" in line:  # coverage could not save its data, and would say so
+        env = {name: value for name, value in env.items() if not name.startswith("COVERAGE_")}
+    script = line.replace("GAME", '"$@"')
+    return ["/bin/sh", "-c", script, "sh", *argv], {**env, "PATH": os.environ["PATH"]}
+
+
+def as_child(command, folder, keys=b"", shell="exec GAME", **streams):
+    """Run a game as a child process on pipes."""
+    argv, env = in_shell(command, shell)
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
+    done = subprocess.run(
+        argv,
+        env=env,
+        cwd=folder,
+        input=keys,
+        timeout=PATIENCE,
+        preexec_fn=default_signals,
+        **streams,
+    )
+    return Result(done.returncode, (done.stdout or b"").decode(), done.stderr.decode())
+
+
+def read_until(terminal, text):
+    """A terminal's output up to some text, or to its end if the text is None."""
+    output = b""
+    while text is None or text.encode() not in output:
+        data = terminal.read()
+        if text is None and data == b"":
+            break
+        assert data, f"{text!r} did not come after {output!r}"
+        output += data
+    return output.decode(errors="replace").replace("\r\n", "\n")
+
+
+def make_command(*arguments, folder=ROOT):
+    """Call make as a user would, but on the environment that is running these tests."""
+    ready = ["-o", f"{sys.prefix}/ready", f"VENV={sys.prefix}"]
+    env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+    return ["make", "-s", "-C", str(folder), *ready, *arguments], {**env, "LANG": "C.UTF-8"}
+
+
+def make(*arguments, folder=ROOT, keys=b""):
+    argv, env = make_command(*arguments, folder=folder)
+    done = subprocess.run(argv, env=env, input=keys, capture_output=True, timeout=120)
+    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def copy_project(folder):
+    """Enough of a checkout for make to work in, with no transcripts."""
+    for name in "programs", "archive", "tests/harness":
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "Makefile", "requirements-dev.txt":
+        shutil.copy(ROOT / name, folder)
+    for name in "shutbox", "rwx", "darkroom":
+        (folder / "transcripts" / name).mkdir(parents=True)
+    return folder
+
+
+def is_gone(pid):
+    """Whether a process has ended, even if nobody has collected it yet."""
+    try:
+        os.kill(pid, 0)
+        return Path("/proc/self").exists() and ") Z " in Path(f"/proc/{pid}/stat").read_text()
+    except (ProcessLookupError, FileNotFoundError):
+        return True
