@@ -24,6 +24,11 @@ lint: $(READY) ## run ruff on all code and mypy on the source
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+check: $(READY) ## referee a program: GAME=shutbox DIR=path CMD='java ShutBox' (alone: our own)
+	@$(BIN)/pytest tests/referee/check.py -qq -s --tb=no -rN -p no:hypothesispytest \
+		--game="$$GAME" --dir="$$DIR" --cmd="$$CMD" --loose="$$LOOSE" \
+		--time-limit="$$TIME_LIMIT" --junitxml="$$JUNIT"
+
 record: $(READY) ## play a transcript into being: NAME=shutbox/my-case CMD='shutbox.py --seed 7'
 	@PYTHONPATH=tests exec $(BIN)/python -m harness.record "$$NAME" "$$CMD" "$$ABOUT"
 
@@ -38,6 +43,12 @@ coverage: $(READY) ## measure the branch coverage of programs/, child processes 
 	COVERAGE_ROOT="$(CURDIR)" $(BIN)/coverage run -m $(PYTEST)
 	$(BIN)/coverage combine -q
 	$(BIN)/coverage report
+
+bench: $(READY) ## measure start-up and replay speed, as ratios
+	@PYTHONPATH=tests $(BIN)/python tools/bench.py
+
+picture: $(READY) ## draw docs/darkroom.svg from a real game
+	PYTHONPATH=tests $(BIN)/python tools/picture.py
 
 dist: ## build dist/a3.tgz, the RWX game on its own
 	rm -rf build/a3

@@ -1,4 +1,4 @@
-"""Makes each transcript a test."""
+"""Makes each transcript a test, and adds the referee's options."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ import pytest
 from harness.games import TRANSCRIPTS
 from harness.replay import Mismatch, replay
 from harness.transcript import Malformed, read
+
+pytest_plugins = ["referee.plugin"]
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:

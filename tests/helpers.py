@@ -11,6 +11,7 @@ from unittest import mock
 
 from harness.games import ROOT, launch
 from harness.terminal import PATIENCE, default_signals
+from models import BANNER
 
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
 # The first targets of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
@@ -110,3 +111,14 @@ def is_gone(pid):
         return Path("/proc/self").exists() and ") Z " in Path(f"/proc/{pid}/stat").read_text()
     except (ProcessLookupError, FileNotFoundError):
         return True
+
+
+def write_submission(folder, game, *changes):
+    """A right program as game.py, with each pair of `changes` replacing one text by another."""
+    base = {"shutbox": "box.py", "rwx": "digits.py"}[game]
+    source = (ROOT / "tests/submissions" / base).read_text()
+    for old, new in zip(changes[::2], changes[1::2]):
+        assert source.count(old) == 1, old
+        source = source.replace(old, new)
+    (folder / "game.py").write_text(source)
+    (folder / "banner.txt").write_text(BANNER)

@@ -156,7 +156,7 @@ def test_prompts_reach_the_terminal_when_stderr_is_redirected(game, tmp_path):
 def test_a_hang_up_stops_the_game(tmp_path, shell, command, ready):
     with Terminal(*in_shell(command, shell), tmp_path) as terminal:
         read_until(terminal, ready)
-        terminal.child.ptyproc.fileobj.close()
+        terminal.hang_up()
         assert terminal.status() is not None
     assert "Traceback" not in (tmp_path / "log").read_text()
 

@@ -36,18 +36,23 @@ def as_text(data: bytes) -> str:
 
 
 @contextmanager
+def scratch_folder(transcript: Transcript) -> Iterator[Path]:
+    """A new folder that holds the transcript's starting files."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in transcript.before.items():
+            Path(folder, name).write_bytes(text.encode())
+        yield Path(folder)
+
+
+@contextmanager
 def started(transcript: Transcript, programs: Path) -> Iterator[tuple[Terminal, Path]]:
-    """The transcript's command, running in a scratch folder that holds its starting files."""
+    """The transcript's command, running in its scratch folder."""
     try:
         argv, env = launch(transcript.command, programs)
     except ValueError as error:
         raise Malformed(f"{transcript.path}:{transcript.numbers.get('run', 1)}: {error}") from None
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, text in transcript.before.items():
-            (folder / file).write_bytes(text.encode())
-        with Terminal(argv, env, folder, transcript.size) as terminal:
-            yield terminal, folder
+    with scratch_folder(transcript) as folder, Terminal(argv, env, folder, transcript.size) as run:
+        yield run, folder
 
 
 def files_in(folder: Path) -> dict[str, str]:

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import pexpect
 
@@ -48,7 +47,7 @@ class Terminal:
     def __init__(
         self, argv: list[str], env: Mapping[str, str], folder: Path, size: Size = DEFAULT_SIZE
     ) -> None:
-        self.child: Any = pexpect.spawn(  # Any: pexpect's type stubs leave out ptyproc
+        self.child = pexpect.spawn(
             argv[0],
             argv[1:],
             env=dict(env),
@@ -56,9 +55,10 @@ class Terminal:
             dimensions=size[::-1],
             preexec_fn=default_signals,
         )
+        self.process = self.child.ptyproc  # type: ignore[attr-defined]  # not in pexpect's stubs
         self.child.delaybeforesend = None  # pexpect would sleep 50 ms before each answer
-        self.child.ptyproc.delayafterclose = 0  # and 100 ms at the end
-        self.pid: int = self.child.ptyproc.pid
+        self.process.delayafterclose = 0  # and 100 ms at the end
+        self.pid: int = self.process.pid
         self.echoing = True
 
     def __enter__(self) -> Terminal:
@@ -67,9 +67,12 @@ class Terminal:
     def __exit__(self, *_: object) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
-        self.child.ptyproc.fileobj.close()
+        self.hang_up()
         self.status()
         self.child.close()
+
+    def hang_up(self) -> None:
+        self.process.fileobj.close()
 
     def read(self, patience: float = PATIENCE) -> bytes | None:
         """The next output: b"" at its end, or None if there was none in time.
@@ -116,4 +119,4 @@ class Terminal:
         if not wait_until(lambda: not self.child.isalive(), patience):
             return None
         killer = self.child.signalstatus
-        return int(128 + killer if killer else self.child.exitstatus)
+        return 128 + killer if killer else self.child.exitstatus

@@ -1,0 +1,141 @@
+"""The referee's place in pytest: its options, its progress and its report."""
+
+from __future__ import annotations
+
+import math
+import shlex
+import signal
+import sys
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from harness.games import PROGRAMS
+from referee.rwx import RWX
+from referee.shutbox import ShutTheBox
+from referee.submission import BadRequest, Submission
+from referee.text import printable
+from referee.trial import DEFAULT_TIME_LIMIT, FAILED, NOT_CHECKED, PASSED, Terms, Trial, Verdict
+
+GAMES: dict[str, type[Trial]] = {"shutbox": ShutTheBox, "rwx": RWX}
+OPTIONS = {
+    "--game": "shutbox or rwx (default: both of ours)",
+    "--dir": "the submission's folder (default: programs)",
+    "--cmd": "the line of shell that starts it there (default: our script's name)",
+    "--loose": "1 forgives blank lines, and spaces at the ends of lines or in runs",
+    "--time-limit": f"seconds for each game (default: {DEFAULT_TIME_LIMIT:g})",
+}
+
+
+class Case:
+    """One program, judged the first time that a verdict is wanted."""
+
+    def __init__(self, game: str, submission: Submission, terms: Terms) -> None:
+        self.game = game
+        self.rules = GAMES[game].rules()
+        self.submission = submission
+        self.terms = terms
+        self.verdicts: dict[str, Verdict] = {}
+        self.reported: list[str] = []
+
+    def verdict(self, rule: str) -> Verdict:
+        if not self.verdicts:
+            self.judge()
+        self.reported.append(rule)
+        return self.verdicts[rule]
+
+    def judge(self) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that we clear up
+        with self.submission.scratch_copy() as copy:
+            trial = GAMES[self.game](copy, self.terms)
+            try:
+                for number, rule in enumerate(trial.judge(), start=1):
+                    show_progress(f"{trial.TITLE}: rule {number} of {len(self.rules)}, {rule}")
+            finally:
+                trial.stop()
+                show_progress("")
+        self.verdicts = trial.verdicts
+
+    def report(self) -> Iterator[str]:
+        where = f"{self.submission.command}, in {self.submission.folder}"
+        yield f"{GAMES[self.game].TITLE}: {printable(where)}"
+        for rule in self.reported:
+            outcome, reason, _ = self.verdicts[rule]
+            remark = reason if outcome == NOT_CHECKED else self.rules[rule]
+            yield f"  {outcome:<12}{rule:<21}{remark}"
+        for rule in self.reported:
+            if self.verdicts[rule].outcome == FAILED:
+                yield f"\nFAILED {rule}: {self.failure(rule)}"
+        outcomes = [self.verdicts[rule].outcome for rule in self.reported]
+        counts = (
+            f"{outcomes.count(kind)} {kind.lower()}" for kind in (PASSED, FAILED, NOT_CHECKED)
+        )
+        yield f"\n{', '.join(counts)}"
+
+    def failure(self, rule: str) -> str:
+        _, reason, dialogue = self.verdicts[rule]
+        words, *figures = reason.split("\n")
+        lines = textwrap.wrap(words, 96, initial_indent="  ", subsequent_indent="  ")
+        return "\n".join([self.rules[rule], *lines, *figures, *["", dialogue] * bool(dialogue)])
+
+
+CASES = pytest.StashKey[list[Case]]()
+
+
+def show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{text:<60}\r", end="", file=sys.stderr, flush=True)
+
+
+def read_cases(config: pytest.Config) -> list[Case]:
+    game, folder, command, loose, seconds = map(config.getoption, OPTIONS)
+    if game not in GAMES and (game or folder or command):
+        raise BadRequest(f"GAME must be {' or '.join(GAMES)}, not {game!r}")
+    if loose not in ("", "0", "1"):
+        raise BadRequest(f"LOOSE must be 1 or 0, not {loose!r}")
+    try:
+        limit = float(seconds or DEFAULT_TIME_LIMIT)
+    except ValueError:
+        limit = math.nan
+    if not 0 < limit < math.inf:
+        raise BadRequest(f"TIME_LIMIT must be a number of seconds, not {seconds!r}")
+    terms = Terms(loose == "1", limit, patience=max(limit / 2, 10))
+    cases = []
+    for name in [game] if game else GAMES:
+        script = GAMES[name].SCRIPT
+        place = Path(folder).expanduser() if folder else PROGRAMS
+        submission = Submission(place, command or shlex.join([sys.executable, script]))
+        submission.validate()
+        if not command and not (place / script).is_file():
+            raise BadRequest(f"DIR has no {script}, so say how to start the program with CMD")
+        cases.append(Case(name, submission, terms))
+    return cases
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("referee", "the referee, tests/referee/check.py")
+    for option, meaning in OPTIONS.items():
+        group.addoption(option, default="", help=meaning)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    try:
+        config.stash[CASES] = read_cases(config)
+    except BadRequest as error:
+        raise pytest.UsageError(str(error)) from None
+
+
+def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:
+    """The report says it all, so a rule gets no dot or letter."""
+    is_rule = report.when == "call" and "check.py::test_rule" in report.nodeid
+    return (report.outcome, "", report.outcome.upper()) if is_rule else None
+
+
+def pytest_terminal_summary(
+    terminalreporter: pytest.TerminalReporter, config: pytest.Config
+) -> None:
+    reports = ["\n".join(case.report()) for case in config.stash[CASES] if case.reported]
+    if reports:
+        terminalreporter.write_line("\n\n".join(reports))
