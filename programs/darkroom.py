@@ -442,8 +442,10 @@ class FullScreen:
             self.close_look = close_look()
             if curses.tigetstr("civis"):  # not every terminal can hide its own cursor
                 curses.curs_set(0)
-        except BaseException:
+        except BaseException as error:
             self.__exit__()
+            if isinstance(error, curses.error):  # the terminal has gone, or is not ours to use
+                raise EOFError from None
             raise
 
     def __exit__(self, *_: object) -> None:

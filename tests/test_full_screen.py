@@ -172,10 +172,15 @@ def test_every_way_out_restores_the_terminal(start, usual_modes, way_out, status
     assert ("Air used" in output.partition(LEAVE_SCREEN)[2]) == (status in (0, 130))
 
 
-def test_an_interrupt_during_set_up_restores_the_terminal():
-    with mock.patch.object(darkroom, "curses") as curses, mock.patch("signal.signal"):
-        curses.cbreak.side_effect = KeyboardInterrupt
-        with pytest.raises(KeyboardInterrupt):
+@pytest.mark.parametrize(
+    ("trouble", "ending"),
+    [(KeyboardInterrupt, KeyboardInterrupt), (darkroom.curses.error, EOFError)],
+)
+def test_trouble_during_set_up_restores_the_terminal_and_ends_the_game(trouble, ending):
+    curses = mock.Mock(error=darkroom.curses.error)
+    with mock.patch.object(darkroom, "curses", curses), mock.patch("signal.signal"):
+        curses.cbreak.side_effect = trouble
+        with pytest.raises(ending):
             darkroom.FullScreen(trail=False).__enter__()
     curses.endwin.assert_called_once()
 
