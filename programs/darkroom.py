@@ -15,6 +15,7 @@ options:
 
 from __future__ import annotations
 
+import _signal as signal  # type: ignore[import-not-found]  # signal without its slow enums
 import io
 import os
 import random
@@ -429,8 +430,6 @@ class FullScreen:
         self.keys = ""  # the part of an escape sequence that has come so far
 
     def __enter__(self) -> None:
-        import signal  # slow to load, and line mode never needs it
-
         for number in signal.SIGTERM, signal.SIGQUIT, signal.SIGHUP:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
         try:

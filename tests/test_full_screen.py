@@ -178,7 +178,7 @@ def test_every_way_out_restores_the_terminal(start, usual_modes, way_out, status
 )
 def test_trouble_during_set_up_restores_the_terminal_and_ends_the_game(trouble, ending):
     curses = mock.Mock(error=darkroom.curses.error)
-    with mock.patch.object(darkroom, "curses", curses), mock.patch("signal.signal"):
+    with mock.patch.object(darkroom, "curses", curses), mock.patch.object(darkroom, "signal"):
         curses.cbreak.side_effect = trouble
         with pytest.raises(ending):
             darkroom.FullScreen(trail=False).__enter__()

@@ -1,0 +1,139 @@
+"""`make bench`: speed as ratios, each measured side by side. docs/benchmark.md has the method."""
+
+from __future__ import annotations
+
+import platform
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pexpect
+
+from harness.games import PROGRAMS, TRANSCRIPTS, environment, launch
+from harness.replay import replay, scratch_folder
+from harness.terminal import Terminal
+from harness.transcript import Transcript, read
+
+Job = Callable[[], float]  # does something once, and returns the seconds that count
+ROUNDS = 41
+STARTS = [
+    ("Shut the Box", "shutbox.py", b"to flip: ", 2.0),
+    ("RWX", "RWXGame.py", b"guess: ", 2.5),
+    ("Dark Room", "darkroom.py", b"q quits.", 3.0),
+    ("Dark Room --plain", "darkroom.py --plain", b"or q): ", 3.0),
+]
+
+
+def medians(*jobs: Job, rounds: int = ROUNDS) -> list[float]:
+    """The jobs take turns, so that whatever else the machine is doing falls on all alike."""
+    times = [[job() for job in jobs] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times)]
+
+
+def show(title: str, seconds: float, baseline: float, target: float | None = None) -> bool:
+    ratio = seconds / baseline
+    is_met = target is None or ratio <= target
+    verdict = "" if target is None else f"  at most {target}: {'met' if is_met else 'MISSED'}"
+    print(f"  {title:<34}{seconds * 1000:8.1f} ms {ratio:7.2f}x{verdict}")
+    return is_met
+
+
+def until_prompt(argv: list[str], prompt: bytes, folder: Path) -> float:
+    """Timed from the exec, so that our own forking does not flatter the ratio."""
+    with Terminal(argv, environment(), folder) as terminal:
+        start, output = time.perf_counter(), b""
+        while prompt not in output:
+            data = terminal.read()
+            if not data:
+                raise SystemExit(f"{argv} gave no prompt: {output!r}")
+            output += data
+        return time.perf_counter() - start
+
+
+def start_up(folder: Path) -> list[bool]:
+    # With no packages, since their start-up hooks would slow the baseline and hide our imports.
+    venv.create(folder / "bare", symlinks=True)
+    python = str(folder / "bare/bin/python")
+    shutil.copy(PROGRAMS / "high_scores.txt", folder)
+    jobs: list[Job] = [partial(until_prompt, [python, "-c", "print('>')"], b">", folder)]
+    for _, command, prompt, _ in STARTS:
+        jobs.append(partial(until_prompt, [python, *launch(command)[0][1:]], prompt, folder))
+    bare, *games = medians(*jobs)
+    print("Start-up to the first prompt")
+    show("a bare interpreter", bare, bare)
+    return [show(title, took, bare, target) for (title, *_, target), took in zip(STARTS, games)]
+
+
+def timed(action: Callable[[Transcript], object], transcript: Transcript) -> Job:
+    def job() -> float:
+        start = time.perf_counter()
+        action(transcript)
+        return time.perf_counter() - start
+
+    return job
+
+
+def through_a_pipe(transcript: Transcript) -> None:
+    argv, env = launch(transcript.command)
+    answers = "".join(f"{line.typed}\n" for line in transcript.dialogue if line.typed is not None)
+    with scratch_folder(transcript) as folder:
+        subprocess.run(
+            argv, env=env, cwd=folder, input=answers.encode(), stdout=subprocess.PIPE, check=True
+        )
+
+
+def with_default_pexpect(transcript: Transcript) -> None:
+    argv, env = launch(transcript.command)
+    with scratch_folder(transcript) as folder:
+        child = pexpect.spawn(argv[0], argv[1:], env=env, cwd=str(folder), encoding="utf-8")
+        for line in transcript.dialogue:
+            if line.typed is not None:
+                child.expect_exact(line.printed)
+                child.sendline(line.typed)
+        child.expect(pexpect.EOF)
+        child.close()
+
+
+def replay_cost(example: Transcript) -> bool:
+    pipe, ours = medians(timed(through_a_pipe, example), timed(replay, example))
+    (default,) = medians(timed(with_default_pexpect, example), rounds=1)
+    print("The long RWX example")
+    show("answers through a plain pipe", pipe, pipe)
+    is_met = show("replay, every byte checked", ours, pipe, 1.5)
+    show("pexpect with its default settings", default, pipe)
+    return is_met
+
+
+def replay_growth(example: Transcript) -> bool:
+    """Long enough that start-up, which does not grow, cannot hide anything that does."""
+    first = next(i for i, line in enumerate(example.dialogue) if line.typed is not None)
+    refused_guess = example.dialogue[first : first + 2]
+
+    def lengthened(times: int) -> Job:
+        dialogue = [*example.dialogue[:first], *refused_guess * times, *example.dialogue[first:]]
+        return timed(replay, replace(example, dialogue=dialogue))
+
+    short, long = medians(lengthened(1_000), lengthened(10_900), rounds=5)
+    print("Replay of a longer dialogue")
+    show(f"{len(example.dialogue) + 2 * 1_000} lines", short, short)
+    return show(f"{len(example.dialogue) + 2 * 10_900} lines", long, short, 10.0)
+
+
+def main() -> int:
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    example = read(TRANSCRIPTS / "rwx/published-three-games.txt")
+    with tempfile.TemporaryDirectory() as folder:
+        results = [*start_up(Path(folder)), replay_cost(example), replay_growth(example)]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
