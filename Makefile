@@ -2,7 +2,7 @@ PYTHON = python3
 VENV = .venv
 BIN = $(VENV)/bin
 READY = $(VENV)/ready
-PYTEST = pytest -q -n auto --maxprocesses 4 --dist worksteal
+PYTEST = pytest -q -n 3 --dist worksteal
 EXAMPLES = 2000
 
 # These come from the command line alone, and reach the recipes untouched by make or the shell.

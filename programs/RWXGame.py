@@ -91,7 +91,7 @@ def refusal(guess: str) -> str:
 def hint(guess: Code, target: Code) -> str:
     """Every R comes before any X, so the hint gives no position away."""
     placed = sum(guessed == wanted for guessed, wanted in zip(guess, target))
-    shared = len(set(guess) & set(target))
+    shared = len(set(guess).intersection(target))
     return "R" * placed + "X" * (shared - placed) or "W"
 
 
@@ -132,12 +132,13 @@ def table_text(table: Table) -> str:
 def advise(hints: Hints) -> tuple[int, Code]:
     """How many targets fit the hints, and the guess whose hint will tell the most."""
     codes = ["".join(digits) for digits in permutations(DIGITS, CODE_LENGTH)]
-    fits = [code for code in codes if all(hint(guess, code) == hints[guess] for guess in hints)]
-    untried = "".join(digit for digit in DIGITS if digit not in "".join(hints))
-    # One untried digit is as good as another, so weigh only guesses that take them in order.
-    guesses = [
-        code for code in codes if untried.startswith("".join(d for d in code if d in untried))
-    ]
+    fits = codes
+    for guess, given in hints.items():
+        fits = [target for target in fits if hint(guess, target) == given]
+    # One untried digit is as good as another, so weigh only the guesses that take them in order.
+    drop_tried = str.maketrans("", "", "".join(hints))
+    untried = DIGITS.translate(drop_tried)
+    guesses = [code for code in codes if untried.startswith(code.translate(drop_tried))]
     return len(fits), min(guesses, key=lambda guess: (doubt_after(guess, fits), guess not in fits))
 
 

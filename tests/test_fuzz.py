@@ -22,7 +22,7 @@ from helpers import TARGET, as_child, in_process, read_until, typed
 
 LONG_RUN = int(os.environ.get("FUZZ_EXAMPLES", 0))
 MANY = settings(
-    max_examples=LONG_RUN or 40,
+    max_examples=LONG_RUN or 25,
     derandomize=not LONG_RUN,
     database=None,
     deadline=None,

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from functools import cache
 from itertools import permutations
 
 import pytest
@@ -80,7 +81,8 @@ def guesses_needed(hints, fits):
     return needed
 
 
-def test_the_coach_solves_every_target_within_its_budget():
+def test_the_coach_solves_every_target_within_its_budget(monkeypatch):
+    monkeypatch.setattr(rwx, "hint", cache(rwx.hint))  # the same hints, sooner
     needed = guesses_needed({}, TARGETS)
     assert len(needed) == 720
     assert sum(needed) <= 3620

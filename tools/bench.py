@@ -113,7 +113,7 @@ def replay_cost(example: Transcript) -> bool:
 
 
 def replay_growth(example: Transcript) -> bool:
-    """Long enough that start-up, which does not grow, cannot hide anything that does."""
+    """Both are lengthened with refused guesses, so that start-up is not most of the time."""
     first = next(i for i, line in enumerate(example.dialogue) if line.typed is not None)
     refused_guess = example.dialogue[first : first + 2]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from decimal import Decimal
+from functools import cache
 from itertools import permutations
 
 CODES = ["".join(digits) for digits in permutations("0123456789", 3)]
@@ -11,6 +12,7 @@ WRONG_HINTS = {"W", "R", "X", "RR", "RX", "XX", "RXX", "XXX"}
 LAST_TRY = 23
 
 
+@cache
 def hint_for(guess: str, target: str) -> str:
     marks = ["R" if digit == target[i] else "X" for i, digit in enumerate(guess) if digit in target]
     return in_order("".join(marks)) or "W"
@@ -55,4 +57,5 @@ class Guesser:
 
     def learn(self, guess: str, hint: str) -> None:
         self.hints.append((guess, hint))
-        self.fits = [code for code in self.fits if hint_for(guess, code) == in_order(hint)]
+        hint = in_order(hint)
+        self.fits = [code for code in self.fits if hint_for(guess, code) == hint]
