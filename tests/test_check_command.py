@@ -45,10 +45,17 @@ def test_a_wrong_program_gets_plain_words_a_status_and_a_junit_report(tmp_path):
     assert list(outcomes.values()) == [["skipped"]] * 14
 
 
-def test_a_wrong_request_is_one_line_from_make():
-    result = make("check", "GAME=chess")
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("GAME=chess", "GAME must be shutbox or rwx, not 'chess'"),
+        ("JUNIT=Makefile/report", "JUNIT 'Makefile/report' cannot be written: File exists"),
+    ],
+)
+def test_a_wrong_request_is_one_line_from_make(setting, message):
+    result = make("check", setting)
     assert result.status != 0 and result.out == ""
-    assert result.err.startswith("ERROR: GAME must be shutbox or rwx, not 'chess'\n\nmake: ")
+    assert result.err.startswith(f"ERROR: {message}\n\nmake: ")
 
 
 @pytest.mark.parametrize(

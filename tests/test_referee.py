@@ -139,7 +139,8 @@ def test_a_right_program_in_another_language_passes_every_rule(tmp_path, game, s
     shutil.copy(ROOT / "tests/submissions" / script, tmp_path)
     # Every seed serves twice, as the clock's does within a second.
     seeded = f"open R, '>>runs'; srand(tell(R) >> 1); print R 1; close R; do './{script}' or die"
-    verdicts = judge(tmp_path, game, command=shlex.join(["exec", "perl", "-e", seeded]))
+    command = shlex.join(["exec", "perl", "-e", seeded])
+    verdicts = judge(tmp_path, game, command=command, terms=replace(TERMS, patience=8))
     assert named(PASSED, verdicts) == list(GAMES[game].rules())
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import regex
 
 from harness.terminal import Terminal
-from referee.text import Text, excerpt, pattern, quoted, without_traceback
+from referee.text import MOST_COLUMNS, Text, excerpt, pattern, quoted, without_traceback
 
 # The two rules that every game has.
 RUNS = "runs"
@@ -20,7 +20,6 @@ EXACT_TEXT = "exact-text"
 
 MOST_UNREAD = 65_536  # characters; any more, with nothing typed, is a flood
 GLANCE = 0.05  # seconds to watch a prompt for a program that does not wait at it
-SPACING_ADVICE = "Only the spacing differs, which LOOSE=1 forgives."
 
 
 class Fault(Exception):
@@ -30,6 +29,10 @@ class Fault(Exception):
         super().__init__(explanation)
         self.rule = rule
         self.dialogue = dialogue  # if it is not the one in progress
+
+
+class StrangeText(Fault):
+    """The program printed something that is no part of the game."""
 
 
 class Heard(NamedTuple):
@@ -141,11 +144,8 @@ class Dialogue:
         if known:
             printed = self.unread[: known.length]
             if known.text in expected:
-                contrast = f"Expected {known.text!r}, but the program printed {printed[-200:]!r}."
-                return Fault(EXACT_TEXT, f"{contrast} {SPACING_ADVICE}")
-            return Fault(
-                rule, f"{why} Expected {wanted}, but it printed {quoted(printed.strip())}."
-            )
+                return spacing_fault(repr(known.text), printed)
+            return Fault(rule, why + contrast(wanted, quoted(printed.strip())))
         self.read_to_prompt()
         line = self.unread.lstrip(" \n").partition("\n")[0]
         status = self.terminal.status(self.grace) if self.ended else None
@@ -154,10 +154,9 @@ class Dialogue:
         if status and not difflib.get_close_matches(line, expected):
             return Fault(RUNS, f"Expected {wanted}, but the program {crash(status)}.")
         if line:
-            return Fault(EXACT_TEXT, f"{why} Expected {wanted}, but it printed {quoted(line)}.")
+            return StrangeText(EXACT_TEXT, "The text differs." + contrast(wanted, quoted(line)))
         if self.unread and not expected:
-            contrast = f"Expected nothing more, but the program printed {self.unread[:200]!r}."
-            return Fault(EXACT_TEXT, f"{contrast} {SPACING_ADVICE}")
+            return spacing_fault(wanted, self.unread)
         if self.ended:
             blamed = RUNS if rule == EXACT_TEXT or not self.log else rule
             why = why if blamed == rule else ""
@@ -177,6 +176,15 @@ class Dialogue:
         """The game so far as the terminal showed it, and a little of what followed."""
         following = without_traceback(self.unread).split("\n")[:12]
         return excerpt(self.log + "\n".join(following)) if self.log or self.unread else ""
+
+
+def contrast(wanted: str, printed: str) -> str:
+    return f"\n    expected: {wanted}\n     printed: {printed}"
+
+
+def spacing_fault(wanted: str, printed: str) -> Fault:
+    advice = "Only the spacing differs, which LOOSE=1 forgives."
+    return Fault(EXACT_TEXT, advice + contrast(wanted, repr(printed[-MOST_COLUMNS:])))
 
 
 def crash(status: int) -> str:

@@ -114,6 +114,17 @@ def read_cases(config: pytest.Config) -> list[Case]:
     return cases
 
 
+def prepare_report(path: str | None) -> None:
+    """pytest would find out only at the end, with a traceback, that it cannot write there."""
+    if path:
+        try:
+            report = Path(path).expanduser()
+            report.parent.mkdir(parents=True, exist_ok=True)
+            report.open("a").close()
+        except OSError as error:
+            raise BadRequest(f"JUNIT {path!r} cannot be written: {error.strerror}") from None
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("referee", "the referee, tests/referee/check.py")
     for option, meaning in OPTIONS.items():
@@ -123,6 +134,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     try:
         config.stash[CASES] = read_cases(config)
+        prepare_report(config.getoption("xmlpath"))
     except BadRequest as error:
         raise pytest.UsageError(str(error)) from None
 

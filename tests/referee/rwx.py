@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import chain, cycle, groupby, product, repeat
 from string import ascii_uppercase
 
-from referee.dialogue import EXACT_TEXT, RUNS, Fault
+from referee.dialogue import EXACT_TEXT, RUNS, Fault, StrangeText
 from referee.guesser import CODES, LAST_TRY, WRONG_HINTS, Guesser, hint_for, in_order, score_for
 from referee.score_table import SIZE, KnownTable, Problem, Row
 from referee.submission import Submission
@@ -156,9 +156,8 @@ class RWX(Trial):
                 why = f'"{answer}" must get the same question again, with no message.'
                 try:
                     self.dialogue.expect(AGAIN, rule="play-again", why=why)
-                except Fault as fault:
-                    is_message = fault.rule == EXACT_TEXT and str(fault).startswith(why)
-                    raise Fault("play-again" if is_message else fault.rule, str(fault)) from None
+                except StrangeText:
+                    raise Fault("play-again", why) from None
             self.play(SOON, yes=yes)
             self.quit(no)
 
