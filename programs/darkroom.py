@@ -419,7 +419,7 @@ def close_look() -> int:
 def is_unfinished(keys: str) -> bool:
     """Whether these characters are only the start of one key's escape sequence."""
     stem = keys.rstrip("0123456789:;<=>?")
-    return keys == ESCAPE or stem in (ESCAPE + "[", ESCAPE + "O", ESCAPE + "[[")
+    return keys == ESCAPE or stem in (ESCAPE + "[", ESCAPE + "O")
 
 
 class FullScreen:
@@ -449,7 +449,6 @@ class FullScreen:
 
     def __exit__(self, *_: object) -> None:
         try:
-            curses.newwin(0, 0).refresh()  # a blank page, for terminals with only one screen
             curses.flushinp()  # keys typed ahead must not reach the shell
             curses.endwin()
         except curses.error:  # the terminal has gone

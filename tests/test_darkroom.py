@@ -70,7 +70,7 @@ def test_a_line_holds_any_number_of_moves(line, moves):
     assert darkroom.parse_moves(line) == moves
 
 
-@pytest.mark.parametrize("word", ["upp", "dow", "r,r", "\x1b", "[A", "qupit", "x" * 99])
+@pytest.mark.parametrize("word", ["upp", "dow", "r,r", "\x1b", "[A", "\x1bXA", "qupit", "x" * 99])
 def test_anything_else_refuses_the_line(word):
     with pytest.raises(ValueError, match=re.escape(f"'{word[:20]}' is not a move")):
         darkroom.parse_moves(f"up {word}")
@@ -135,6 +135,11 @@ def test_a_seed_keeps_its_room_for_ever(rooms):
 def test_the_seed_in_the_report_gives_the_same_room_again():
     first = in_process(darkroom, [], b"q")
     assert in_process(darkroom, ["--seed", first.out.split()[-1]], b"q") == first
+
+
+def test_unseeded_rooms_hardly_ever_repeat():
+    # Among a billion seeds, two repeats in 40 games are a chance of under 1 in 10**12.
+    assert len({in_process(darkroom, [], b"q").out for _ in range(40)}) >= 39
 
 
 def test_line_mode_plays_where_curses_is_missing(tmp_path):

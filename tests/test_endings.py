@@ -122,6 +122,13 @@ def test_the_longest_line_is_10000_characters(game, end):
     assert game.run((longest + " " + end).encode()).status == 1
 
 
+def test_a_line_is_refused_as_soon_as_it_is_too_long(game):
+    reading, writing = os.pipe()
+    with open(reading, "rb") as stdin, open(writing, "wb", buffering=0) as still_open:
+        still_open.write(b"1" * 10_001)
+        assert as_child(game.command, ".", keys=None, stdin=stdin).status == 1
+
+
 @pytest.mark.parametrize("form", ["{}", "{}\r\n", " \t{} \n"])
 def test_white_space_and_the_last_line_end_make_no_difference(game, form):
     assert game.run(form.format(game.answer).encode()) == game.run(typed(game.answer))

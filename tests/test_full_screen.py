@@ -54,15 +54,34 @@ def test_other_keys_do_nothing_even_if_they_end_like_an_arrow_or_a_q(start, term
         assert read_until(terminal, None).endswith(ESCAPED)
 
 
-def moves_for(keys):
+def test_a_terminal_with_arrows_of_its_own_works_too(start):
+    with start("TERM=vt52") as terminal:
+        read_until(terminal, "quits.")
+        terminal.press("".join("\x1b" + letter for letter in WAY_OUT))
+        assert read_until(terminal, None).endswith(ESCAPED)
+
+
+def moves_for(keys, hung_up=None):
     screen = darkroom.FullScreen(trail=False)
     screen.window = mock.Mock(getch=mock.Mock(side_effect=keys))
-    with mock.patch("sys.stdin"), mock.patch("sys.stdout"):
+    with mock.patch("sys.stdin") as stdin, mock.patch("sys.stdout") as stdout:
+        stdin.isatty.return_value = hung_up != "stdin"
+        stdout.isatty.return_value = hung_up != "stdout"
         return [move for _ in keys if (move := screen.read_key())]
 
 
 def test_an_arrow_that_arrives_in_pieces_is_one_move():
     assert moves_for([27, -1, ord("O"), -1, ord("A"), ord("A")]) == ["up"]
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout"])
+def test_losing_either_side_of_the_terminal_ends_the_input(stream):
+    with pytest.raises(EOFError):
+        moves_for([-1], hung_up=stream)
+
+
+def test_a_sequence_ends_at_its_first_letter():
+    assert moves_for(b"\x1b[Xq\x1bXA") == ["quit"]
 
 
 def test_an_unfinished_sequence_swallows_no_later_key():

@@ -66,6 +66,12 @@ def test_any_score_from_0_to_10000_is_read(text, score):
     assert rwx.parse_score(text) == score
 
 
+@pytest.mark.parametrize("text", ["1X000", "1X000.00", "8X5", ",100.00"])
+def test_only_a_real_mark_between_digits_marks_thousands_or_decimals(text):
+    with pytest.raises(ValueError, match="is not a score"):
+        rwx.parse_score(text)
+
+
 @pytest.mark.parametrize("title", ["____Top Scores____", "name,score", "\nsep=;", "(draft)"])
 def test_a_first_line_with_no_digit_is_a_title(title):
     assert rwx.parse_table(f"{title}\n{CLEAN}".encode()) == (TABLE, [], False)
@@ -149,6 +155,7 @@ def test_a_bad_entry_in_a_pickle_is_skipped():
         pickle.dumps(["DAD", 8100.0]),
         pickle.dumps({"DAD": [8100.0]}),
         pickle.dumps({"DAD": None}),
+        pickle.dumps({None: 8100.0}),
         pickle.dumps({("DAD", 1): 2}),
         b"(dp0\nVDAD\n.",
         b"\x80\x04.",

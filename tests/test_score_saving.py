@@ -52,9 +52,17 @@ def test_a_save_keeps_the_owner_and_group(scores):
     assert (scores.stat().st_uid, scores.stat().st_gid) == (1234, 5678)
 
 
-def test_a_player_who_may_not_keep_the_owner_still_saves(scores):
-    with mock.patch("os.chown", side_effect=PermissionError):
+def test_a_player_who_may_not_keep_the_owner_still_keeps_the_group_and_saves(scores):
+    groups = []
+
+    def chown_without_root(_, owner, group):
+        if owner != -1:
+            raise PermissionError
+        groups.append(group)
+
+    with mock.patch("os.chown", chown_without_root):
         win()
+    assert groups == [scores.stat().st_gid]
     assert scores.read_text() == ANN + OLD
 
 
