@@ -14,8 +14,8 @@ from harness.terminal import PATIENCE, default_signals
 from models import BANNER
 
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
-# The first targets of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
-TARGET, SECOND_TARGET = "187", "254"
+# The first target of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
+TARGET = "187"
 
 
 class Result(NamedTuple):
