@@ -144,6 +144,22 @@ def test_a_right_program_in_another_language_passes_every_rule(tmp_path, game, s
     assert named(PASSED, verdicts) == list(GAMES[game].rules())
 
 
+@pytest.mark.parametrize(
+    ("opening", "check"),
+    [([6, 6, 1, 2], "check_wrong_sum_loses"), ([1, 2, 1, 2, 4, 4], "check_lever_twice_loses")],
+)
+def test_losing_at_once_on_a_shut_lever_passes_whatever_is_rolled(tmp_path, opening, check):
+    # In the first runs, the picks meant to test another way of losing start with a shut lever.
+    first = f"{opening} * (len(open('runs').read()) <= 3)"
+    rigged = f"def die(first={first}):\n    if first: return first.pop(0)"
+    at_once = "        if picks[-1] not in box: lose()\n    if len(set(picks))"
+    write_submission(tmp_path, "shutbox", "def die():", rigged, "    if len(set(picks))", at_once)
+    trial = GAMES["shutbox"](Submission(tmp_path, PYTHON), TERMS)
+    with trial.cleanup:
+        getattr(trial, check)()  # raises a Fault if it blames the program
+    assert "Game Over\n" in trial.heard and not trial.verdicts
+
+
 def test_a_first_try_win_in_any_words_passes(tmp_path):
     lucky = ['game("".join(', 'game("012" if not table else "".join(']
     words = ['print(f"You guessed', 'print("Wow!" if tries == 1 else f"You guessed']

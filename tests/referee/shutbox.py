@@ -151,7 +151,6 @@ class ShutTheBox(Trial):
     def check_shut_lever_loses(self) -> None:
         """Picking a lever that is already shut loses."""
 
-        # The shut lever comes last, so a program may lose at once or after the other picks.
         def makes_up_the_sum(box: Box, roll: int) -> Picks | None:
             for shut in sorted(FULL_BOX - box):
                 for rest in [()] if shut == roll else moves(box, roll - shut):
@@ -282,12 +281,16 @@ class ShutTheBox(Trial):
                 self.dialogue.expect_silence(rule, why)
 
     def find_turn(self, plan: Plan, goal: str) -> tuple[int, Picks]:
-        """Play well until a turn suits the plan."""
+        """Play well until a turn suits the plan.
+
+        Only the last pick may be shut, since a program may lose at once on a shut lever.
+        """
         attempts = self.attempts(3 if self.has_failed("rolls-vary") else MOST_GAMES, goal)
         while True:
             next(attempts)
             for roll in self.turns():
-                if (picks := plan(self.box, roll)) is not None:
+                picks = plan(self.box, roll)
+                if picks is not None and self.box.issuperset(picks[:-1]):
                     return roll, picks
                 if not (move := best_move(self.box, roll)):
                     break
