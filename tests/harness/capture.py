@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from harness.games import PROMPTS
 from harness.replay import answer, as_text, files_in, replay, started
@@ -21,9 +20,9 @@ class CannotCapture(Exception):
     """The run cannot be written down, for the reason given."""
 
 
-def capture(plan: Transcript, player: Player, programs: Path) -> Transcript:
+def capture(plan: Transcript, player: Player) -> Transcript:
     """The plan, with the dialogue or screens, status and files of a real run. It passes."""
-    with started(plan, programs) as (terminal, folder):
+    with started(plan) as (terminal, folder):
         if plan.screens:
             result = replace(plan, screens=watch(Display(terminal, plan.size), plan.screens))
         else:
@@ -36,7 +35,7 @@ def capture(plan: Transcript, player: Player, programs: Path) -> Transcript:
         name: text for name, text in files if name in plan.after or plan.before.get(name) != text
     }
     result = parse(render(replace(result, status=status, after=after)), plan.path)
-    replay(result, programs)
+    replay(result)
     return result
 
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from harness.capture import CannotCapture, capture
-from harness.games import PROGRAMS, ROOT, TRANSCRIPTS, launch
+from harness.games import ROOT, TRANSCRIPTS, launch
 from harness.replay import Mismatch
 from harness.transcript import Malformed, Transcript, render
 
@@ -57,7 +57,7 @@ def person(lines: list[str], is_asked: bool) -> str:
 
 def main(name: str, command: str, about: str) -> int:
     try:
-        transcript = capture(plan(name, command, about), person, PROGRAMS)
+        transcript = capture(plan(name, command, about), person)
         transcript.path.write_bytes(render(transcript).encode())
     except (ValueError, OSError, CannotCapture, Malformed, Mismatch) as error:
         print(f"Nothing was recorded: {error}", file=sys.stderr)

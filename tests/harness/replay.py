@@ -23,7 +23,6 @@ class Mismatch(Exception):
         before = [line for line in transcript.dialogue if line.number < number][-CONTEXT_LINES:]
         context = [f"{line.number:>6} | {line}" for line in before]
         super().__init__("\n".join([f"{transcript.path}:{number}: {kind}", *context, *details]))
-        self.kind = kind
 
 
 def contrast(expected: object, actual: object) -> list[str]:
@@ -45,7 +44,7 @@ def scratch_folder(transcript: Transcript) -> Iterator[Path]:
 
 
 @contextmanager
-def started(transcript: Transcript, programs: Path) -> Iterator[tuple[Terminal, Path]]:
+def started(transcript: Transcript, programs: Path = PROGRAMS) -> Iterator[tuple[Terminal, Path]]:
     """The transcript's command, running in its scratch folder."""
     try:
         argv, env = launch(transcript.command, programs)
@@ -98,7 +97,10 @@ class Replay:
             self.expect_nothing(line.number, self.unread)
             # After Ctrl-C or Ctrl-D it is the program that ends the line.
             self.expect(line, answer(self.terminal, line.typed) or b"\r\n")
-        self.expect_nothing(self.last_number, self.unread or self.terminal.read(self.patience))
+        rest = self.unread or self.terminal.read(self.patience)
+        if rest is None:
+            raise self.did_not_end()
+        self.expect_nothing(self.last_number, rest)
 
     def expect(self, line: Line, expected: bytes) -> None:
         while not self.unread.startswith(expected):
@@ -116,9 +118,10 @@ class Replay:
         details += [f"    then: {following!r}" for following in rest.splitlines(keepends=True)]
         return Mismatch(self.transcript, line.number, kind, details)
 
-    def expect_nothing(self, number: int, data: bytes | None) -> None:
-        if data is None:
-            raise Mismatch(self.transcript, number, "stuck", ["the program did not end"])
+    def did_not_end(self) -> Mismatch:
+        return Mismatch(self.transcript, self.last_number, "stuck", ["the program did not end"])
+
+    def expect_nothing(self, number: int, data: bytes) -> None:
         if data:
             raise Mismatch(self.transcript, number, "extra output", contrast("", as_text(data)))
 
@@ -128,7 +131,7 @@ class Replay:
             display.press(screen.keys)
             self.expect_screen(display, screen, "different text")
         if not display.wait_for(lambda: display.ended, self.patience):
-            self.expect_nothing(self.last_number, None)
+            raise self.did_not_end()
         self.expect_screen(display, self.transcript.screens[-1], "extra output")
 
     def expect_screen(self, display: Display, screen: Screen, kind: str) -> None:
@@ -146,7 +149,7 @@ class Replay:
     def check_status(self) -> None:
         status = self.terminal.status(self.patience)
         if status is None:
-            self.expect_nothing(self.last_number, None)
+            raise self.did_not_end()
         if status != self.transcript.status:
             details = contrast(self.transcript.status, status)
             raise Mismatch(self.transcript, self.last_number, "wrong status", details)

@@ -21,7 +21,6 @@ class Display:
         self.terminal = terminal
         self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
-        self.output = b""
         self.ended = False
 
     def press(self, keys: list[str]) -> None:
@@ -50,7 +49,6 @@ class Display:
     def take_output(self, patience: float) -> bool:
         data = self.terminal.read(patience)
         self.ended = data == b""
-        self.output += data or b""
         self.stream.feed(data or b"")
         return bool(data)
 

@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 from harness.capture import CannotCapture, capture
-from harness.games import PROGRAMS, ROOT, TRANSCRIPTS
+from harness.games import ROOT, TRANSCRIPTS
 from harness.replay import Mismatch, replay
 from harness.transcript import Malformed, Transcript, read, render
 
 HASTY_PATIENCE = 1.0  # a false alarm only costs a capture that comes out the same
 
 
-def recapture(old: Transcript, programs: Path = PROGRAMS) -> Transcript:
+def recapture(old: Transcript) -> Transcript:
     """What the same answers or keys give now."""
     answers = [line.typed for line in old.dialogue if line.typed is not None]
 
@@ -22,7 +22,7 @@ def recapture(old: Transcript, programs: Path = PROGRAMS) -> Transcript:
             raise CannotCapture(f"the game now takes {'more' if is_asked else 'fewer'} answers")
         return answers.pop(0) if is_asked else ""
 
-    return capture(old, player, programs)
+    return capture(old, player)
 
 
 def update(path: Path) -> bool:

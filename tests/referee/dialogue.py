@@ -43,10 +43,16 @@ class Heard(NamedTuple):
 
 class Dialogue:
     def __init__(
-        self, terminal: Terminal, texts: Sequence[Text], loose: bool, patience: float
+        self,
+        terminal: Terminal,
+        texts: Sequence[Text],
+        heard: set[Text],
+        loose: bool,
+        patience: float,
     ) -> None:
         self.terminal = terminal
         self.texts = texts  # all that this game may print
+        self.heard = heard  # those that it has, in this run or another
         self.loose = loose
         self.patience = patience  # seconds of silence that make a hang
         self.grace = patience / 10  # and that make the end of some free text
@@ -54,7 +60,6 @@ class Dialogue:
         self.log = ""  # read, since the game began
         self.unread = ""
         self.ended = False
-        self.heard: set[Text] = set()
 
     # --- Reading ---
 
@@ -70,6 +75,9 @@ class Dialogue:
 
     def is_flooded(self) -> bool:
         return len(self.unread) > MOST_UNREAD
+
+    def has_said_more(self) -> bool:
+        return bool(self.unread.strip(" \n" if self.loose else ""))
 
     def listen(self, texts: Sequence[Text], loose: bool, patience: float) -> Heard | None:
         """Which of the texts comes next. Gives up as soon as none can, and consumes nothing."""
@@ -126,7 +134,7 @@ class Dialogue:
         why = "The program must wait for an answer at its prompt."
         if watch:
             self.receive(time.monotonic() + GLANCE)
-        if self.unread.strip(" \n" if self.loose else "") or self.ended:
+        if self.has_said_more() or self.ended:
             raise self.diagnose([], rule, why)
         self.terminal.type_line(str(typed))
         echo = self.listen([f"{typed}\n"], self.loose, self.patience)
@@ -169,7 +177,7 @@ class Dialogue:
 
     def expect_silence(self, rule: str, why: str) -> None:
         """What has been read must be all that the program had to say."""
-        if self.unread.strip(" \n" if self.loose else "") or self.is_flooded():
+        if self.has_said_more() or self.is_flooded():
             raise self.diagnose([], rule, why)
 
     def shown(self) -> str:

@@ -67,7 +67,7 @@ class ShutTheBox(Trial):
     def __init__(self, submission: Submission, terms: Terms) -> None:
         super().__init__(submission, terms)
         self.box = FULL_BOX
-        self.watched: set[str] = set()  # the prompts and endings given a longer look
+        self.watched: set[str] = set()  # the endings that have had a longer look
         # The rest comes from the games played well.
         self.games: list[list[int]] = []
         self.rolls: dict[Box, list[int]] = defaultdict(list)  # by which of 7, 8 and 9 were open
@@ -238,6 +238,14 @@ class ShutTheBox(Trial):
             self.dialogue.expect(COUNT, rule=WAITS, why=why)
             yield roll
 
+    def well_played_turns(self) -> Iterator[int]:
+        """As turns(), but make the best move after each yield, until there is none."""
+        for roll in self.turns():
+            yield roll
+            if not (move := best_move(self.box, roll)):
+                return
+            self.shut(move)
+
     def answer(self, number: int, watch: bool = False) -> None:
         self.require_time()
         self.dialogue.answer(number, WAITS, watch)
@@ -288,13 +296,10 @@ class ShutTheBox(Trial):
         attempts = self.attempts(3 if self.has_failed("rolls-vary") else MOST_GAMES, goal)
         while True:
             next(attempts)
-            for roll in self.turns():
+            for roll in self.well_played_turns():
                 picks = plan(self.box, roll)
                 if picks is not None and self.box.issuperset(picks[:-1]):
                     return roll, picks
-                if not (move := best_move(self.box, roll)):
-                    break
-                self.shut(move)
 
     def lose(self, rule: str, why: str, *plans: Plan) -> None:
         for plan in plans:
@@ -309,13 +314,10 @@ class ShutTheBox(Trial):
     def play_well(self) -> None:
         """Always the same strategy, so the same seed gives the very same game."""
         game = []
-        for roll in self.turns():
+        for roll in self.well_played_turns():
             game.append((self.box & HIGH, roll))
             if game[-1] not in self.examples:
                 self.examples[game[-1]] = self.dialogue.shown()
-            if not (move := best_move(self.box, roll)):
-                break
-            self.shut(move)
         rolls = [roll for _, roll in game]
         why = f"Every run rolls the same: {listed(rolls)}. Do not give the generator a fixed seed."
         if not self.is_repeat(rolls, self.games, "rolls-vary", why):

@@ -13,6 +13,7 @@ from referee.submission import Submission
 from referee.text import Text, quoted
 
 PASSED, FAILED, NOT_CHECKED = "passed", "FAILED", "not checked"
+BLOCKED = "An earlier fault is in the way: {}."
 DEFAULT_TIME_LIMIT = 30.0
 REPEATS_TO_FAIL = 4
 
@@ -77,7 +78,7 @@ class Trial:
                 except Fault as fault:
                     self.fail(fault.rule, str(fault), fault.dialogue)
                     self.stop()
-                    verdict = Verdict(NOT_CHECKED, f"An earlier fault is in the way: {fault.rule}.")
+                    verdict = Verdict(NOT_CHECKED, BLOCKED.format(fault.rule))
                 self.verdicts.setdefault(rule, verdict)
 
     def has_failed(self, rule: str) -> bool:
@@ -92,7 +93,7 @@ class Trial:
 
     def require(self, *rules: str) -> None:
         for rule in filter(self.has_failed, rules):
-            raise NotChecked(f"An earlier fault is in the way: {rule}.")
+            raise NotChecked(BLOCKED.format(rule))
 
     def require_time(self) -> None:
         if time.monotonic() > self.deadline:
@@ -113,8 +114,9 @@ class Trial:
         self.stop()
         self.require_time()
         terminal = self.cleanup.enter_context(self.submission.start())
-        self.running = Dialogue(terminal, self.TEXTS, self.terms.loose, self.terms.patience)
-        self.running.heard = self.heard
+        self.running = Dialogue(
+            terminal, self.TEXTS, self.heard, self.terms.loose, self.terms.patience
+        )
         return self.running
 
     def stop(self) -> None:
