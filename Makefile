@@ -30,13 +30,13 @@ check: $(READY) ## referee a program: GAME=shutbox DIR=path CMD='java ShutBox' (
 		--time-limit="$$TIME_LIMIT" --junitxml="$$JUNIT"
 
 record: $(READY) ## play a transcript into being: NAME=shutbox/my-case CMD='shutbox.py --seed 7'
-	@PYTHONPATH=tests exec $(BIN)/python -m harness.record "$$NAME" "$$CMD" "$$ABOUT"
+	@exec $(BIN)/python -m referee.transcripts.record "$$NAME" "$$CMD" "$$ABOUT"
 
 update: $(READY) ## rewrite the transcripts whose output changed on purpose
-	@PYTHONPATH=tests $(BIN)/python -m harness.update
+	@$(BIN)/python -m referee.transcripts.update
 
 fuzz: $(READY) ## run the fuzz tests for longer, on fresh random examples
-	FUZZ_EXAMPLES=$(EXAMPLES) $(BIN)/$(PYTEST) tests/test_fuzz.py
+	FUZZ_EXAMPLES=$(EXAMPLES) $(BIN)/$(PYTEST) tests/programs/test_fuzz.py
 
 coverage: $(READY) ## measure the branch coverage of programs/, child processes included
 	rm -rf build/coverage
@@ -45,10 +45,10 @@ coverage: $(READY) ## measure the branch coverage of programs/, child processes 
 	$(BIN)/coverage report
 
 bench: $(READY) ## measure start-up and replay speed, as ratios
-	@PYTHONPATH=tests $(BIN)/python tools/bench.py
+	@PYTHONPATH=. $(BIN)/python tools/bench.py
 
 picture: $(READY) ## draw docs/darkroom.svg from a real game
-	PYTHONPATH=tests $(BIN)/python tools/picture.py
+	PYTHONPATH=. $(BIN)/python tools/picture.py
 
 dist: ## build dist/a3.tgz, the RWX game on its own
 	rm -rf build/a3

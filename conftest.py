@@ -1,4 +1,4 @@
-"""Makes each transcript a test, and adds the referee's options."""
+"""Makes each transcript a test."""
 
 from __future__ import annotations
 
@@ -7,11 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from harness.games import TRANSCRIPTS
-from harness.replay import Mismatch, replay
-from harness.transcript import Malformed, read
-
-pytest_plugins = ["referee.plugin"]
+from referee.transcripts.checkout import TRANSCRIPTS
+from referee.transcripts.format import Malformed, read
+from referee.transcripts.replay import Mismatch, replay
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:

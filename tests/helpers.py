@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from harness.games import ROOT, launch
-from harness.terminal import PATIENCE, default_signals
 from models import BANNER
+from referee.terminal import PATIENCE, default_signals
+from referee.transcripts.checkout import ROOT, launch
 
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
 # The first target of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
@@ -95,7 +95,7 @@ def make(*arguments, folder=ROOT, keys=b""):
 
 def copy_project(folder):
     """Enough of a checkout for make to work in, with no transcripts."""
-    for name in "programs", "archive", "tests/harness":
+    for name in "programs", "archive", "referee":
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "Makefile", "requirements-dev.txt":
         shutil.copy(ROOT / name, folder)
@@ -116,7 +116,7 @@ def is_gone(pid):
 def write_submission(folder, game, *changes):
     """A right program as game.py, with each pair of `changes` replacing one text by another."""
     base = {"shutbox": "box.py", "rwx": "digits.py"}[game]
-    source = (ROOT / "tests/submissions" / base).read_text()
+    source = (ROOT / "tests/samples" / base).read_text()
     for old, new in zip(changes[::2], changes[1::2]):
         assert source.count(old) == 1, old
         source = source.replace(old, new)

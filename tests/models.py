@@ -10,8 +10,8 @@ import unicodedata
 from decimal import Decimal
 from itertools import combinations
 
-from harness.games import PROMPTS, TRANSCRIPTS
-from harness.transcript import read
+from referee.transcripts.checkout import PROMPTS, TRANSCRIPTS
+from referee.transcripts.format import read
 
 COUNT, PICK, GUESS, NAME, AGAIN, MOVE = PROMPTS
 PUBLISHED = read(TRANSCRIPTS / "rwx/published-three-games.txt")

@@ -15,9 +15,9 @@ import pytest
 import darkroom
 import RWXGame
 import shutbox
-from harness.games import PROGRAMS, ROOT, TRANSCRIPTS, environment
-from harness.transcript import read
 from helpers import TARGET, copy_project, make, typed
+from referee.transcripts.checkout import PROGRAMS, ROOT, TRANSCRIPTS, environment
+from referee.transcripts.format import read
 
 SCRIPTS = ["shutbox.py", "RWXGame.py", "darkroom.py"]
 RWX_EXAMPLE = read(TRANSCRIPTS / "rwx/published-three-games.txt")

@@ -17,10 +17,10 @@ from pathlib import Path
 
 import pexpect
 
-from harness.games import PROGRAMS, TRANSCRIPTS, environment, launch
-from harness.replay import replay, scratch_folder
-from harness.terminal import Terminal
-from harness.transcript import Transcript, read
+from referee.terminal import Terminal
+from referee.transcripts.checkout import PROGRAMS, TRANSCRIPTS, environment, launch
+from referee.transcripts.format import Transcript, read
+from referee.transcripts.replay import replay, scratch_folder
 
 Job = Callable[[], float]  # does something once, and returns the seconds that count
 ROUNDS = 41

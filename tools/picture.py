@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from html import escape
 
-from harness.games import ROOT, launch
-from harness.screen import Display
-from harness.terminal import Terminal
+from referee.terminal import Terminal
+from referee.transcripts.checkout import ROOT, launch
+from referee.transcripts.screen import Display
 
 COMMAND = "darkroom.py --seed 1 --trail"
 WALK = [("right", 10), ("down", 3), ("left", 3), ("down", 5), ("left", 9), ("down", 4)]

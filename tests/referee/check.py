@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import pytest
 
-from referee.plugin import CASES, Case
-from referee.submission import BadRequest
-from referee.trial import FAILED, NOT_CHECKED
+from conftest import CASES, Case
+from referee.judging.results import FAILED, NOT_CHECKED
+from referee.reports.text import failure
+from referee.submissions.program import BadRequest
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -16,10 +17,11 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 def test_rule(case: Case, rule: str) -> None:
     try:
-        verdict = case.verdict(rule)
+        verdict = case.result.verdicts[rule]
     except BadRequest as error:
         pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
+    case.reported.append(rule)
     if verdict.outcome == FAILED:
-        pytest.fail(case.failure(rule), pytrace=False)
+        pytest.fail(failure(case.result, rule), pytrace=False)
     if verdict.outcome == NOT_CHECKED:
         pytest.skip(f"not checked: {verdict.reason}")

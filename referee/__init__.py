@@ -1,0 +1,1 @@
+"""Checks console programs: against the rules of a game, or against transcripts."""

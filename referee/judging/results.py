@@ -1,0 +1,43 @@
+"""What judging returns. Every report is drawn from these, and from nothing else."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+RUNS = "runs"  # the rule that every exercise has
+
+
+class Outcome(Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_CHECKED = "not checked"
+
+
+PASSED, FAILED, NOT_CHECKED = Outcome
+
+
+class Verdict(NamedTuple):
+    """On one rule. A program's own words are already safe to print here."""
+
+    outcome: Outcome
+    reason: str = ""  # a sentence or two; any further lines are figures, already laid out
+    dialogue: str = ""  # the lines that show a failure
+
+
+class Result(NamedTuple):
+    """On one submission."""
+
+    title: str  # of the exercise
+    program: str  # what was run
+    rules: dict[str, str]  # each rule's name and statement
+    verdicts: dict[str, Verdict]  # by rule, in the same order
+
+    def named(self, outcome: Outcome) -> list[str]:
+        return [rule for rule, verdict in self.verdicts.items() if verdict.outcome is outcome]
+
+    @property
+    def overall(self) -> str:
+        if self.named(FAILED):
+            return "failed"
+        return "incomplete" if self.named(NOT_CHECKED) else "passed"

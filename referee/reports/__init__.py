@@ -1,0 +1,1 @@
+"""Every report, each drawn from the same results."""

@@ -1,0 +1,1 @@
+"""Transcripts: their format, and how they are replayed, recorded and updated."""

@@ -1,0 +1,71 @@
+"""What a full-screen program shows, rendered by pyte."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+import pyte
+
+from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal, is_busy
+from referee.transcripts.format import CONTROL_KEYS
+
+KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", **CONTROL_KEYS}
+QUIET = 0.2  # seconds without output that end a drawing, when no screen is expected
+
+
+class Display:
+    """A terminal's screen. pyte understands TERM=linux, and only part of xterm."""
+
+    def __init__(self, terminal: Terminal, size: Size = DEFAULT_SIZE) -> None:
+        self.terminal = terminal
+        self.screen = pyte.Screen(*size)
+        self.stream = pyte.ByteStream(self.screen)
+        self.ended = False
+
+    def press(self, keys: list[str]) -> None:
+        """Press keys by name. Any other word is typed as it stands."""
+        self.terminal.press("".join(KEYS.get(key, key) for key in keys))
+
+    def resize(self, size: Size) -> None:
+        self.screen.resize(*size[::-1])
+        self.terminal.child.setwinsize(*size[::-1])
+
+    def rows(self) -> list[str]:
+        """The text, without the blanks to its right and below it."""
+        return "\n".join(row.rstrip() for row in self.screen.display).rstrip().splitlines()
+
+    def styled(self) -> str:
+        """Each cell that is not plain, such as "@:green+bold"."""
+        found = []
+        for _, row in sorted(self.screen.buffer.items()):
+            for _, cell in sorted(row.items()):
+                looks = [colour for colour in (cell.fg, cell.bg) if colour != "default"]
+                looks += [name for name in ("bold", "reverse", "underscore") if getattr(cell, name)]
+                if looks:
+                    found.append(f"{cell.data}:{'+'.join(looks)}")
+        return " ".join(found)
+
+    def take_output(self, patience: float) -> bool:
+        data = self.terminal.read(patience)
+        self.ended = data == b""
+        self.stream.feed(data or b"")
+        return bool(data)
+
+    def wait_for(self, condition: Callable[[], object], patience: float = PATIENCE) -> bool:
+        """A screen may be read in mid-draw, so keep reading until it is the expected one."""
+        deadline = time.monotonic() + patience
+        while not condition():
+            if self.ended or time.monotonic() > deadline:
+                return False
+            self.take_output(deadline - time.monotonic())
+        return True
+
+    def settle(self) -> None:
+        """Read until the program has drawn something and is waiting, or has ended."""
+        self.wait_for(self.rows)
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline and not self.ended:
+            was_busy = is_busy(self.terminal.pid)
+            if not (self.take_output(QUIET) or was_busy or is_busy(self.terminal.pid)):
+                return

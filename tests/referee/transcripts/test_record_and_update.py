@@ -1,0 +1,106 @@
+"""`make record` and `make update`, end to end, in a copy of the project."""
+
+import shutil
+
+import pytest
+
+from helpers import TARGET, copy_project, make, make_command, read_until, typed
+from referee.terminal import Terminal
+from referee.transcripts.checkout import TRANSCRIPTS
+from referee.transcripts.format import read
+from referee.transcripts.replay import files_in, replay
+
+
+@pytest.fixture
+def project(tmp_path):
+    return copy_project(tmp_path)
+
+
+@pytest.mark.parametrize(("key", "shown", "status"), [("\x03", "^C", 130), ("\x04", "^D", 0)])
+def test_a_game_played_on_a_terminal_is_recorded(project, key, shown, status):
+    about = "It's $(HOME) and `more`."
+    settings = ["NAME=shutbox/mine", "CMD=shutbox.py --seed 39", f"ABOUT={about}"]
+    with Terminal(*make_command("record", *settings, folder=project), project) as terminal:
+        for answer in "1", "5":
+            read_until(terminal, "to flip: ")
+            terminal.type_line(answer)
+        assert "1234-6789\nYou rolled: 5\n" in read_until(terminal, "to flip: ")
+        terminal.press(key)
+        assert "Game Over\nRecorded transcripts/shutbox/mine.txt\n" in read_until(terminal, None)
+    assert (project / "transcripts/shutbox/mine.txt").read_text() == (
+        f"{about}\n\n== run shutbox.py --seed 39\n== dialogue\n123456789\nYou rolled: 5\n"
+        "How many levers to flip: 1\nWhich lever to flip: 5\n1234-6789\nYou rolled: 5\n"
+        f"How many levers to flip: {shown}\nGame Over\n== status {status}\n"
+    )
+
+
+def test_a_recording_holds_its_files_and_leaves_the_originals_alone(project):
+    (project / "club.txt").write_text("BOB 5")
+    command = f"CMD=RWXGame.py --seed 1 --scores={project}/club.txt"
+    make("record", "NAME=rwx/mine", command, folder=project, keys=typed(TARGET, "ann", "n"))
+    transcript = read(project / "transcripts/rwx/mine.txt")
+    assert transcript.after == {"club.txt": "ANN: 10000.00 points\nBOB: 5.00 points\n"}
+    assert (project / "club.txt").read_text() == "BOB 5"
+    replay(transcript)
+
+
+def test_a_recording_is_made_repeatable(project):
+    make("record", "NAME=darkroom/mine", "CMD=darkroom.py", folder=project, keys=typed("\x1b[A q"))
+    transcript = read(project / "transcripts/darkroom/mine.txt")
+    assert {"--seed", "--plain"} < set(transcript.command.split())
+    replay(transcript)
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "cause"),
+    [
+        ("", "shutbox.py", "NAME must be like shutbox/my-case"),
+        ("rwx/../../mine", "shutbox.py", "NAME must be like shutbox/my-case"),
+        ("rwx/taken", "RWXGame.py", "transcripts/rwx/taken.txt exists"),
+        ("rwx/mine", "chess.py", "the command must start with one of RWXGame.py"),
+    ],
+)
+def test_a_recording_that_cannot_work_is_refused(project, name, command, cause):
+    (project / "transcripts/rwx/taken.txt").write_text("mine")
+    result = make("record", f"NAME={name}", f"CMD={command}", folder=project)
+    assert result.status != 0 and result.err.startswith(f"Nothing was recorded: {cause}")
+    assert files_in(project / "transcripts") == {"rwx/taken.txt": "mine"}
+
+
+def change(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def given_transcripts(project, *names):
+    for name in names:
+        shutil.copy(TRANSCRIPTS / name, project / "transcripts" / name)
+    return files_in(project / "transcripts")
+
+
+def test_update_rewrites_what_changed_and_nothing_else(project):
+    names = ["darkroom/ctrl-c.txt", "darkroom/screen-ctrl-d.txt", "shutbox/count-zero.txt"]
+    given_transcripts(project, *names)
+    change(project / "transcripts" / names[2], "== run", "\n\n== run")  # not how update writes
+    before = files_in(project / "transcripts")
+    change(project / "programs/darkroom.py", "You gave up.", "You sat down.")
+    assert make("update", folder=project) == (
+        0,
+        f"rewrote transcripts/{names[0]}\nrewrote transcripts/{names[1]}\n",
+        "",
+    )
+    after = {name: text.replace("You gave up.", "You sat down.") for name, text in before.items()}
+    assert files_in(project / "transcripts") == after != before
+
+
+def test_update_refuses_a_published_example_and_a_game_that_takes_other_answers(project):
+    before = given_transcripts(
+        project, "shutbox/published-wrong-sum.txt", "shutbox/count-above-nine.txt"
+    )
+    change(project / "programs/shutbox.py", "Game Over", "Bad luck")
+    change(project / "programs/shutbox.py", "count <= len(LEVERS)", "count <= 10")
+    result = make("update", folder=project)
+    assert result.status != 0
+    assert "published-wrong-sum.txt as it was: it is a published example" in result.err
+    assert "count-above-nine.txt as it was: the game now takes more answers" in result.err
+    assert files_in(project / "transcripts") == before
