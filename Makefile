@@ -1,7 +1,6 @@
 PYTHON = python3
 VENV = .venv
-BIN = $(VENV)/bin
-READY = $(VENV)/ready
+BIN = "$(VENV)"/bin
 PYTEST = pytest -q -n 3 --dist worksteal
 EXAMPLES = 2000
 
@@ -11,44 +10,44 @@ $(foreach name,$(SETTINGS),$(eval $(name) =))
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(SETTINGS)
 
-.PHONY: help test lint check record update fuzz coverage bench picture dist
+.PHONY: help test lint check record update fuzz coverage bench picture dist venv
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
 
-test: $(READY) ## replay every transcript and run every test
+test: venv ## replay every transcript and run every test
 	$(BIN)/$(PYTEST)
 
-lint: $(READY) ## run ruff on all code and mypy on the source
+lint: venv ## run ruff on all code and mypy on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-check: $(READY) ## referee a program: GAME=shutbox DIR=path CMD='java ShutBox' (alone: our own)
-	@$(BIN)/pytest tests/referee/check.py -qq -s --tb=no -rN -p no:hypothesispytest \
+check: venv ## referee a program: GAME=shutbox DIR=path CMD='java ShutBox' (alone: our own)
+	@exec $(BIN)/pytest tests/referee/check.py -qq -s --tb=no -rN -p no:hypothesispytest \
 		--game="$$GAME" --dir="$$DIR" --cmd="$$CMD" --loose="$$LOOSE" \
 		--time-limit="$$TIME_LIMIT" --junitxml="$$JUNIT"
 
-record: $(READY) ## play a transcript into being: NAME=shutbox/my-case CMD='shutbox.py --seed 7'
-	@exec $(BIN)/python -m referee.transcripts.record "$$NAME" "$$CMD" "$$ABOUT"
+record: venv ## play a transcript into being: NAME=shutbox/my-case CMD='shutbox.py --seed 7'
+	@exec $(BIN)/python -m tools.transcribe record "$$NAME" "$$CMD" "$$ABOUT"
 
-update: $(READY) ## rewrite the transcripts whose output changed on purpose
-	@$(BIN)/python -m referee.transcripts.update
+update: venv ## rewrite the transcripts whose output changed on purpose
+	@exec $(BIN)/python -m tools.transcribe update
 
-fuzz: $(READY) ## run the fuzz tests for longer, on fresh random examples
-	FUZZ_EXAMPLES=$(EXAMPLES) $(BIN)/$(PYTEST) tests/programs/test_fuzz.py
+fuzz: venv ## run the fuzz tests for longer, on fresh random examples
+	FUZZ_EXAMPLES=$(EXAMPLES) $(BIN)/$(PYTEST) -m hypothesis
 
-coverage: $(READY) ## measure the branch coverage of programs/, child processes included
+coverage: venv ## measure the branch coverage of programs/, child processes included
 	rm -rf build/coverage
-	COVERAGE_ROOT="$(CURDIR)" $(BIN)/coverage run -m $(PYTEST)
+	COVERAGE_ROOT="$$PWD" $(BIN)/coverage run -m $(PYTEST) transcripts tests/programs
 	$(BIN)/coverage combine -q
 	$(BIN)/coverage report
 
-bench: $(READY) ## measure start-up and replay speed, as ratios
-	@PYTHONPATH=. $(BIN)/python tools/bench.py
+bench: venv ## measure the speed of the games, the replay and the referee, as ratios
+	@$(BIN)/python -m tools.bench
 
-picture: $(READY) ## draw docs/darkroom.svg from a real game
-	PYTHONPATH=. $(BIN)/python tools/picture.py
+picture: venv ## draw docs/darkroom.svg from a real game
+	$(BIN)/python -m tools.picture
 
 dist: ## build dist/a3.tgz, the RWX game on its own
 	rm -rf build/a3
@@ -57,7 +56,19 @@ dist: ## build dist/a3.tgz, the RWX game on its own
 	install -m 644 archive/README.md archive/high_scores.txt build/a3
 	COPYFILE_DISABLE=1 tar -czf dist/a3.tgz -C build/a3 RWXGame.py README.md high_scores.txt
 
-$(READY): requirements-dev.txt
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
-	touch $@
+# No path is a target, because make would split it at a space. The environment is kept until
+# the pins change, or until PYTHON= names another interpreter than the one that it was made with.
+WHICH = -c 'import sys; print(sys.base_prefix, sys.version)'
+venv:
+	@if [ "$(origin PYTHON)" = "command line" ]; then \
+		wanted=$$("$(PYTHON)" $(WHICH)) || exit 1; \
+		if [ -f "$(VENV)/pyvenv.cfg" ] && [ "$$wanted" != "$$($(BIN)/python $(WHICH))" ]; then \
+			echo "Making $(VENV) anew, with $(PYTHON)."; \
+			"$(PYTHON)" -m venv --clear "$(VENV)"; \
+		fi; \
+	fi
+	@cmp -s requirements-dev.txt "$(VENV)/ready" || { \
+		echo "Setting up $(VENV)." >&2; \
+		{ [ -x $(BIN)/pip ] || "$(PYTHON)" -m venv "$(VENV)"; } && \
+		$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt && \
+		cp requirements-dev.txt "$(VENV)/ready"; }

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from referee.transcripts.checkout import TRANSCRIPTS
 from referee.transcripts.format import Malformed, read
 from referee.transcripts.replay import Mismatch, replay
+from tools.checkout import TRANSCRIPTS, script_of
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
-    if file_path.suffix == ".txt" and TRANSCRIPTS in file_path.resolve().parents:
+    if file_path.match("[!.]*.txt") and TRANSCRIPTS in file_path.resolve().parents:
         return TranscriptFile.from_parent(parent, path=file_path)
     return None
 
@@ -26,7 +26,8 @@ class TranscriptFile(pytest.File):
 class TranscriptTest(pytest.Item):
     def runtest(self) -> None:
         try:
-            return replay(read(self.path))
+            transcript = read(self.path)
+            return replay(transcript, script_of(transcript))
         except (Malformed, Mismatch) as error:
             message = str(error)
         pytest.fail(message, pytrace=False)

@@ -1,44 +1,79 @@
-"""The pexpect driver: one program on one pseudo-terminal. Replay and the referee share it."""
+"""The pexpect driver: one program on one pseudo-terminal. Everything that runs one shares it."""
 
 from __future__ import annotations
 
+import io
+import math
 import os
+import re
+import resource
 import select
 import signal
+import termios
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
 import pexpect
 
+from referee import processes
+from referee.stopping import checkpoint
+
 PATIENCE = 10.0  # seconds; only a failure ever waits this long
+GLANCE = 0.3  # seconds of silence after which an idle program has probably had its say
 Size = tuple[int, int]  # columns and rows
 DEFAULT_SIZE = (80, 24)
+MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood
+MOST_MEMORY = 2 * 10**9
+LARGEST_FILE = 500 * 10**6
+
+# Is shown the output so far, and whether the program is surely reading. Returns the seconds
+# of silence after which that is all of its reply: or NEVER, or AT_ONCE even if it is busy.
+SilenceNeeded = Callable[[bytes, bool], float]
+NEVER, AT_ONCE = math.inf, -math.inf
+
+
+class End(Enum):
+    """Why a reply is over, in words that follow "the program"."""
+
+    WAITS = "waits for an answer"
+    EXITED = "ended"
+    SILENT = "hung"
+    ENDLESS = "kept printing and never asked for an answer"
+    FLOOD = "flooded its output"
+    GREEDY = f"used over {MOST_MEMORY // 10**9} GB of memory"
+
+
+class Reply(NamedTuple):
+    """All that a program printed between one answer and the next, without the echo."""
+
+    output: bytes
+    end: End
 
 
 def wait_until(condition: Callable[[], object], patience: float = PATIENCE) -> bool:
     """Poll for something that the system offers no way to wait for."""
     deadline = time.monotonic() + patience
     while not condition():
+        checkpoint()
         if time.monotonic() > deadline:
             return False
         time.sleep(0.0005)
     return True
 
 
-def is_busy(pid: int) -> bool:
-    """Whether a process is at work, not waiting. Only Linux tells; elsewhere it is False."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] in "RD"
-    except OSError:
-        return False
-
-
 def default_signals() -> None:
-    """A child would inherit whatever we ignore, and a background job ignores Ctrl-C."""
+    """A child would inherit whatever we ignore or hold, and a background job ignores Ctrl-C."""
     for name in "SIGINT", "SIGQUIT", "SIGHUP", "SIGPIPE", "SIGTSTP":
         signal.signal(getattr(signal, name), signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+
+
+def as_text(data: bytes) -> str:
+    return data.replace(b"\r\n", b"\n").decode(errors="backslashreplace")
 
 
 class Terminal:
@@ -47,19 +82,35 @@ class Terminal:
     def __init__(
         self, argv: list[str], env: Mapping[str, str], folder: Path, size: Size = DEFAULT_SIZE
     ) -> None:
-        self.child = pexpect.spawn(
-            argv[0],
-            argv[1:],
-            env=dict(env),
-            cwd=str(folder),
-            dimensions=size[::-1],
-            preexec_fn=default_signals,
-        )
+        def prepare() -> None:
+            # Not pexpect's `cwd`: if that fails, the fork carries on as a second copy of us.
+            os.chdir(folder)
+            default_signals()
+            with suppress(OSError):  # or each of the fast clock's sleeps would be rounded up
+                Path("/proc/self/timerslack_ns").write_bytes(b"1")
+            for limit, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, LARGEST_FILE):
+                if not 0 <= resource.getrlimit(limit)[0] <= most:
+                    resource.setrlimit(limit, (most, most))
+
+        try:
+            self.child = pexpect.spawn(
+                argv[0], argv[1:], env=dict(env), dimensions=size[::-1], preexec_fn=prepare
+            )
+        except pexpect.ExceptionPexpect:
+            raise FileNotFoundError(2, "It is missing, or not executable", argv[0]) from None
         self.process = self.child.ptyproc  # type: ignore[attr-defined]  # not in pexpect's stubs
-        self.child.delaybeforesend = None  # pexpect would sleep 50 ms before each answer
-        self.process.delayafterclose = 0  # and 100 ms at the end
+        self.process.delayafterclose = 0  # pexpect would sleep 100 ms at the end
         self.pid: int = self.process.pid
-        self.echoing = True
+        self.fd = self.child.child_fd
+        os.set_blocking(self.fd, False)  # a program that never reads must not stop our typing
+        index = re.search(
+            rb"tty-index:\s*(\d+)", processes.contents(f"/proc/self/fdinfo/{self.fd}")
+        )
+        self.device = b"/dev/pts/" + index[1] if index else b""
+        self.muted = False  # whether we have turned the echo off
+        self.prompt = b""  # the unfinished line of the last reply
+        self.echo: bytes | None = None  # of the last answer
+        self.echoes_itself = False  # or not at all: the program has turned the terminal's off
 
     def __enter__(self) -> Terminal:
         return self
@@ -68,11 +119,13 @@ class Terminal:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         self.hang_up()
-        self.status()
+        self.child.wait()
         self.child.close()
 
     def hang_up(self) -> None:
         self.process.fileobj.close()
+
+    # --- Reading ---
 
     def read(self, patience: float = PATIENCE) -> bytes | None:
         """The next output: b"" at its end, or None if there was none in time.
@@ -82,11 +135,13 @@ class Terminal:
         """
         deadline = time.monotonic() + patience
         while True:
+            checkpoint()
             # A child that the program leaves behind holds the terminal open, so look up often.
-            wait = min(max(deadline - time.monotonic(), 0), 0.1)
-            if self.has_output(wait):
+            if self.has_output(min(max(deadline - time.monotonic(), 0), 0.1)):
                 try:
-                    return os.read(self.child.child_fd, 4096)
+                    return os.read(self.fd, 4096)
+                except BlockingIOError:
+                    continue
                 except OSError:  # how Linux says that the other side is closed
                     return b""
             if not self.child.isalive() and not self.has_output(0):
@@ -95,24 +150,82 @@ class Terminal:
                 return None
 
     def has_output(self, wait: float) -> bool:
-        return bool(select.select([self.child.child_fd], [], [], wait)[0])
+        return bool(select.select([self.fd], [], [], wait)[0])
 
-    def press(self, keys: str) -> None:
-        with suppress(OSError):  # the program has gone, as the next read will show
-            self.child.send(keys.encode())
+    def is_reading(self) -> bool:
+        """Whether the program is surely waiting for input.
 
-    def type_line(self, text: str) -> None:
-        if not self.echoing:
-            self.child.setecho(True)
-            self.echoing = True
-        self.press(text + "\n")
+        Linux lets one reader at a terminal at a time, so a read of no bytes is turned
+        away just when the program is in a read. One that polls, as Node does, is missed.
+        """
+        with suppress(OSError), self.far_side() as side:
+            return side.read(0) is None
+        return False
 
-    def press_control(self, key: str) -> None:
-        """Ctrl-C or Ctrl-D at a prompt, unechoed: their echo would race with the reply."""
-        wait_until(lambda: not is_busy(self.pid))
-        self.child.setecho(False)
-        self.echoing = False
-        self.press(key)
+    def far_side(self) -> io.FileIO:
+        """The program's side of the terminal."""
+        return io.FileIO(os.open(self.device, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY))
+
+    def is_busy(self) -> bool:
+        return processes.is_busy(self.pid)
+
+    def listen(
+        self,
+        silence_needed: SilenceNeeded,
+        patience: float = PATIENCE,
+        deadline: float = NEVER,
+        most: int = MOST_OUTPUT,
+        on_output: Callable[[bytes], None] = lambda output: None,
+    ) -> Reply:
+        """The reply to the last answer. It may pause for `patience`, and talk till `deadline`."""
+        raw = output = b""
+        last_heard = last_weighed = time.monotonic()
+        wait = 0.001
+        while (data := self.read(wait)) != b"":
+            now = time.monotonic()
+            if data:
+                raw += data
+                output, last_heard, wait = self.without_echo(raw), now, 0.0002
+                on_output(output)
+                if len(raw) > most:
+                    return Reply(output, End.FLOOD)
+                if now > deadline:
+                    return Reply(output, End.ENDLESS)
+            else:
+                wait = min(2 * wait, 0.02)
+            if self.has_finished(output, now - last_heard, silence_needed):
+                self.prompt = output.rpartition(b"\n")[2]
+                return Reply(output, End.WAITS)
+            if now - last_heard > patience:
+                return Reply(output, End.SILENT)
+            if now - last_weighed > GLANCE:
+                last_weighed = now
+                if processes.memory(self.pid) > MOST_MEMORY:
+                    return Reply(output, End.GREEDY)
+        return Reply(output, End.EXITED)
+
+    def has_finished(self, output: bytes, silence: float, silence_needed: SilenceNeeded) -> bool:
+        if silence < (needed := silence_needed(output, True)):  # which saves asking the system
+            return False
+        if not (is_reading := self.is_reading()):
+            needed = silence_needed(output, False)
+        if needed == AT_ONCE or silence < needed:
+            return needed == AT_ONCE
+        # A program that has not stirred may still be in the read that takes our answer.
+        is_still = (is_reading and (bool(output) or silence > 1)) or not self.is_busy()
+        return is_still and not self.has_output(0)
+
+    def without_echo(self, output: bytes) -> bytes:
+        if self.echo is None:
+            return output
+        line, end, rest = output.partition(b"\n")
+        shown = line.rstrip(b"\r")
+        is_echo = shown == self.echo if end else self.echo.startswith(shown)
+        if self.echoes_itself and self.echo:
+            # It may show just the line end, or draw the whole line again after each key.
+            is_redrawn = bool(self.prompt) and self.prompt + self.echo[:1] in shown
+            is_echo = is_echo or is_redrawn or not shown
+        return rest if is_echo else output
 
     def status(self, patience: float = PATIENCE) -> int | None:
         """The exit status as a shell reports it, or None if the program is still running."""
@@ -120,3 +233,39 @@ class Terminal:
             return None
         killer = self.child.signalstatus
         return 128 + killer if killer else self.child.exitstatus
+
+    # --- Typing ---
+
+    def press(self, keys: str | bytes) -> None:
+        with suppress(OSError):  # the program has gone, as the next read will show
+            os.write(self.fd, keys.encode() if isinstance(keys, str) else keys)
+
+    def type_line(self, text: str) -> None:
+        self.mute(False)
+        modes = termios.tcgetattr(self.fd)[3]
+        self.echo = text.replace("\x1b", "^[").encode()
+        self.echoes_itself = not modes & termios.ECHO
+        if modes & termios.ICANON:
+            self.press(text + "\n")
+        elif self.is_reading():
+            # A program that reads key by key may throw away what was typed ahead.
+            for key in text + "\r":
+                wait_until(lambda: not self.is_busy(), GLANCE)
+                self.press(key)
+                with suppress(OSError), self.far_side() as side:
+                    select.select([side], [], [], 0)  # which delivers the key, and wakes it
+        else:
+            self.press(text + "\r")
+
+    def press_control(self, key: str) -> None:
+        """Ctrl-C or Ctrl-D at a prompt, unechoed: their echo would race with the reply."""
+        wait_until(lambda: self.is_reading() or not self.is_busy())
+        if self.child.getecho():
+            self.mute(True)
+        self.echo = None
+        self.press(key)
+
+    def mute(self, muted: bool) -> None:
+        if muted != self.muted:
+            self.child.setecho(not muted)
+            self.muted = muted

@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from models import BANNER
+import pytest
+from hypothesis import HealthCheck, settings
+
+from referee.submissions import clock, sandbox
 from referee.terminal import PATIENCE, default_signals
-from referee.transcripts.checkout import ROOT, launch
+from tools.checkout import ROOT, launch
 
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
 # The first target of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
@@ -82,7 +85,7 @@ def read_until(terminal, text):
 
 def make_command(*arguments, folder=ROOT):
     """Call make as a user would, but on the environment that is running these tests."""
-    ready = ["-o", f"{sys.prefix}/ready", f"VENV={sys.prefix}"]
+    ready = ["-o", "venv", f"VENV={sys.prefix}"]
     env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
     return ["make", "-s", "-C", str(folder), *ready, *arguments], {**env, "LANG": "C.UTF-8"}
 
@@ -95,12 +98,11 @@ def make(*arguments, folder=ROOT, keys=b""):
 
 def copy_project(folder):
     """Enough of a checkout for make to work in, with no transcripts."""
-    for name in "programs", "archive", "referee":
+    for name in "programs", "archive", "referee", "tools":
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in "Makefile", "requirements-dev.txt":
+    for name in "Makefile", "requirements-dev.txt", "pyproject.toml", "conftest.py", "README.md":
         shutil.copy(ROOT / name, folder)
-    for name in "shutbox", "rwx", "darkroom":
-        (folder / "transcripts" / name).mkdir(parents=True)
+    (folder / "transcripts").mkdir()
     return folder
 
 
@@ -113,12 +115,47 @@ def is_gone(pid):
         return True
 
 
-def write_submission(folder, game, *changes):
-    """A right program as game.py, with each pair of `changes` replacing one text by another."""
-    base = {"shutbox": "box.py", "rwx": "digits.py"}[game]
-    source = (ROOT / "tests/samples" / base).read_text()
-    for old, new in zip(changes[::2], changes[1::2]):
-        assert source.count(old) == 1, old
-        source = source.replace(old, new)
-    (folder / "game.py").write_text(source)
-    (folder / "banner.txt").write_text(BANNER)
+def files_in(folder):
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {str(f.relative_to(folder)): f.read_bytes().decode(errors="replace") for f in files}
+
+
+def referee_command(*arguments, **variables):
+    env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+    env.update(PYTHONPATH=str(ROOT), LANG="C.UTF-8", TERM="xterm")
+    argv = [sys.executable, "-m", "referee", *map(str, arguments)]
+    return argv, {**env, **{name: str(value) for name, value in variables.items()}}
+
+
+def referee(*arguments, folder, keys=b"", **variables):
+    argv, env = referee_command(*arguments, **variables)
+    done = subprocess.run(argv, env=env, cwd=folder, input=keys, capture_output=True, timeout=120)
+    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def write_files(folder, files):
+    for name, contents in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return folder
+
+
+def needs(*tools):
+    missing = [tool for tool in tools if not shutil.which(tool)]
+    return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} is not installed")
+
+
+needs_faketime = pytest.mark.skipif(not clock.library(), reason="faketime is not installed")
+needs_sandbox = pytest.mark.skipif(bool(sandbox.obstacle()), reason="bubblewrap is not usable")
+
+LONG_RUN = int(os.environ.get("FUZZ_EXAMPLES", 0))
+MANY = settings(
+    max_examples=LONG_RUN or 25,
+    derandomize=not LONG_RUN,
+    database=None,
+    deadline=None,
+    print_blob=True,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.data_too_large],
+)
+FEW = settings(MANY, max_examples=MANY.max_examples // 5)  # for child processes

@@ -10,10 +10,15 @@ import unicodedata
 from decimal import Decimal
 from itertools import combinations
 
-from referee.transcripts.checkout import PROMPTS, TRANSCRIPTS
 from referee.transcripts.format import read
+from tools.checkout import TRANSCRIPTS
 
-COUNT, PICK, GUESS, NAME, AGAIN, MOVE = PROMPTS
+COUNT = "How many levers to flip: "
+PICK = "Which lever to flip: "
+GUESS = "Please enter a guess: "
+NAME = "Please enter a 3 character name: "
+AGAIN = "Would you like to play again (Y/N)? "
+MOVE = "Move (up, down, left, right or q): "
 PUBLISHED = read(TRANSCRIPTS / "rwx/published-three-games.txt")
 BANNER = "\n".join(line.printed for line in PUBLISHED.dialogue[:11])
 MOVE_PATTERN = r"up|down|left|right|quit|[udlrq]|\x1b[\[o][abcd]"

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import inspect
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,11 +16,12 @@ import pytest
 import darkroom
 import RWXGame
 import shutbox
-from helpers import TARGET, copy_project, make, typed
-from referee.transcripts.checkout import PROGRAMS, ROOT, TRANSCRIPTS, environment
+from helpers import TARGET, copy_project, make, typed, write_files
 from referee.transcripts.format import read
+from referee.transcripts.stage import environment
+from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
+from variations import write_sample
 
-SCRIPTS = ["shutbox.py", "RWXGame.py", "darkroom.py"]
 RWX_EXAMPLE = read(TRANSCRIPTS / "rwx/published-three-games.txt")
 STARTING_SCORES = RWX_EXAMPLE.before["high_scores.txt"]
 
@@ -62,25 +64,6 @@ def test_the_shipped_score_file_holds_the_starting_entries():
     assert shipped.decode() == STARTING_SCORES
 
 
-@pytest.mark.parametrize("script", SCRIPTS)
-def test_a_script_copied_alone_plays_and_importing_it_starts_nothing(tmp_path, script):
-    shutil.copy(PROGRAMS / script, tmp_path)
-    played = run(f"./{script}", "--seed", "1", folder=tmp_path)
-    # -S hides every package that is not in the standard library.
-    assert run(sys.executable, "-S", script, "--seed", "1", folder=tmp_path) == played != ""
-    assert run(sys.executable, "-S", "-c", f"import {Path(script).stem}", folder=tmp_path) == ""
-
-
-@pytest.mark.parametrize("script", SCRIPTS)
-def test_no_slow_module_is_loaded_before_the_first_prompt(tmp_path, script):
-    shutil.copy(PROGRAMS / "high_scores.txt", tmp_path)
-    argv = [sys.executable, "-S", "-X", "importtime", PROGRAMS / script, "--seed", "1"]
-    log = subprocess.run(argv, cwd=tmp_path, env={}, input=b"", capture_output=True).stderr.decode()
-    loaded = {line.split()[-1] for line in log.splitlines()}
-    assert "random" in loaded
-    assert not loaded & {"argparse", "re", "enum", "typing", "dataclasses", "pickletools"}
-
-
 @pytest.mark.parametrize(
     "name", ["ask", "warn", "silence", "failure", "bad_option", "is_whole_number", "read_options"]
 )
@@ -104,21 +87,47 @@ def test_the_archive_holds_the_game_and_the_starting_scores_whatever_was_played(
         assert run(*command, folder=tmp_path).endswith("-----Thank you for playing!-----\n")
 
 
-def test_the_wheel_gives_the_three_commands(tmp_path):
-    build = ["build", "--target=wheel", f"--directory={tmp_path}"]
-    subprocess.run([sys.executable, "-m", "hatchling", *build], cwd=ROOT, check=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    site = tmp_path / "site"
-    install = ["install", "--quiet", "--no-index", "--no-compile", "--target", site, wheel]
-    subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
-    assert sorted(path.name for path in site.glob("*.*") if path.is_file()) == sorted(SCRIPTS)
+def built(project, target):
+    build = ["build", f"--target={target}", "--directory=built"]
+    subprocess.run([sys.executable, "-m", "hatchling", *build], cwd=project, check=True)
+    (package,) = (project / "built").iterdir()
+    return package
 
-    def play(command, keys=b""):
+
+def test_the_wheel_gives_the_games_and_a_referee_that_works_outside_the_checkout(tmp_path):
+    wheel, site = built(copy_project(tmp_path / "project"), "wheel"), tmp_path / "site"
+    install = ["install", "--quiet", "--no-index", "--no-deps", "--no-compile", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", *install, wheel], check=True, capture_output=True)
+    shutil.rmtree(tmp_path / "project")
+    assert sorted(p.name for p in site.glob("*.py")) == sorted(
+        p.name for p in PROGRAMS.glob("*.py")
+    )
+
+    def command(name, *arguments, keys=b""):
         variables = {"PYTHONPATH": str(site), "HOME": str(tmp_path)}
-        return run(site / "bin" / command, "--seed", "1", folder=tmp_path, keys=keys, **variables)
+        return run(site / "bin" / name, *arguments, folder=tmp_path, keys=keys, **variables)
 
-    assert "You rolled: 7\n" in play("shutbox")
-    assert "You gave up.\n" in play("darkroom")
-    play("rwxgame", typed(TARGET, "ann", "n"))
+    assert "You rolled: 7\n" in command("shutbox", "--seed", "1")
+    assert "--seed 1\n" in command("darkroom", "--seed", "1")
+    command("rwxgame", "--seed", "1", keys=typed(TARGET, "ann", "n"))
     saved = tmp_path / ".local/share/rwxgame/high_scores.txt"
     assert saved.read_text() == "ANN: 10000.00 points\n"
+    assert re.fullmatch(r"referee [\d.]+\n", command("referee", "--version"))
+    assert "--sandbox" in command("referee", "check", "--help")
+    write_sample(tmp_path / "work", "rwx")
+    assert "11 passed, 0 failed" in command("referee", "check", "rwx", "work", "--skip=first-try")
+
+
+def test_the_source_package_ships_no_class_that_is_kept_in_the_checkout(tmp_path):
+    work = [
+        "handed-in/ann/shutbox.py",
+        "programs/bob/shutbox.py",
+        "docs/ann.py",
+        "ann.zip",
+        "marks.csv",
+    ]
+    project = write_files(copy_project(tmp_path), dict.fromkeys(work, ""))
+    with tarfile.open(built(project, "sdist")) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert {"programs/shutbox.py", "referee/command.py", "pyproject.toml"} < names
+    assert names.isdisjoint(work)

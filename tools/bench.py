@@ -10,7 +10,8 @@ import sys
 import tempfile
 import time
 import venv
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,9 +19,10 @@ from pathlib import Path
 import pexpect
 
 from referee.terminal import Terminal
-from referee.transcripts.checkout import PROGRAMS, TRANSCRIPTS, environment, launch
 from referee.transcripts.format import Transcript, read
-from referee.transcripts.replay import replay, scratch_folder
+from referee.transcripts.replay import replay
+from referee.transcripts.stage import environment
+from tools.checkout import PROGRAMS, TRANSCRIPTS, launch, script_of
 
 Job = Callable[[], float]  # does something once, and returns the seconds that count
 ROUNDS = 41
@@ -81,6 +83,18 @@ def timed(action: Callable[[Transcript], object], transcript: Transcript) -> Job
     return job
 
 
+@contextmanager
+def scratch_folder(transcript: Transcript) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in transcript.before.items():
+            Path(folder, name).write_text(text, "utf-8")
+        yield Path(folder)
+
+
+def replayed(transcript: Transcript) -> None:
+    replay(transcript, script_of(transcript))
+
+
 def through_a_pipe(transcript: Transcript) -> None:
     argv, env = launch(transcript.command)
     answers = "".join(f"{line.typed}\n" for line in transcript.dialogue if line.typed is not None)
@@ -103,7 +117,7 @@ def with_default_pexpect(transcript: Transcript) -> None:
 
 
 def replay_cost(example: Transcript) -> bool:
-    pipe, ours = medians(timed(through_a_pipe, example), timed(replay, example))
+    pipe, ours = medians(timed(through_a_pipe, example), timed(replayed, example))
     (default,) = medians(timed(with_default_pexpect, example), rounds=1)
     print("The long RWX example")
     show("answers through a plain pipe", pipe, pipe)
@@ -119,7 +133,7 @@ def replay_growth(example: Transcript) -> bool:
 
     def lengthened(times: int) -> Job:
         dialogue = [*example.dialogue[:first], *refused_guess * times, *example.dialogue[first:]]
-        return timed(replay, replace(example, dialogue=dialogue))
+        return timed(replayed, replace(example, dialogue=dialogue))
 
     short, long = medians(lengthened(1_000), lengthened(10_900), rounds=5)
     print("Replay of a longer dialogue")

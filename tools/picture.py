@@ -6,8 +6,8 @@ import re
 from html import escape
 
 from referee.terminal import Terminal
-from referee.transcripts.checkout import ROOT, launch
 from referee.transcripts.screen import Display
+from tools.checkout import ROOT, launch
 
 COMMAND = "darkroom.py --seed 1 --trail"
 WALK = [("right", 10), ("down", 3), ("left", 3), ("down", 5), ("left", 9), ("down", 4)]

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
+from collections import Counter
+from collections.abc import Mapping
 
-from referee.judging.results import FAILED, NOT_CHECKED, Outcome, Result
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
+
+COLOURS = {"passed": 32, "failed": 31, "not checked": 33, "incomplete": 33}
+MOST_NAMED = 6  # rules on a submission's line
 
 
-def full_report(result: Result) -> str:
+def column(word: str, in_colour: bool) -> str:
+    padding = " " * (12 - len(word))
+    return f"\x1b[{COLOURS[word.lower()]}m{word}\x1b[0m{padding}" if in_colour else word + padding
+
+
+def full_report(result: Result, in_colour: bool = False) -> str:
     """A line for each rule, then each failure explained, then the counts."""
     lines = [f"{result.title}: {result.program}"]
+    width = max([20, *map(len, result.verdicts)])
     for rule, verdict in result.verdicts.items():
         word = "FAILED" if verdict.outcome is FAILED else verdict.outcome.value
         remark = verdict.reason if verdict.outcome is NOT_CHECKED else result.rules[rule]
-        lines.append(f"  {word:<12}{rule:<21}{remark}")
+        lines.append(f"  {column(word, in_colour)}{rule:<{width}} {remark}")
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
     counts = (f"{len(result.named(outcome))} {outcome.value}" for outcome in Outcome)
     return "\n".join([*lines, "", ", ".join(counts)])
@@ -22,6 +34,46 @@ def full_report(result: Result) -> str:
 def failure(result: Result, rule: str) -> str:
     verdict = result.verdicts[rule]
     words, *figures = verdict.reason.split("\n")
-    lines = textwrap.wrap(words, 96, initial_indent="  ", subsequent_indent="  ")
+    lines = textwrap.wrap(
+        words, 96, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
     dialogue = ["", verdict.dialogue] if verdict.dialogue else []
     return "\n".join([result.rules[rule], *lines, *figures, *dialogue])
+
+
+def class_summary(results: Mapping[str, Result], in_colour: bool = False) -> str:
+    """A line for each submission, then how many failed each rule, then the counts."""
+    width = min(max(map(len, results), default=0), 40)
+    lines = [
+        f"{column(result.overall, in_colour)}{name:<{width}}  {remark_on(result)}".rstrip()
+        for name, result in results.items()
+    ]
+    if failures := Counter(rule for result in results.values() for rule in result.named(FAILED)):
+        lines += ["", "How many failed each rule:"]
+        lines += [f"{count:>5}  {rule}" for rule, count in failures.most_common()]
+    overall = Counter(result.overall for result in results.values())
+    counts = (f"{overall[word]} {word}" for word in ("passed", "failed", "incomplete"))
+    return "\n".join([*lines, "", ", ".join(counts)])
+
+
+def remark_on(result: Result) -> str:
+    failed, unchecked = result.named(FAILED), result.named(NOT_CHECKED)
+    if failed == [RUNS] and not result.named(PASSED):
+        return f"{RUNS}: " + textwrap.shorten(result.verdicts[RUNS].reason.partition("\n")[0], 90)
+    if not failed:
+        return result.verdicts[unchecked[0]].reason if unchecked else ""
+    more = f" and {len(failed) - MOST_NAMED} more" if len(failed) > MOST_NAMED else ""
+    return (
+        ", ".join(failed[:MOST_NAMED])
+        + more
+        + (f" ({len(unchecked)} not checked)" if unchecked else "")
+    )
+
+
+def show_progress(title: str, rules: Mapping[str, str], rule: str = "") -> None:
+    """On a terminal, one line that says which rule is being checked. With no rule, wipe it."""
+    if sys.stderr and sys.stderr.isatty():
+        text = (
+            f"{title}: rule {list(rules).index(rule) + 1} of {len(rules)}, {rule}" if rule else ""
+        )
+        print(f"\r{text[-70:]:<70}\r", end="", file=sys.stderr, flush=True)

@@ -1,86 +1,118 @@
-"""A program to be judged, and the scratch copy in which it runs."""
+"""A program that is ready to run, and the environment that it runs in."""
 
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
-import stat
-import subprocess
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from referee.terminal import Terminal
+from referee import processes
+from referee.submissions import clock, sandbox
+from referee.submissions.languages import python
+from referee.submissions.unpack import Unusable
+from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
-MOST_FILES = 20_000
-MOST_MEGABYTES = 500
-# PYTHONUNBUFFERED would hide a missing flush; the others describe our own make, shell and pytest.
-NOT_INHERITED = ("PYTHONUNBUFFERED", "MAKEFLAGS", "MAKELEVEL", "PWD", "PYTEST_CURRENT_TEST")
+MARK = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
+NOT_INHERITED = {
+    *("PYTHONUNBUFFERED", "PYTHONINSPECT"),  # would hide a missing flush, or never exit
+    *("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"),  # the JVM announces these
+    *("FORCE_COLOR", "CLICOLOR_FORCE", "PYTHON_COLORS"),
+    *("MAKEFLAGS", "MAKELEVEL", "PWD", "PYTEST_CURRENT_TEST"),  # describe our own caller
+}
 
 
-class BadRequest(Exception):
-    """Nothing can be judged, for a reason that fits on one line."""
+def users_environment() -> dict[str, str]:
+    """A compiler or interpreter may need it. A dumb terminal keeps line editors quiet."""
+    env = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
+    return {**env, "PATH": search_path(), "TERM": "dumb", "NO_COLOR": "1"}
+
+
+def search_path() -> str:
+    """The user's PATH, with the real python3 ahead of a version manager's slow shim."""
+    path = os.environ.get("PATH", os.defpath)
+    if Path(shutil.which("python3") or "").parent.name == "shims":
+        return os.path.dirname(python()) + os.pathsep + path
+    return path
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="referee-") as scratch:
+        yield Path(scratch).resolve()
+
+
+def kill_strays(scratch: Path) -> None:
+    """Whatever was started in this folder, and left its process group to outlive its run."""
+    processes.kill_marked(f"{MARK}={scratch}")
 
 
 @dataclass(frozen=True)
-class Submission:
-    folder: Path
-    command: str  # a line of shell
+class Program:
+    argv: Sequence[str]
+    root: Path | None = None  # our copy of its files, if it has any but the one in `argv`
+    place: Path = Path()  # where in the copy it runs
+    name: str = ""  # of its main file
+    description: str = ""  # what was chosen, for the report
+    is_sandboxed: bool = False
+    has_fast_clock: bool = False
 
-    def start(self) -> Terminal:
-        """It keeps the user's environment, which its compiler or interpreter may need."""
-        env = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
-        env.update(TERM="dumb", NO_COLOR="1")  # so that line editors print no escape codes
-        return Terminal(["/bin/sh", "-c", self.command], env, self.folder)
+    @classmethod
+    def script(cls, path: Path) -> Program:
+        """A Python script that stands alone, run where it lies."""
+        return cls([sys.executable, str(path)], name=path.name)
 
-    def validate(self) -> None:
-        if not self.folder.is_dir():
-            raise BadRequest(f"DIR {str(self.folder)!r} is not a folder")
-        if not os.access(self.folder, os.R_OK | os.X_OK):
-            raise BadRequest(f"DIR {str(self.folder)!r} cannot be read")
-        try:
-            program = shlex.split(self.command)[0]
-        except (ValueError, IndexError):
-            raise BadRequest(f"CMD {self.command!r} is empty or has an unclosed quote") from None
-        if set(program) & set("=$`(;&|<>*?"):
-            return  # only the shell can tell what this runs
-        lookup = ["/bin/sh", "-c", 'command -v "$1"', "sh", os.path.expanduser(program)]
-        is_file = "/" in program and (self.folder / program).is_file()
-        if is_file and not os.access(self.folder / program, os.X_OK):
-            raise BadRequest(
-                f"CMD: {program!r} is not executable; use chmod +x, or its interpreter"
-            )
-        if subprocess.run(lookup, cwd=self.folder, capture_output=True).returncode:
-            advice = f"; try ./{program}" if (self.folder / program).is_file() else ""
-            raise BadRequest(f"CMD: {program!r} was not found in DIR or on the PATH{advice}")
+    @property
+    def folder(self) -> Path:
+        assert self.root
+        return self.root / self.place
 
     @contextmanager
-    def scratch_copy(self) -> Iterator[Submission]:
-        with tempfile.TemporaryDirectory(prefix="referee-") as scratch:
-            copy = Path(scratch, "submission")
-            try:
-                copy_folder(self.folder, copy)
-            except OSError as error:
-                raise BadRequest(f"DIR cannot be copied: {error}") from None
-            yield Submission(copy, self.command)
+    def fresh_copy(self) -> Iterator[Program]:
+        with tempfile.TemporaryDirectory(
+            prefix="referee-", dir=self.root.parent if self.root else None
+        ) as root:
+            if self.root:
+                try:
+                    shutil.copytree(self.root, root, symlinks=True, dirs_exist_ok=True)
+                except OSError:
+                    raise Unusable("Its files can no longer be copied.") from None
+            yield replace(self, root=Path(root))
 
-
-def copy_folder(source: Path, copy: Path) -> None:
-    """A writable copy. Links are copied as what they point to, so none leads back out."""
-    files = size = 0
-    for parent, folders, names in os.walk(source, followlinks=True):
-        here = Path(parent)
-        way_in = {copy.parent.resolve(), *(path.resolve() for path in (here, *here.parents))}
-        folders[:] = [name for name in folders if (here / name).resolve() not in way_in]
-        (copy / here.relative_to(source)).mkdir()
-        files += 1
-        for path in filter(Path.is_file, (here / name for name in names)):
-            files += 1
-            size += path.stat().st_size
-            if files > MOST_FILES or size > MOST_MEGABYTES * 10**6:
-                raise BadRequest(f"DIR holds over {MOST_FILES} files or {MOST_MEGABYTES} MB")
-            twin = Path(shutil.copy2(path, copy / path.relative_to(source)))
-            twin.chmod(twin.stat().st_mode | stat.S_IWUSR)
+    @contextmanager
+    def start(
+        self,
+        env: Mapping[str, str],
+        arguments: Sequence[str] = (),
+        size: Size = DEFAULT_SIZE,
+        seconds_ahead: int = 0,
+    ) -> Iterator[Terminal]:
+        assert self.root
+        if not self.folder.is_dir():
+            raise Unusable("The program deleted its own folder, so it cannot be started again.")
+        env = {**env, MARK: str(self.root)}
+        if self.has_fast_clock:
+            env.update(clock.settings(seconds_ahead))
+        argv = [*self.argv, *arguments]
+        if argv[:2] == ["/bin/sh", "-c"] and arguments:
+            argv[2:3] = [argv[2] + ' "$@"', "sh"]
+        if self.is_sandboxed:
+            argv = sandbox.confined(argv, env, self.root, self.folder)
+            env = {name: value for name, value in env.items() if not name.startswith("LD_")}
+        elif argv[0].startswith("./"):
+            argv[0] = str(self.folder / argv[0])
+        try:
+            terminal = Terminal(argv, env, self.folder, size)
+        except OSError as error:
+            cause = f"{Path(argv[0]).name}: {error.strerror}"
+            raise Unusable(f"The program could not be started. {cause}.") from None
+        try:
+            with terminal:
+                yield terminal
+        finally:
+            if self.has_fast_clock:
+                clock.clear_away(terminal.pid)

@@ -1,72 +1,118 @@
-"""Run a command and write down what happens: the opposite of replay."""
+"""Run a program and write down what happens: the opposite of replay."""
 
 from __future__ import annotations
 
+import os
+import re
+import shutil
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
 
-from referee.terminal import Terminal
-from referee.transcripts.checkout import PROMPTS
-from referee.transcripts.format import Line, Screen, Transcript, parse, render
-from referee.transcripts.replay import answer, as_text, files_in, replay, started
+from referee.submissions.program import Program
+from referee.terminal import GLANCE, NEVER, End, Terminal
+from referee.transcripts.format import (
+    CONTROL_KEYS,
+    Line,
+    Malformed,
+    Screen,
+    Transcript,
+    append,
+    parse,
+    printed_lines,
+    render,
+)
+from referee.transcripts.replay import Mismatch, answer, replay
 from referee.transcripts.screen import Display
+from referee.transcripts.stage import started
 
-# Is shown the lines since the last answer. If the last of them is a prompt, returns what to type.
-Player = Callable[[list[str], bool], str]
-MOST_OUTPUT = 1 << 20  # bytes between two prompts
+MOST_OUTPUT = 1 << 20  # bytes between two answers
+LONG_SILENCE = 3.0  # seconds after which even a finished line is taken for a question
 
 
 class CannotCapture(Exception):
     """The run cannot be written down, for the reason given."""
 
 
-def capture(plan: Transcript, player: Player) -> Transcript:
+class Player(Protocol):
+    def see(self, output: bytes) -> None:
+        """Is shown all of a reply so far, each time that it grows."""
+
+    def answer(self, has_more: Callable[[], bool]) -> str | None:
+        """What to type, or None if the program turns out to have more to say."""
+
+
+def capture(plan: Transcript, program: Program, player: Player) -> Transcript:
     """The plan, with the dialogue or screens, status and files of a real run. It passes."""
-    with started(plan) as (terminal, folder):
+    with started(plan, program) as (terminal, stage):
         if plan.screens:
             result = replace(plan, screens=watch(Display(terminal, plan.size), plan.screens))
         else:
             result = replace(plan, dialogue=converse(terminal, player))
         status = terminal.status()
         if status is None:
-            raise CannotCapture("the game did not end")
-        files = files_in(folder).items()
-    after = {
-        name: text for name, text in files if name in plan.after or plan.before.get(name) != text
-    }
-    result = parse(render(replace(result, status=status, after=after)), plan.path)
-    replay(result)
+            raise CannotCapture("the program did not end")
+        before, after = dict(plan.before), {}
+        for name, text in stage.files().items():
+            start = stage.at_the_start(name)
+            if text is None and start is not None:
+                raise CannotCapture(f"the program deleted {name}, which a transcript cannot show")
+            if start is not None:
+                before[name] = start
+            if text is not None and (name in plan.after or text != start):
+                after[name] = text
+    try:
+        result = parse(
+            render(replace(result, status=status, before=before, after=after)), plan.path
+        )
+        replay(result, program)
+    except Malformed as error:
+        raise CannotCapture(f"the format cannot hold this run: {error}") from None
+    except Mismatch as error:
+        why = "the same answers gave another run. Does it use chance, the time or its own path?"
+        raise CannotCapture("\n".join([why, *str(error).split("\n")[1:]])) from None
     return result
+
+
+class Listener:
+    """Tells when a program waits for an answer, with no list of its prompts."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self.terminal = terminal
+        self.reads_visibly = False
+
+    def silence_needed(self, output: bytes, is_reading: bool) -> float:
+        if is_reading or self.reads_visibly:
+            return 0 if is_reading else NEVER
+        return GLANCE if re.search(rb"[ :?>]\Z", output[-1:]) else LONG_SILENCE
+
+    def listen(self, see: Callable[[bytes], None]) -> tuple[str, bool]:
+        """The next reply, and whether the program then waits."""
+        output, end = self.terminal.listen(self.silence_needed, most=MOST_OUTPUT, on_output=see)
+        self.reads_visibly = self.reads_visibly or self.terminal.is_reading()
+        if end not in (End.WAITS, End.EXITED):
+            raise CannotCapture(f"the program {end.value} after {output[-80:]!r}")
+        try:
+            return output.replace(b"\r\n", b"\n").decode(), end is End.WAITS
+        except UnicodeDecodeError:
+            raise CannotCapture("the program printed something that is not UTF-8") from None
 
 
 def converse(terminal: Terminal, player: Player) -> list[Line]:
     dialogue: list[Line] = []
-    echo = None
+    listener = Listener(terminal)
     while True:
-        output = read_to_prompt(terminal, echo or b"")
-        if echo == b"":  # after Ctrl-C or Ctrl-D it is the program that ends the line
-            output = output.removeprefix("\n")
-        *lines, prompt = output.split("\n")
-        dialogue += map(Line, lines)
-        if prompt not in PROMPTS:
-            player(lines, False)
+        text, is_waiting = listener.listen(player.see)
+        for line in printed_lines(text):
+            append(dialogue, line)
+        if not is_waiting:
             return dialogue
-        typed = player([*lines, prompt], True)
-        dialogue.append(Line(prompt, typed))
-        echo = answer(terminal, typed)
-
-
-def read_to_prompt(terminal: Terminal, echo: bytes) -> str:
-    """The output that follows the echo, up to a prompt or the end."""
-    output = b""
-    while as_text(output[len(echo) :]).rpartition("\n")[2] not in PROMPTS:
-        data = terminal.read()
-        if data is None or len(output) > MOST_OUTPUT:
-            raise CannotCapture(f"no known prompt came after {as_text(output[-200:])!r}")
-        if not data:
-            break
-        output += data
-    return as_text(output[len(echo) :])
+        terminal.echo = None
+        typed = player.answer(lambda: terminal.has_output(0))
+        if typed is not None:
+            append(dialogue, Line("", typed, is_ended=typed not in CONTROL_KEYS))
+            answer(terminal, typed)
 
 
 def watch(display: Display, plan: list[Screen]) -> list[Screen]:
@@ -77,4 +123,28 @@ def watch(display: Display, plan: list[Screen]) -> list[Screen]:
         display.press(screen.keys)
         display.settle()
         screens.append(Screen(screen.keys, display.rows(), display.styled()))
+    display.wait_for(lambda: display.ended)  # the last screen is what stays
+    screens[-1] = Screen(screens[-1].keys, display.rows(), display.styled())
     return screens
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.tmp")
+
+
+def save(transcript: Transcript) -> None:
+    """All or nothing: write beside the file, then rename."""
+    path = transcript.path.resolve()
+    draft = draft_of(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(render(transcript).encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        raise CannotCapture(f"it cannot be written: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)

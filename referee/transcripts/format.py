@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+import codecs
+import json
 import re
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
+from referee.printable import printable
 from referee.terminal import DEFAULT_SIZE, Size
-from referee.transcripts.checkout import PROMPTS
 
 HEADING = "== "
 CONTROL_KEYS = {"^C": "\x03", "^D": "\x04"}
+LONGEST_ANSWER = 4095  # bytes: what a terminal's line holds
 # A control character stands in a dialogue as its picture, such as ␛ for Escape.
 TO_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
 FROM_PICTURES = {picture: code for code, picture in TO_PICTURES.items()}
+# The format's first version had no way to name a prompt, and knew these. The list is closed.
+BUILT_IN_PROMPTS = (
+    "How many levers to flip: ",
+    "Which lever to flip: ",
+    "Please enter a guess: ",
+    "Please enter a 3 character name: ",
+    "Would you like to play again (Y/N)? ",
+    "Move (up, down, left, right or q): ",
+)
 
 
 class Malformed(Exception):
-    """A transcript that cannot be read. The message starts with its file and line."""
+    """A transcript that cannot be read."""
+
+    def __init__(self, path: Path, number: int, cause: str) -> None:
+        super().__init__(printable(f"{path}:{number}: {cause}", 1000))
 
 
 @dataclass
@@ -27,6 +46,7 @@ class Line:
     printed: str
     typed: str | None = None
     number: int = field(default=0, compare=False)
+    is_ended: bool = True  # after Ctrl-C or Ctrl-D too, it is the program that ends the line
 
     def __str__(self) -> str:
         return (self.printed + (self.typed or "")).translate(TO_PICTURES)
@@ -56,13 +76,50 @@ class Transcript:
     path: Path = field(default=Path(), compare=False)
     numbers: dict[str, int] = field(default_factory=dict, compare=False)  # of each heading's line
 
+    @property
+    def answers(self) -> list[str]:
+        return [line.typed for line in self.dialogue if line.typed is not None]
+
+
+class Command(NamedTuple):
+    variables: dict[str, str]
+    program: str
+    arguments: list[str]
+
+
+def split_command(command: str) -> Command:
+    """Such as `NO_COLOR=1 darkroom.py --seed 7`."""
+    words = shlex.split(command)
+    settings = list(takewhile(re.compile(r"[^=/]+=").match, words))
+    program, *arguments = words[len(settings) :] or [""]
+    return Command(dict(word.split("=", 1) for word in settings), program, arguments)
+
+
+def why_untypable(answer: str) -> str:
+    """Or "" if a terminal would pass the answer on as it is."""
+    if len(answer.encode()) > LONGEST_ANSWER:
+        return f"the answer is too long for a terminal, whose line holds {LONGEST_ANSWER} bytes"
+    if found := re.search(r"[\0-\x08\n-\x1a\x1c-\x1f\x7f]", answer):
+        return f"the answer holds {found[0]!r}, which a terminal takes as a command"
+    return ""
+
+
+def transcripts_in(folder: Path) -> list[Path]:
+    """At any depth. A hidden file is some tool's."""
+    paths = (path for path in sorted(folder.rglob("*.txt")) if path.is_file())
+    return [p for p in paths if not any(part[0] == "." for part in p.relative_to(folder).parts)]
+
+
+# --- Reading ---
 
 # Each heading: the form of the rest of its line, and whether lines may follow it.
-FILE_NAME = r"\w[\w.-]*"
+NAME_PART = r"(?!\.\.?(?:/|$))[^/\0-\x1f\ud800-\udfff]{1,255}"
+FILE_NAME = rf"(?!\s){NAME_PART}(?:/{NAME_PART})*(?<!\s)"
 HEADINGS = {
     "published": (r".+", False),
-    "run": (r".+", False),
+    "run": (r"[^\0]+", False),
     "window": (r"[1-9]\d{0,2}x[1-9]\d{0,2}", False),
+    "prompt": (r'".+"', False),
     "before": (FILE_NAME, True),
     "dialogue": (r"", True),
     "keys": (r".+", False),
@@ -70,107 +127,236 @@ HEADINGS = {
     "status": (r"\d{1,3}", False),
     "after": (FILE_NAME, True),
 }
+QUOTING = re.compile(r"== (text|typed) (.*)")  # for what a plain line cannot hold
 
 
 def read(path: Path) -> Transcript:
-    data = path.read_bytes()
     try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        number = data.count(b"\n", 0, error.start) + 1
-        raise Malformed(f"{path}:{number}: not UTF-8") from None
-    return parse(text, path)
+        data = path.read_bytes()
+    except OSError as error:
+        raise Malformed(path, 1, f"cannot be read: {error.strerror}") from None
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    marked = ["utf-16"] if is_utf16 else ["utf-8-sig"] if data.startswith(codecs.BOM_UTF8) else []
+    for encoding in marked or ["utf-8", "cp1252"]:
+        try:
+            return parse(data.decode(encoding), path)
+        except UnicodeDecodeError as error:
+            number = data.count(b"\n", 0, error.start) + 1
+    raise Malformed(path, number, "not UTF-8, UTF-16 or Windows-1252")
 
 
 def parse(text: str, path: Path) -> Transcript:
-    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
-    starts = [index for index, line in enumerate(lines) if line.startswith(HEADING)]
-    description = "\n".join(lines[: min(starts, default=len(lines))]).strip()
-    if not description:
-        raise Malformed(f"{path}:1: start with a sentence on what the transcript shows")
-    transcript = Transcript(description, path=path)
-    keys: list[str] = []  # waiting for their screen
-    for start, end in zip(starts, [*starts[1:], len(lines)]):
+    text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+    return Parser(text.rstrip("\n").split("\n"), path).transcript()
+
+
+class Parser:
+    def __init__(self, lines: list[str], path: Path) -> None:
+        self.lines = lines
+        self.path = path
+        self.number = 1  # of the line being read
+        self.prompts = list(BUILT_IN_PROMPTS)
+        self.keys: list[str] = []  # waiting for their screen
+
+    def transcript(self) -> Transcript:
+        lines = self.lines
+        starts = [
+            i for i, line in enumerate(lines) if line[:3] == HEADING and not QUOTING.match(line)
+        ]
+        opening = lines[: min(starts, default=len(lines))]
+        transcript = Transcript("\n".join(map(str.rstrip, opening)).strip(), path=self.path)
+        sections = list(zip(starts, [*starts[1:], len(lines)]))
         try:
-            add_section(transcript, keys, lines[start], lines[start + 1 : end], start + 1)
+            if not transcript.description:
+                raise ValueError("start with a sentence on what the transcript shows")
+            # The dialogue comes last, since a prompt may be named anywhere.
+            for start, end in sorted(sections, key=lambda span: "dialogue" in lines[span[0]][:12]):
+                self.number = start + 1
+                self.add_section(transcript, lines[start], lines[start + 1 : end])
+            self.number = len(lines)
+            self.check_whole(transcript)
         except ValueError as error:
-            raise Malformed(f"{path}:{start + 1}: {error}") from None
-    for is_missing, what in [
-        ("run" not in transcript.numbers, "'== run COMMAND'"),
-        ("status" not in transcript.numbers, "'== status N'"),
-        (("dialogue" in transcript.numbers) == bool(transcript.screens), "a dialogue or screens"),
-        (bool(keys), "a screen after its last keys"),
-    ]:
-        if is_missing:
-            raise Malformed(f"{path}:{len(lines)}: the transcript needs {what}")
-    return transcript
+            raise Malformed(self.path, self.number, str(error)) from None
+        return transcript
+
+    def check_whole(self, transcript: Transcript) -> None:
+        has = transcript.numbers
+        for is_missing, what in [
+            ("run" not in has, "'== run COMMAND'"),
+            ("status" not in has, "'== status N'"),
+            (("dialogue" in has) == bool(transcript.screens), "a dialogue or screens"),
+            (bool(self.keys), "a screen after its last keys"),
+        ]:
+            if is_missing:
+                raise ValueError(f"the transcript needs {what}")
+
+    def add_section(self, transcript: Transcript, heading: str, body: list[str]) -> None:
+        kind, _, value = heading.removeprefix(HEADING).strip().partition(" ")
+        if kind not in HEADINGS:
+            raise ValueError(f"unknown heading {kind!r}; use one of {', '.join(HEADINGS)}")
+        form, has_body = HEADINGS[kind]
+        if not re.fullmatch(form, value):
+            advice = "; put it in double quotes" if kind == "prompt" else ""
+            raise ValueError(f"{value!r} cannot follow '== {kind}'{advice}")
+        if any(map(str.strip, body)) and not has_body:
+            raise ValueError(f"no lines belong under '== {kind}'")
+        name = f"{kind} {value}" if form == FILE_NAME else kind
+        if name in transcript.numbers and kind not in ("keys", "screen", "prompt"):
+            raise ValueError(f"a second '== {name}'")
+        transcript.numbers[name] = self.number
+
+        if kind == "published":
+            transcript.published = value
+        elif kind == "run":
+            if not split_command(value).program:
+                raise ValueError("the command names no program")
+            transcript.command = value
+        elif kind == "window":
+            columns, rows = value.split("x")
+            transcript.size = int(columns), int(rows)
+        elif kind == "prompt":
+            self.prompts.append(unquoted(value))
+        elif kind == "dialogue":
+            transcript.dialogue = self.dialogue(body)
+        elif kind == "keys":
+            self.keys += value.split()
+        elif kind == "screen":
+            rows_shown = "\n".join(map(str.rstrip, body)).rstrip().splitlines()
+            transcript.screens.append(Screen(self.keys, rows_shown, value, self.number))
+            self.keys = []
+        elif kind == "status":
+            transcript.status = int(value)
+        else:
+            files = transcript.before if kind == "before" else transcript.after
+            files[value] = "".join(map(file_text, self.numbered(body)))
+
+    def numbered(self, body: list[str]) -> Iterator[str]:
+        for line in body:
+            self.number += 1
+            yield line
+
+    def dialogue(self, body: list[str]) -> list[Line]:
+        dialogue: list[Line] = []
+        for written in self.numbered(body):
+            if not (quoting := QUOTING.match(written)):
+                lines = [plain_line(written, self.prompts)]
+            elif quoting[1] == "typed":
+                typed = unquoted(quoting[2])
+                lines = [Line("", typed, is_ended=typed not in CONTROL_KEYS)]
+            else:
+                lines = printed_lines(unquoted(quoting[2]))
+            for line in lines:
+                if cause := why_untypable(line.typed or ""):
+                    raise ValueError(cause)
+                line.number = self.number
+                append(dialogue, line)
+        return dialogue
 
 
-def add_section(
-    transcript: Transcript, keys: list[str], heading: str, body: list[str], number: int
-) -> None:
-    kind, _, value = heading.removeprefix(HEADING).strip().partition(" ")
-    if kind not in HEADINGS:
-        raise ValueError(f"unknown heading {kind!r}; use one of {', '.join(HEADINGS)}")
-    form, has_body = HEADINGS[kind]
-    if not re.fullmatch(form, value):
-        raise ValueError(f"{value!r} cannot follow '== {kind}'")
-    if any(body) and not has_body:
-        raise ValueError(f"no lines belong under '== {kind}'")
-    name = f"{kind} {value}" if form == FILE_NAME else kind
-    if name in transcript.numbers and kind not in ("keys", "screen"):
-        raise ValueError(f"a second '== {name}'")
-    transcript.numbers[name] = number
-
-    if kind == "published":
-        transcript.published = value
-    elif kind == "run":
-        transcript.command = value
-    elif kind == "window":
-        columns, rows = value.split("x")
-        transcript.size = int(columns), int(rows)
-    elif kind == "dialogue":
-        transcript.dialogue = [split_line(line, n) for n, line in enumerate(body, number + 1)]
-    elif kind == "keys":
-        keys += value.split()
-    elif kind == "screen":
-        transcript.screens.append(Screen(keys[:], body, value, number))
-        keys.clear()
-    elif kind == "status":
-        transcript.status = int(value)
-    else:
-        files = transcript.before if kind == "before" else transcript.after
-        files[value] = "".join(line + "\n" for line in body).translate(FROM_PICTURES)
+def append(dialogue: list[Line], line: Line) -> None:
+    """Add a line, or the rest of one that was left unfinished."""
+    last = dialogue[-1] if dialogue else Line("")
+    if not last.is_ended and last.typed is None:
+        line.printed = dialogue.pop().printed + line.printed
+    elif not last.is_ended and line == Line(""):
+        last.is_ended = True
+        return
+    dialogue.append(line)
 
 
-def split_line(line: str, number: int) -> Line:
-    line = line.translate(FROM_PICTURES)
-    for prompt in PROMPTS:
-        if line.startswith(prompt):
-            return Line(prompt, line.removeprefix(prompt), number)
-    return Line(line, None, number)
+def printed_lines(text: str) -> list[Line]:
+    *ended, rest = text.split("\n")
+    return [*map(Line, ended), Line(rest, is_ended=False)] if rest else list(map(Line, ended))
+
+
+def plain_line(written: str, prompts: Sequence[str]) -> Line:
+    line = written.translate(FROM_PICTURES)
+    for prompt in sorted(prompts, key=len, reverse=True):
+        # An editor may have trimmed the prompt's own space from before an empty answer.
+        if line.startswith(prompt) or (line and line in (prompt.rstrip(), prompt.rstrip(" \t"))):
+            return Line(prompt, line[len(prompt) :])
+    return Line(line)
+
+
+def file_text(written: str) -> str:
+    if not (quoting := QUOTING.match(written)):
+        return written.translate(FROM_PICTURES) + "\n"
+    if quoting[1] == "typed":
+        raise ValueError("nothing is typed in a file")
+    return unquoted(quoting[2])
+
+
+def unquoted(written: str) -> str:
+    try:
+        if written.strip().startswith('"'):
+            return str(json.loads(written, strict=False)).encode().decode()
+    except ValueError:
+        pass
+    raise ValueError(f'{written!r} is not text in double quotes, with \\" for a quote')
+
+
+# --- Writing ---
 
 
 def render(transcript: Transcript) -> str:
+    """What is written reads back the same, even after an editor has trimmed its lines."""
     lines = [transcript.description, ""]
 
-    def section(heading: str, *body: object) -> None:
-        lines.extend([(HEADING + heading).rstrip(), *map(str, body)])
+    def section(heading: str, body: Iterable[str] = ()) -> None:
+        lines.extend([(HEADING + heading).rstrip(), *body])
 
+    asked = (line.printed for line in transcript.dialogue if line.typed is not None)
+    named = [p for p in dict.fromkeys(asked) if p.strip() and p not in BUILT_IN_PROMPTS]
     if transcript.published:
         section(f"published {transcript.published}")
     section(f"run {transcript.command}")
     if transcript.size != DEFAULT_SIZE:
         section("window {}x{}".format(*transcript.size))
+    for prompt in named:
+        section(f"prompt {quote(prompt)}")
     for name, text in transcript.before.items():
-        section(f"before {name}", *text.translate(TO_PICTURES).splitlines())
+        section(f"before {name}", written_file(text))
     if not transcript.screens:
-        section("dialogue", *transcript.dialogue)
+        section("dialogue", written_dialogue(transcript.dialogue, [*named, *BUILT_IN_PROMPTS]))
     for screen in transcript.screens:
         if screen.keys:
             section(f"keys {' '.join(screen.keys)}")
-        section(f"screen {screen.styled}", *screen.rows)
+        section(f"screen {screen.styled}", screen.rows)
     section(f"status {transcript.status}")
     for name, text in transcript.after.items():
-        section(f"after {name}", *text.translate(TO_PICTURES).splitlines())
+        section(f"after {name}", written_file(text))
     return "\n".join(lines) + "\n"
+
+
+def written_dialogue(dialogue: Iterable[Line], prompts: Sequence[str]) -> Iterator[str]:
+    for line in dialogue:
+        plain = str(line)
+        trimmings = plain, plain.rstrip(), plain.rstrip(" \t")
+        if all(plain_line(form, prompts) == line for form in trimmings) and not plain.startswith(
+            HEADING
+        ):
+            yield plain
+        elif line.typed is None:
+            yield quoted_text(line.printed + "\n" if line.is_ended else line.printed)
+        else:
+            if line.printed:
+                yield quoted_text(line.printed)
+            yield f"{HEADING}typed {quote(line.typed)}"
+            if line.typed in CONTROL_KEYS and line.is_ended:
+                yield quoted_text("\n")
+
+
+def written_file(text: str) -> Iterator[str]:
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    for number, line in enumerate(lines, start=1):
+        plain = line.translate(TO_PICTURES).rstrip()
+        is_safe = not plain.startswith(HEADING) and (plain or number < len(lines))
+        yield plain if is_safe and file_text(plain) == line else quoted_text(line)
+
+
+def quoted_text(text: str) -> str:
+    return f"{HEADING}text {quote(text)}"
+
+
+def quote(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

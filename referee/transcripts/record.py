@@ -1,72 +1,151 @@
-"""`make record`: play a game in lines, and keep the play as a transcript."""
+"""Recording: a person plays a program in lines, and the play is kept as a transcript."""
 
 from __future__ import annotations
 
-import random
+import os
 import re
+import select
 import shlex
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from referee.transcripts.capture import CannotCapture, capture
-from referee.transcripts.checkout import ROOT, TRANSCRIPTS, launch
-from referee.transcripts.format import Malformed, Transcript, render
-from referee.transcripts.replay import Mismatch
+from referee.printable import printable
+from referee.stopping import checkpoint, took_ctrl_c
+from referee.submissions.program import Program
+from referee.submissions.unpack import Unusable
+from referee.terminal import as_text
+from referee.transcripts.capture import CannotCapture, Listener, capture, draft_of, save
+from referee.transcripts.format import (
+    FILE_NAME,
+    TO_PICTURES,
+    Malformed,
+    Transcript,
+    parse,
+    render,
+    why_untypable,
+)
+from referee.transcripts.stage import LARGEST_FILE, started
 
-FILE_OPTIONS = ("--room", "--scores")
+
+class CannotRecord(Exception):
+    """Nothing was recorded, for the reason given."""
 
 
-def plan(name: str, command: str, about: str) -> Transcript:
-    """What to run so that the play can be repeated: seeded, in lines, with its files."""
-    games = sorted(folder.name for folder in TRANSCRIPTS.iterdir() if folder.is_dir())
-    if not re.fullmatch(rf"({'|'.join(games)})/\w[\w-]*(\.txt)?", name):
-        raise ValueError(f"NAME must be like shutbox/my-case, in one of {', '.join(games)}")
-    path = (TRANSCRIPTS / name).with_suffix(".txt")
-    if path.exists():
-        raise ValueError(f"{path.relative_to(ROOT)} exists; delete it or choose another NAME")
-    script = Path(launch(command)[0][1]).name
-    words = shlex.split(re.sub(r"(\s--\w+)=", r"\1 ", command))
-    before = {}
-    for index, option in enumerate(words[:-1]):
-        if option in FILE_OPTIONS:
-            file = Path(words[index + 1])
-            words[index + 1] = file.name  # the game gets a copy, never the file itself
-            if file.is_file():
-                before[file.name] = file.read_text("utf-8-sig").removesuffix("\n") + "\n"
-    if "--seed" not in words and "--room" not in words:
-        words += ["--seed", str(random.randrange(10**6))]
-    if script == "darkroom.py" and "--plain" not in words:
-        words.append("--plain")
+class Refused(CannotRecord):
+    """And that was plain before play began."""
+
+
+def plan(path: Path, program: Sequence[str], arguments: Sequence[str]) -> Transcript:
+    """What to run. The program gets a copy of any file that an argument names, never the file."""
+    if not path.name or path.name.startswith(".") or path.suffix not in ("", ".txt"):
+        raise Refused(f"{path} is no name for a transcript; use one like boiling.txt")
+    path = path.with_suffix(".txt")
+    if os.path.lexists(path):
+        raise Refused(f"{path} exists; delete it or choose another name")
+    words = list(program)
+    before: dict[str, str] = {}
+    for argument in arguments:
+        option, value = re.findall(r"(?s)^(--[\w-]+=)?(.*)", argument)[0]
+        folder, name = os.path.split(value)
+        if os.path.isfile(value):
+            if name in before and before[name] != starting_file(value):
+                raise Refused(f"two different files are named {name}")
+            before[name] = starting_file(value)
+        is_a_file = name in before or (name and folder.strip("/") and os.path.isdir(folder))
+        words.append(option + name if is_a_file else argument)
     command = shlex.join(words)
-    return Transcript(about.strip() or f"A game of {command}.", command, before=before, path=path)
+    if not command.isprintable():
+        raise Refused(f"the command {command!r} cannot stand on one line of text")
+    return Transcript(f"A run of {command}.", command, before=before, path=path)
 
 
-def person(lines: list[str], is_asked: bool) -> str:
-    """Show the game's output to whoever is recording, and pass on their answer."""
+def starting_file(path: str) -> str:
+    if not re.fullmatch(FILE_NAME, os.path.basename(path)):
+        raise Refused(f"a transcript cannot hold a file named {os.path.basename(path)!r}")
     try:
-        print("\n".join(lines), end="" if is_asked else "\n", flush=True)
-        line = sys.stdin.buffer.readline() if is_asked else b"\n"
-    except KeyboardInterrupt:
-        print()
-        return "^C"
-    if not line:
-        print()
-        return "^D"
-    return line.decode(errors="replace").rstrip("\r\n")
+        if os.path.getsize(path) > LARGEST_FILE:
+            raise Refused(f"{path} is over {LARGEST_FILE // 10**6} MB")
+        text = Path(path).read_text("utf-8-sig")
+    except OSError as error:
+        raise Refused(f"{path} cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise Refused(f"{path} is not UTF-8 text, which is all that a transcript holds") from None
+    return text and text.removesuffix("\n") + "\n"
 
 
-def main(name: str, command: str, about: str) -> int:
+def rehearse(transcript: Transcript, program: Program) -> None:
+    """Check all that can be checked before anybody plays."""
+
+    def opening() -> str:
+        with started(transcript, program) as (terminal, _):
+            return Listener(terminal).listen(lambda _: None)[0]
+
     try:
-        transcript = capture(plan(name, command, about), person)
-        transcript.path.write_bytes(render(transcript).encode())
-    except (ValueError, OSError, CannotCapture, Malformed, Mismatch) as error:
-        print(f"Nothing was recorded: {error}", file=sys.stderr)
-        return 1
-    print(f"Recorded {transcript.path.relative_to(ROOT)}")
-    if not about:
+        if parse(render(transcript), transcript.path) != transcript:
+            raise Refused("the description cannot have a line that starts with '== '")
+        first = opening()
+        if re.search(r"\x1b\[\d+(;\d+H|d)", first):
+            raise Refused("the program draws on the full screen, and only lines can be recorded")
+        if opening() != first:
+            raise Refused(
+                "two runs start differently. Does the program use chance, the time or its own"
+                f" path? One ended {first[-120:]!r}"
+            )
+        transcript.path.parent.mkdir(parents=True, exist_ok=True)
+        draft_of(transcript.path).touch()
+        draft_of(transcript.path).unlink()
+    except OSError as error:
+        raise Refused(f"{transcript.path} cannot be written: {error.strerror}") from None
+    except (Malformed, CannotCapture, Unusable, UnicodeError) as error:
+        raise Refused(error) from None
+
+
+class Person:
+    """Shows the program's output to whoever is recording, and passes on their answers."""
+
+    def __init__(self) -> None:
+        self.seen = 0  # bytes of this reply
+        self.typed = b""  # and not yet used
+
+    def see(self, output: bytes) -> None:
+        whole = output.decode(errors="ignore").rstrip("\r").encode()  # the rest is on its way
+        lines = as_text(whole[self.seen :]).translate(TO_PICTURES).split("\n")
+        safe = ("\t".join(printable(p, len(p)) for p in line.split("\t")) for line in lines)
+        print("\n".join(safe), end="", flush=True)
+        self.seen = max(self.seen, len(whole))
+
+    def answer(self, has_more: Callable[[], bool]) -> str | None:
+        self.seen = 0
+        while (line := self.read_line(has_more)) and (cause := why_untypable(line)):
+            print(f"Not recorded: {cause}. Answer again.", file=sys.stderr)
+        return line
+
+    def read_line(self, has_more: Callable[[], bool]) -> str | None:
+        while b"\n" not in self.typed:
+            if took_ctrl_c():
+                return "^C"
+            checkpoint(but_ctrl_c=True)
+            if has_more():
+                return None
+            if not sys.stdin or select.select([sys.stdin], [], [], 0.05)[0]:
+                data = os.read(sys.stdin.fileno(), 4096) if sys.stdin else b""
+                if not data and not self.typed:
+                    return "^D"
+                self.typed += data or b"\n"
+        line, _, self.typed = self.typed.partition(b"\n")
+        return line.decode(errors="replace").rstrip("\r")
+
+
+def record(transcript: Transcript, program: Program, is_described: bool = False) -> None:
+    rehearse(transcript, program)
+    try:
+        played = capture(transcript, program, Person())
+        save(played)
+    except (CannotCapture, Unusable) as error:
+        raise CannotRecord(error) from None
+    if played.dialogue and not played.dialogue[-1].is_ended:
+        print()
+    print(f"Recorded {printable(transcript.path)}")
+    if not is_described:
         print("Now make its first line say what it shows.")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

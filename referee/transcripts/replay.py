@@ -1,19 +1,24 @@
-"""Replay: run a transcript's command, and compare every byte with what it records."""
+"""Replay: run a program as a transcript says, and compare every byte with what it records."""
 
 from __future__ import annotations
 
 import difflib
-import tempfile
+import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from typing import NamedTuple
 
-from referee.terminal import PATIENCE, Terminal
-from referee.transcripts.checkout import PROGRAMS, launch
-from referee.transcripts.format import CONTROL_KEYS, Line, Malformed, Screen, Transcript
+from rapidfuzz.distance import Prefix
+
+from referee.printable import printable, without_traceback
+from referee.submissions.program import Program
+from referee.terminal import AT_ONCE, GLANCE, MOST_OUTPUT, NEVER, PATIENCE, End, Terminal, as_text
+from referee.transcripts.format import CONTROL_KEYS, Line, Screen, Transcript
 from referee.transcripts.screen import Display
+from referee.transcripts.stage import Stage, started
 
 CONTEXT_LINES = 4
+FOLLOWING_LINES = 6
 
 
 class Mismatch(Exception):
@@ -22,7 +27,27 @@ class Mismatch(Exception):
     def __init__(self, transcript: Transcript, number: int, kind: str, details: list[str]) -> None:
         before = [line for line in transcript.dialogue if line.number < number][-CONTEXT_LINES:]
         context = [f"{line.number:>6} | {line}" for line in before]
-        super().__init__("\n".join([f"{transcript.path}:{number}: {kind}", *context, *details]))
+        lines = [f"{transcript.path}:{number}: {kind}", *context, *details]
+        super().__init__("\n".join(printable(line, 400) for line in lines))
+
+
+class Turn(NamedTuple):
+    """What the program prints between two answers, and the line where it is next answered."""
+
+    printed: list[tuple[int, bytes]]  # each line's number and bytes
+    asks: Line | None
+
+
+def turns(dialogue: list[Line]) -> Iterator[Turn]:
+    printed: list[tuple[int, bytes]] = []
+    for line in dialogue:
+        end = b"\r\n" if line.is_ended else b""
+        if line.typed is None:
+            printed.append((line.number, line.printed.encode() + end))
+        else:
+            yield Turn([*printed, (line.number, line.printed.encode())], line)
+            printed = [(line.number, end)] if line.typed in CONTROL_KEYS and end else []
+    yield Turn(printed, None)
 
 
 def contrast(expected: object, actual: object) -> list[str]:
@@ -30,100 +55,112 @@ def contrast(expected: object, actual: object) -> list[str]:
     return [f"expected: {expected!r}", f"  actual: {actual!r}"]
 
 
-def as_text(data: bytes) -> str:
-    return data.replace(b"\r\n", b"\n").decode(errors="backslashreplace")
+def squeezed(data: bytes) -> bytes:
+    """Without blank lines, or spaces at the ends of lines or in runs."""
+    lines = (re.sub(b" +", b" ", line.strip(b" \r")) for line in data.split(b"\n"))
+    return b"\n".join(line for line in lines if line)
 
 
-@contextmanager
-def scratch_folder(transcript: Transcript) -> Iterator[Path]:
-    """A new folder that holds the transcript's starting files."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in transcript.before.items():
-            Path(folder, name).write_bytes(text.encode())
-        yield Path(folder)
-
-
-@contextmanager
-def started(transcript: Transcript, programs: Path = PROGRAMS) -> Iterator[tuple[Terminal, Path]]:
-    """The transcript's command, running in its scratch folder."""
-    try:
-        argv, env = launch(transcript.command, programs)
-    except ValueError as error:
-        raise Malformed(f"{transcript.path}:{transcript.numbers.get('run', 1)}: {error}") from None
-    with scratch_folder(transcript) as folder, Terminal(argv, env, folder, transcript.size) as run:
-        yield run, folder
-
-
-def files_in(folder: Path) -> dict[str, str]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {str(f.relative_to(folder)): f.read_bytes().decode(errors="replace") for f in files}
-
-
-def answer(terminal: Terminal, typed: str) -> bytes:
-    """Type an answer, and return the echo that the terminal will give it."""
+def answer(terminal: Terminal, typed: str) -> None:
     if typed in CONTROL_KEYS:
         terminal.press_control(CONTROL_KEYS[typed])
-        return b""
-    terminal.type_line(typed)
-    return typed.replace("\x1b", "^[").encode() + b"\r\n"
+    else:
+        terminal.type_line(typed)
 
 
-def replay(transcript: Transcript, programs: Path = PROGRAMS, patience: float = PATIENCE) -> None:
-    """Raise a Mismatch at the first difference."""
-    with started(transcript, programs) as (terminal, folder):
-        run = Replay(transcript, terminal, patience)
+def replay(
+    transcript: Transcript,
+    program: Program,
+    patience: float = PATIENCE,
+    loose: bool = False,
+    deadline: float = NEVER,
+) -> None:
+    """Raise a Mismatch at the first difference, or a TimeoutError after the deadline."""
+    with started(transcript, program) as (terminal, stage):
+        run = Replay(transcript, terminal, patience, loose, deadline)
         if transcript.screens:
             run.follow_screens()
         else:
             run.follow_dialogue()
         run.check_status()
-        run.check_files(folder)
+        run.check_files(stage)
 
 
 class Replay:
-    def __init__(self, transcript: Transcript, terminal: Terminal, patience: float) -> None:
+    def __init__(
+        self,
+        transcript: Transcript,
+        terminal: Terminal,
+        patience: float,
+        loose: bool,
+        deadline: float,
+    ) -> None:
         self.transcript = transcript
         self.terminal = terminal
         self.patience = patience
-        self.unread = b""
+        self.loose = loose
+        self.deadline = deadline
         self.last_number = transcript.numbers.get("status", 0)
 
+    def compared(self, data: bytes) -> bytes:
+        return squeezed(data) if self.loose else data
+
     def follow_dialogue(self) -> None:
-        for line in self.transcript.dialogue:
-            if line.typed is None:
-                self.expect(line, line.printed.encode() + b"\r\n")
-                continue
-            self.expect(line, line.printed.encode())
-            self.expect_nothing(line.number, self.unread)
-            # After Ctrl-C or Ctrl-D it is the program that ends the line.
-            self.expect(line, answer(self.terminal, line.typed) or b"\r\n")
-        rest = self.unread or self.terminal.read(self.patience)
-        if rest is None:
-            raise self.did_not_end()
-        self.expect_nothing(self.last_number, rest)
+        for turn in turns(self.transcript.dialogue):
+            self.follow(turn)
+            if turn.asks:
+                answer(self.terminal, str(turn.asks.typed))
 
-    def expect(self, line: Line, expected: bytes) -> None:
-        while not self.unread.startswith(expected):
-            if not expected.startswith(self.unread):
-                raise self.differs(line, "different text", expected)
-            data = self.terminal.read(self.patience)
-            if not data:
-                raise self.differs(line, "stuck" if data is None else "ended early", expected)
-            self.unread += data
-        self.unread = self.unread[len(expected) :]
+    def follow(self, turn: Turn) -> None:
+        expected = self.compared(b"".join(data for _, data in turn.printed))
 
-    def differs(self, line: Line, kind: str, expected: bytes) -> Mismatch:
-        first, end, rest = as_text(self.unread).partition("\n")
-        details = contrast(as_text(expected), first + end)
-        details += [f"    then: {following!r}" for following in rest.splitlines(keepends=True)]
-        return Mismatch(self.transcript, line.number, kind, details)
+        def silence_needed(output: bytes, is_reading: bool) -> float:
+            actual = self.compared(output)
+            if not expected.startswith(actual):
+                return AT_ONCE
+            if actual == expected and turn.asks:
+                return 0
+            return NEVER if not is_reading else GLANCE if output else self.patience / 3
+
+        most = len(expected) + MOST_OUTPUT
+        output, end = self.terminal.listen(silence_needed, self.patience, self.deadline, most)
+        if end is End.ENDLESS and expected.startswith(self.compared(output)):
+            raise TimeoutError
+        if self.compared(output) != expected or end is not (End.WAITS if turn.asks else End.EXITED):
+            raise self.mismatch(turn, expected, output, end)
+
+    def mismatch(self, turn: Turn, expected: bytes, output: bytes, end: End) -> Mismatch:
+        number = turn.asks.number if turn.asks else self.last_number
+        if self.compared(output) == expected:
+            if end is End.EXITED:
+                return Mismatch(self.transcript, number, "ended early", ["it took no answer"])
+            what = "wait for an answer" if turn.asks else "end"
+            return Mismatch(self.transcript, number, "stuck", [f"the program did not {what}"])
+        is_different = not expected.startswith(self.compared(output))
+        if is_different:
+            output += self.rest_of_the_reply()
+        actual = self.compared(output)
+        if actual.startswith(expected):
+            return Mismatch(
+                self.transcript, number, "extra output", shown(b"", actual[len(expected) :])
+            )
+        alike = actual[: Prefix.similarity(expected, actual)]
+        lines = [(n, data) for n, data in turn.printed if self.compared(data)]
+        index, start = alike.count(b"\n"), alike.rfind(b"\n") + 1
+        if self.loose and alike == actual and expected[len(alike) :].startswith(b"\n"):
+            index, start = index + 1, len(actual)
+        number, wanted = lines[index]
+        kind = "different text" if is_different else "ended early" if end is End.EXITED else "stuck"
+        return Mismatch(self.transcript, number, kind, shown(wanted, actual[start:]))
+
+    def rest_of_the_reply(self) -> bytes:
+        """So that a failure shows whole lines, and an error message says what it has to say."""
+        self.terminal.echo = None
+        soon = time.monotonic() + GLANCE
+        return self.terminal.listen(lambda *_: 0, GLANCE, soon).output
 
     def did_not_end(self) -> Mismatch:
         return Mismatch(self.transcript, self.last_number, "stuck", ["the program did not end"])
-
-    def expect_nothing(self, number: int, data: bytes) -> None:
-        if data:
-            raise Mismatch(self.transcript, number, "extra output", contrast("", as_text(data)))
 
     def follow_screens(self) -> None:
         display = Display(self.terminal, self.transcript.size)
@@ -135,16 +172,24 @@ class Replay:
         self.expect_screen(display, self.transcript.screens[-1], "extra output")
 
     def expect_screen(self, display: Display, screen: Screen, kind: str) -> None:
-        def shown() -> list[str]:
+        def rows() -> list[str]:
             return [f"== screen {display.styled()}", *display.rows()]
 
+        def is_shown() -> bool:
+            return self.are_alike("\n".join(rows()), "\n".join(expected))
+
         expected = [f"== screen {screen.styled}", *screen.rows]
-        if not display.wait_for(lambda: shown() == expected, self.patience):
+        if not display.wait_for(is_shown, self.patience):
             if display.ended and screen is not self.transcript.screens[-1]:
                 kind = "ended early"
-            quoted = [list(map(repr, rows)) for rows in (expected, shown())]
+            quoted = [list(map(repr, lines)) for lines in (expected, rows())]
             diff = difflib.unified_diff(quoted[0], quoted[1], "expected", "actual", lineterm="")
             raise Mismatch(self.transcript, screen.number, kind, list(diff))
+
+    def are_alike(self, expected: str | None, actual: str | None) -> bool:
+        if expected is None or actual is None:
+            return expected == actual
+        return self.compared(expected.encode()) == self.compared(actual.encode())
 
     def check_status(self) -> None:
         status = self.terminal.status(self.patience)
@@ -154,11 +199,17 @@ class Replay:
             details = contrast(self.transcript.status, status)
             raise Mismatch(self.transcript, self.last_number, "wrong status", details)
 
-    def check_files(self, folder: Path) -> None:
+    def check_files(self, stage: Stage) -> None:
         """A file that is not listed afterwards must be as it was, or not be there."""
-        expected, actual = {**self.transcript.before, **self.transcript.after}, files_in(folder)
-        for name in sorted({*expected, *actual}):
-            if expected.get(name) != actual.get(name):
+        for name, actual in stage.files().items():
+            expected = self.transcript.after.get(name, stage.at_the_start(name))
+            if not self.are_alike(expected, actual):
                 number = self.transcript.numbers.get(f"after {name}", self.last_number)
-                details = [f"    file: {name!r}", *contrast(expected.get(name), actual.get(name))]
+                details = [f"    file: {name!r}", *contrast(expected, actual)]
                 raise Mismatch(self.transcript, number, "wrong file", details)
+
+
+def shown(expected: bytes, actual: bytes) -> list[str]:
+    first, *rest = re.findall(".*\n|.+", without_traceback(as_text(actual))) or [""]
+    following = [f"    then: {line!r}" for line in rest[:FOLLOWING_LINES]]
+    return [*contrast(as_text(expected), first), *following]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import pyte
 
-from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal, is_busy
+from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal
 from referee.transcripts.format import CONTROL_KEYS
 
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", **CONTROL_KEYS}
@@ -66,6 +66,6 @@ class Display:
         self.wait_for(self.rows)
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline and not self.ended:
-            was_busy = is_busy(self.terminal.pid)
-            if not (self.take_output(QUIET) or was_busy or is_busy(self.terminal.pid)):
+            was_busy = self.terminal.is_busy()
+            if not (self.take_output(QUIET) or was_busy or self.terminal.is_busy()):
                 return

@@ -1,57 +1,60 @@
-"""`make update`: rewrite the transcripts whose output has changed on purpose."""
+"""Updating: rewriting the transcripts whose output has changed on purpose."""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from referee.transcripts.capture import CannotCapture, capture
-from referee.transcripts.checkout import ROOT, TRANSCRIPTS
-from referee.transcripts.format import Malformed, Transcript, read, render
+from referee.printable import printable, printable_lines
+from referee.submissions.program import Program
+from referee.submissions.unpack import Unusable
+from referee.transcripts.capture import CannotCapture, capture, save
+from referee.transcripts.format import Malformed, Transcript, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
 
 HASTY_PATIENCE = 1.0  # a false alarm only costs a capture that comes out the same
 
 
-def recapture(old: Transcript) -> Transcript:
-    """What the same answers or keys give now."""
-    answers = [line.typed for line in old.dialogue if line.typed is not None]
+class SameAnswers:
+    def __init__(self, transcript: Transcript) -> None:
+        self.left = transcript.answers
 
-    def player(_: list[str], is_asked: bool) -> str:
-        if is_asked != bool(answers):
-            raise CannotCapture(f"the game now takes {'more' if is_asked else 'fewer'} answers")
-        return answers.pop(0) if is_asked else ""
+    def see(self, output: bytes) -> None:
+        """The answers do not depend on it."""
 
-    return capture(old, player)
+    def answer(self, has_more: Callable[[], bool]) -> str:
+        if not self.left:
+            raise CannotCapture("the game now takes more answers")
+        return self.left.pop(0)
 
 
-def update(path: Path) -> bool:
+def update(old: Transcript, program: Program) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
-    old = read(path)
     try:
-        replay(old, patience=HASTY_PATIENCE)
+        replay(old, program, HASTY_PATIENCE)
         return False
     except Mismatch:
-        new = recapture(old)
+        new = capture(old, program, SameAnswers(old))
     if new == old:
         return False
+    if new.answers != old.answers:
+        raise CannotCapture("the game now takes fewer answers")
     if old.published:
         raise CannotCapture("it is a published example, so mend the game instead")
-    path.write_bytes(render(new).encode())
+    save(new)
     return True
 
 
-def main() -> int:
+def update_folder(folder: Path, program_for: Callable[[Transcript], Program]) -> int:
+    """Returns the exit status: 1 if any transcript had to be left out of date."""
     status = 0
-    for path in sorted(TRANSCRIPTS.glob("*/*.txt")):
+    for path in transcripts_in(folder):
         try:
-            if update(path):
-                print(f"rewrote {path.relative_to(ROOT)}")
-        except (CannotCapture, Malformed, Mismatch) as error:
-            print(f"left {path.relative_to(ROOT)} as it was: {error}", file=sys.stderr)
+            old = read(path)
+            if update(old, program_for(old)):
+                print(f"rewrote {printable(path)}", flush=True)
+        except (CannotCapture, Malformed, Unusable, OSError) as error:
+            print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)
             status = 1
     return status
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -14,8 +14,9 @@ import darkroom
 import RWXGame
 import shutbox
 from helpers import TARGET, as_child, in_process, in_shell, read_until, typed
-from referee.terminal import PATIENCE, Terminal, default_signals, is_busy, wait_until
-from referee.transcripts.checkout import launch
+from referee.processes import is_busy
+from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from tools.checkout import launch
 
 
 class Game(NamedTuple):

@@ -10,7 +10,8 @@ import pytest
 
 import darkroom
 from helpers import EXAMPLE_ROOM, in_shell, read_until
-from referee.terminal import Terminal, is_busy, wait_until
+from referee.processes import is_busy
+from referee.terminal import Terminal, wait_until
 from referee.transcripts.screen import Display
 
 COMMAND = "darkroom.py --room room"

@@ -1,6 +1,5 @@
 """Properties that hold for any input. `make fuzz` tries far more examples than `make test`."""
 
-import os
 import re
 import tempfile
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import darkroom
@@ -16,20 +15,9 @@ import models
 import RWXGame
 import shutbox
 import strategies as some
-from helpers import TARGET, as_child, in_process, read_until, typed
+from helpers import FEW, MANY, TARGET, as_child, in_process, read_until, typed
 from referee.terminal import Terminal
-from referee.transcripts.checkout import launch
-
-LONG_RUN = int(os.environ.get("FUZZ_EXAMPLES", 0))
-MANY = settings(
-    max_examples=LONG_RUN or 25,
-    derandomize=not LONG_RUN,
-    database=None,
-    deadline=None,
-    print_blob=True,
-    suppress_health_check=[HealthCheck.too_slow, HealthCheck.data_too_large],
-)
-FEW = settings(MANY, max_examples=MANY.max_examples // 5)  # for child processes
+from tools.checkout import launch
 
 EXTRAS = {shutbox: ["--coach"], RWXGame: ["--coach", "--pretty"], darkroom: ["--trail"]}
 every_game = pytest.mark.parametrize("game", EXTRAS, ids=lambda game: game.__name__)
@@ -269,6 +257,6 @@ def test_the_full_screen_agrees_with_the_model_whatever_other_keys_are_pressed(d
 def test_any_bytes_on_the_full_screen_end_cleanly(data, rows, keys):
     handled_by_the_terminal = b"\x03\x0f\x11\x13\x16\x19\x1a\x1c"  # signals and flow control
     with full_screen(data.draw, rows) as terminal:
-        terminal.child.send(keys[:200].translate(None, handled_by_the_terminal) + b"\x04")
+        terminal.press(keys[:200].translate(None, handled_by_the_terminal) + b"\x04")
         output = read_until(terminal, None)
         assert terminal.status() == 0 and "Air used: " in output and "Traceback" not in output

@@ -10,8 +10,8 @@ import pytest
 import RWXGame as rwx
 from helpers import TARGET, in_process, typed
 from models import rwx_hint
-from referee.transcripts.checkout import TRANSCRIPTS
 from referee.transcripts.format import read
+from tools.checkout import TRANSCRIPTS
 
 TARGETS = ["".join(digits) for digits in permutations("0123456789", 3)]
 FULL_TABLE = [("AAA", 9000), ("BBB", 8000), ("CCC", 7000), ("DDD", 6000), ("EEE", 5000)]

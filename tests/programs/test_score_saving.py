@@ -14,10 +14,10 @@ from unittest import mock
 import pytest
 
 import RWXGame as rwx
-from helpers import TARGET, as_child, in_process, read_until, typed
-from referee.terminal import Terminal, is_busy, wait_until
-from referee.transcripts.checkout import launch
-from referee.transcripts.replay import files_in
+from helpers import TARGET, as_child, files_in, in_process, read_until, typed
+from referee.processes import is_busy
+from referee.terminal import Terminal, wait_until
+from tools.checkout import launch
 
 OLD = "DAD: 8100.00 points\n"
 ANN = "ANN: 10000.00 points\n"

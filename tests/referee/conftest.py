@@ -1,23 +1,25 @@
-"""The referee's place in pytest: its options, its progress and its report."""
+"""The adapter behind `make check`: the referee's rules as pytest tests, in check.py.
 
-from __future__ import annotations
+It does nothing unless that file is named.
+"""
 
-import math
+import argparse
+import os
 import shlex
-import signal
 import sys
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import pytest
 
 from referee.games import GAMES
-from referee.judging.results import Result
-from referee.judging.text import printable
-from referee.judging.trial import DEFAULT_TIME_LIMIT, Terms
-from referee.reports.text import full_report
-from referee.submissions.program import BadRequest, Submission
-from referee.transcripts.checkout import PROGRAMS
+from referee.judging.exercise import DEFAULT_TIME_LIMIT, Terms
+from referee.judging.trial import Game
+from referee.marking import Marker
+from referee.options import line_of_shell, seconds, unknown_tool
+from referee.reports.text import full_report, show_progress
+from referee.submissions.build import Setup
+from tools.checkout import PROGRAMS
 
 OPTIONS = {
     "--game": "shutbox or rwx (default: both of ours)",
@@ -26,107 +28,106 @@ OPTIONS = {
     "--loose": "1 forgives blank lines, and spaces at the ends of lines or in runs",
     "--time-limit": f"seconds for each game (default: {DEFAULT_TIME_LIMIT:g})",
 }
+# What make calls the options that the referee's advice names.
+SETTINGS = {"--time-limit": "TIME_LIMIT", "--loose": "LOOSE=1"}
 
 
 class Case:
     """One program, judged the first time that a verdict is wanted."""
 
-    def __init__(self, game: str, submission: Submission, terms: Terms) -> None:
-        self.game = game
-        self.rules = GAMES[game].rules()
-        self.submission = submission
-        self.terms = terms
-        self.reported: list[str] = []
+    def __init__(self, game, folder, command, terms):
+        self.game, self.folder = game, folder
+        self.marker = Marker(Game(GAMES[game]), Setup(command, build=""), terms)
+        self.reported = []
 
     @cached_property
-    def result(self) -> Result:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that we clear up
-        game = GAMES[self.game]
+    def result(self):
+        announce = partial(show_progress, self.marker.exercise.title, self.marker.rules)
+        result = self.marker.judge(self.folder, announce)
+        announce()
+        for rule, verdict in result.verdicts.items():
+            advice, end, figures = verdict.reason.partition("\n")
+            for option, setting in SETTINGS.items():
+                advice = advice.replace(option, setting)
+            result.verdicts[rule] = verdict._replace(reason=advice + end + figures)
+        return result
 
-        def announce(rule: str) -> None:
-            number = list(self.rules).index(rule) + 1
-            show_progress(f"{game.TITLE}: rule {number} of {len(self.rules)}, {rule}")
-
-        with self.submission.scratch_copy() as copy:
-            verdicts = game(copy, self.terms).judge(announce)
-        show_progress("")
-        where = printable(f"{self.submission.command}, in {self.submission.folder}")
-        return Result(game.TITLE, where, self.rules, verdicts)
-
-    def report(self) -> str:
+    def report(self):
         verdicts = {rule: self.result.verdicts[rule] for rule in self.reported}
         return full_report(self.result._replace(verdicts=verdicts))
 
 
-CASES = pytest.StashKey[list[Case]]()
-
-
-def show_progress(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{text:<60}\r", end="", file=sys.stderr, flush=True)
-
-
-def read_cases(config: pytest.Config) -> list[Case]:
-    game, folder, command, loose, seconds = map(config.getoption, OPTIONS)
+def read_cases(game, folder, command, loose, limit):
     if game not in GAMES and (game or folder or command):
-        raise BadRequest(f"GAME must be {' or '.join(GAMES)}, not {game!r}")
+        raise pytest.UsageError(f"GAME must be {' or '.join(GAMES)}, not {game!r}")
     if loose not in ("", "0", "1"):
-        raise BadRequest(f"LOOSE must be 1 or 0, not {loose!r}")
-    try:
-        limit = float(seconds or DEFAULT_TIME_LIMIT)
-    except ValueError:
-        limit = math.nan
-    if not 0 < limit < math.inf:
-        raise BadRequest(f"TIME_LIMIT must be a number of seconds, not {seconds!r}")
-    terms = Terms(loose == "1", limit, patience=max(limit / 2, 10))
-    cases = []
+        raise pytest.UsageError(f"LOOSE must be 1 or 0, not {loose!r}")
+    terms = Terms(loose == "1", time_limit=read("TIME_LIMIT", seconds, limit or DEFAULT_TIME_LIMIT))
+    place = Path(folder).expanduser() if folder else PROGRAMS
+    if not place.is_dir():
+        raise pytest.UsageError(f"DIR {str(place)!r} is not a folder")
+    if not os.access(place, os.R_OK | os.X_OK):
+        raise pytest.UsageError(f"DIR {str(place)!r} cannot be read")
+    if command:
+        check_command(read("CMD", line_of_shell, command), place)
     for name in [game] if game else GAMES:
         script = GAMES[name].SCRIPT
-        place = Path(folder).expanduser() if folder else PROGRAMS
-        submission = Submission(place, command or shlex.join([sys.executable, script]))
-        submission.validate()
         if not command and not (place / script).is_file():
-            raise BadRequest(f"DIR has no {script}, so say how to start the program with CMD")
-        cases.append(Case(name, submission, terms))
-    return cases
+            raise pytest.UsageError(
+                f"DIR has no {script}, so say how to start the program with CMD"
+            )
+        yield Case(name, place, command or shlex.join([sys.executable, script]), terms)
 
 
-def prepare_report(path: str | None) -> None:
+def read(setting, reader, text):
+    try:
+        return reader(text)
+    except argparse.ArgumentTypeError as error:
+        raise pytest.UsageError(f"{setting} {error}") from None
+
+
+def check_command(command, folder):
+    if tool := unknown_tool(command, folder):
+        if "/" in tool and (folder / tool).is_file():
+            why = "is not executable; use chmod +x, or its interpreter"
+        else:
+            advice = f"; try ./{tool}" if (folder / tool).is_file() else ""
+            why = f"was not found in DIR or on the PATH{advice}"
+        raise pytest.UsageError(f"CMD: {tool!r} {why}")
+
+
+def prepare_report(path):
     """pytest would find out only at the end, with a traceback, that it cannot write there."""
-    if path:
-        try:
-            report = Path(path).expanduser()
-            report.parent.mkdir(parents=True, exist_ok=True)
-            report.open("a").close()
-        except OSError as error:
-            raise BadRequest(f"JUNIT {path!r} cannot be written: {error.strerror}") from None
+    try:
+        report = Path(path).expanduser()
+        report.parent.mkdir(parents=True, exist_ok=True)
+        report.open("w").close()
+    except OSError as error:
+        raise pytest.UsageError(f"JUNIT {path!r} cannot be written: {error.strerror}") from None
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser):
     group = parser.getgroup("referee", "the referee, tests/referee/check.py")
     for option, meaning in OPTIONS.items():
         group.addoption(option, default="", help=meaning)
 
 
-def pytest_configure(config: pytest.Config) -> None:
-    if not any("check.py" in argument for argument in config.args):
-        return
-    try:
-        config.stash[CASES] = read_cases(config)
-        prepare_report(config.getoption("xmlpath"))
-    except BadRequest as error:
-        raise pytest.UsageError(str(error)) from None
+def pytest_configure(config):
+    if any(Path(argument.partition("::")[0]).name == "check.py" for argument in config.args):
+        config.referee_cases = list(read_cases(*map(config.getoption, OPTIONS)))
+        if path := config.getoption("xmlpath"):
+            prepare_report(path)
+        if not config.getoption("--dir"):
+            print("Judging this project's own game, in programs/. To judge another, set DIR.")
 
 
-def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:
+def pytest_report_teststatus(report):
     """The report says it all, so a rule gets no dot or letter."""
     is_rule = report.when == "call" and "check.py::test_rule" in report.nodeid
     return (report.outcome, "", report.outcome.upper()) if is_rule else None
 
 
-def pytest_terminal_summary(
-    terminalreporter: pytest.TerminalReporter, config: pytest.Config
-) -> None:
-    reports = [case.report() for case in config.stash.get(CASES, []) if case.reported]
-    if reports:
+def pytest_terminal_summary(terminalreporter, config):
+    cases = getattr(config, "referee_cases", [])
+    if reports := [case.report() for case in cases if case.reported]:
         terminalreporter.write_line("\n\n".join(reports))

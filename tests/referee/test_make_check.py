@@ -1,49 +1,48 @@
 """`make check` as a teacher meets it."""
 
-import os
+import re
 import runpy
+import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
 
-from helpers import make, make_command, read_until, write_submission
-from referee.submissions import program as submission
-from referee.submissions.program import BadRequest, Submission
+from helpers import files_in, make, make_command, read_until
 from referee.terminal import Terminal
-from referee.transcripts.checkout import ROOT
-from referee.transcripts.replay import files_in
+from tools.checkout import ROOT
+from variations import write_sample
 
 
 def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_path):
     folder = tmp_path / "Ann's $work"
     folder.mkdir()
-    write_submission(folder, "rwx")
+    write_sample(folder, "rwx")
     before = files_in(folder)
     settings = ["GAME=rwx", f"DIR={folder}", f'CMD=F=game.py; {sys.executable} "$F"']
     with Terminal(*make_command("check", *settings, "TIME_LIMIT=120"), tmp_path) as terminal:
         output = read_until(terminal, None)
         assert terminal.status() == 0
-    assert "RWX: rule 2 of 11, hints" in output
-    assert output.endswith("11 passed, 0 failed, 0 not checked\n")
+    assert "RWX: rule 2 of 12, hints" in output
+    assert output.endswith("12 passed, 0 failed, 0 not checked\n")
     assert files_in(folder) == before
 
 
 def test_a_wrong_program_gets_plain_words_a_status_and_a_junit_report(tmp_path):
-    write_submission(tmp_path, "shutbox", "box -= set(picks)", "box -= picks")
+    write_sample(tmp_path, "shutbox", "box = set(range(1, 10))", "box = set(10)")
     report = tmp_path / "report.xml"
     settings = ["GAME=shutbox", f"DIR={tmp_path}", f"CMD={sys.executable} game.py"]
     result = make("check", *settings, f"JUNIT={report}")
     assert result.status != 0 and "Traceback" not in result.out + result.err
     assert "FAILED runs: It starts, and never hangs" in result.out
-    assert "    | [error in game.py, line 33]\n    | TypeError: " in result.out
+    assert "    | [error in game.py, line 20]\n    | TypeError: " in result.out
     assert "  not checked win " in result.out
     outcomes = {
         case.get("name"): [child.tag for child in case]
         for case in ElementTree.parse(report).iter("testcase")
     }
     assert outcomes.pop("test_rule[shutbox-runs]") == ["failure"]
-    assert list(outcomes.values()) == [["skipped"]] * 14
+    assert list(outcomes.values()) == [["skipped"]] * 15
 
 
 @pytest.mark.parametrize(
@@ -60,50 +59,46 @@ def test_a_wrong_request_is_one_line_from_make(setting, message):
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("settings", "message"),
     [
-        ({"--game": ""}, "GAME must be shutbox or rwx"),
-        ({"--dir": "no/such"}, "DIR 'no/such' is not a folder"),
-        ({"--cmd": ""}, "DIR has no shutbox.py"),
-        ({"--cmd": " "}, "is empty or has an unclosed quote"),
-        ({"--cmd": "java 'Shut"}, "is empty or has an unclosed quote"),
-        ({"--cmd": "no-such-jvm Shut"}, "'no-such-jvm' was not found"),
-        ({"--cmd": "game.py"}, r"'game.py' was not found .*; try \./game.py"),
-        ({"--cmd": "./game.py"}, "is not executable"),
-        ({"--loose": "maybe"}, "LOOSE must be 1 or 0"),
-        ({"--time-limit": "soon"}, "TIME_LIMIT must be a number of seconds"),
-        ({"--time-limit": "0"}, "TIME_LIMIT must be a number of seconds"),
+        ({"game": ""}, "GAME must be shutbox or rwx"),
+        ({"folder": "no/such"}, "DIR 'no/such' is not a folder"),
+        ({"command": ""}, "DIR has no shutbox.py"),
+        ({"command": " "}, "is empty or has an unclosed quote"),
+        ({"command": "java 'Shut"}, "is empty or has an unclosed quote"),
+        ({"command": "no-such-jvm Shut"}, "'no-such-jvm' was not found"),
+        ({"command": "game.py"}, r"'game.py' was not found .*; try \./game.py"),
+        ({"command": "./game.py"}, "is not executable"),
+        ({"loose": "maybe"}, "LOOSE must be 1 or 0"),
+        ({"limit": "soon"}, "TIME_LIMIT must be a number of seconds"),
+        ({"limit": "0"}, "TIME_LIMIT must be a number of seconds"),
     ],
 )
-def test_a_wrong_request_names_its_cause(tmp_path, options, message):
+def test_a_wrong_request_names_its_cause(tmp_path, settings, message):
     (tmp_path / "game.py").write_text("")
-    options = {"--game": "shutbox", "--dir": str(tmp_path), "--cmd": "true", **options}
-
-    class Config:
-        def getoption(self, name):
-            return options.get(name, "")
-
-    with pytest.raises(BadRequest, match=message):
-        runpy.run_path(str(ROOT / "tests/referee/conftest.py"))["read_cases"](Config())
-
-
-def test_the_scratch_copy_is_writable_and_has_no_way_back(tmp_path):
-    (tmp_path / "scores").write_text("mine")
-    (tmp_path / "scores").chmod(0o444)
-    (tmp_path / "link").symlink_to(tmp_path / "scores")
-    (tmp_path / "loop").symlink_to(tmp_path)
-    (tmp_path / "dangling").symlink_to("nowhere")
-    os.mkfifo(tmp_path / "pipe")
-    with Submission(tmp_path, "true").scratch_copy() as copy:
-        assert sorted(path.name for path in copy.folder.iterdir()) == ["link", "scores"]
-        assert (copy.folder / "scores").stat().st_mode & 0o200
-        (copy.folder / "link").write_text("changed")
-    assert (tmp_path / "scores").read_text() == "mine"
-    assert not copy.folder.exists()
+    usual = {
+        "game": "shutbox",
+        "folder": str(tmp_path),
+        "command": "true",
+        "loose": "",
+        "limit": "",
+    }
+    read_cases = runpy.run_path(str(ROOT / "tests/referee/conftest.py"))["read_cases"]
+    with pytest.raises(pytest.UsageError, match=message):
+        list(read_cases(**{**usual, **settings}))
 
 
-def test_a_folder_too_large_to_copy_is_refused(tmp_path):
-    with (tmp_path / "film").open("wb") as file:
-        file.truncate(submission.MOST_MEGABYTES * 10**6 + 1)
-    with pytest.raises(BadRequest, match="DIR holds over"), Submission(tmp_path, "").scratch_copy():
-        pass
+def test_incomplete_is_status_0_and_the_first_line_says_whose_game_it_is():
+    result = make("check", "GAME=rwx", "TIME_LIMIT=1e-9")
+    assert result.status == 0 and "this project's own game" in result.out.splitlines()[0]
+    assert "raise TIME_LIMIT above" in result.out
+
+
+def test_pytest_reports_on_some_rules_alone():
+    options = ["tests/referee/check.py", "--game=rwx", "-k", "table", "--time-limit=1e-9"]
+    done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=ROOT, capture_output=True)
+    assert done.returncode == 0
+    assert re.findall(r"^  not checked (\S+)", done.stdout.decode(), re.M) == [
+        "table",
+        "table-survives",
+    ]

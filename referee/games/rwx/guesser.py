@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import random
+from collections import defaultdict
 from decimal import Decimal
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
+
+# A set of codes, with one bit for each. A first-try win takes thousands of guesses to come by.
+Codes = int
 
 CODES = ["".join(digits) for digits in permutations("0123456789", 3)]
+BITS = {code: 1 << index for index, code in enumerate(CODES)}
+EVERY_CODE = sum(BITS.values())
 WRONG_HINTS = {"W", "R", "X", "RR", "RX", "XX", "RXX", "XXX"}
 LAST_TRY = 23
 
 
-@cache
 def hint_for(guess: str, target: str) -> str:
     marks = ["R" if digit == target[i] else "X" for i, digit in enumerate(guess) if digit in target]
     return in_order("".join(marks)) or "W"
@@ -23,39 +28,80 @@ def in_order(hint: str) -> str:
     return "".join(sorted(hint))
 
 
+@cache
 def score_for(tries: int) -> Decimal:
     return round(max(10000 * Decimal("0.9") ** (tries - 1), Decimal(1000)), 2)
+
+
+@cache
+def with_digit(digit: str, place: int) -> Codes:
+    return sum(bit for code, bit in BITS.items() if code[place] == digit)
+
+
+@cache
+def targets_by_hint(guess: str) -> dict[str, Codes]:
+    """For each hint that a wrong guess can get, the targets that give it."""
+    by_mark = []
+    for place, digit in enumerate(guess):
+        anywhere, here = sum(with_digit(digit, i) for i in range(3)), with_digit(digit, place)
+        by_mark.append([("R", here), ("X", anywhere - here), ("", EVERY_CODE - anywhere)])
+    groups: dict[str, Codes] = defaultdict(int)
+    for (a, first), (b, second), (c, third) in product(*by_mark):
+        groups[in_order(a + b + c) or "W"] |= first & second & third
+    return {hint: codes for hint, codes in groups.items() if hint in WRONG_HINTS}
+
+
+def last_of(codes: Codes) -> str:
+    return CODES[codes.bit_length() - 1]
+
+
+class Habits:
+    """How to get on with one program, even if it is wrong about hints or about a leading 0."""
+
+    def __init__(self) -> None:
+        self.rng = random.Random(0)
+        self.allowed = EVERY_CODE  # as guesses
+        self.says: dict[str, set[str]] = {}  # for each true hint, what it has shown in its place
+
+    def avoid_leading_zero(self) -> None:
+        self.allowed = EVERY_CODE - with_digit("0", 0)
+
+    def targets_for(self, guess: str, shown: str) -> Codes:
+        groups = targets_by_hint(guess).items()
+        return sum(codes for hint, codes in groups if shown in self.says.get(hint, (hint,)))
 
 
 class Guesser:
     """Plays one game so as to win on a given try, or as soon after it as it can."""
 
-    def __init__(self, rng: random.Random, win_on: int, repeats: bool = False) -> None:
-        self.rng = rng
+    def __init__(self, habits: Habits, win_on: int, first: str, repeats: bool = False) -> None:
+        self.habits = habits
         self.win_on = win_on
+        self.first = first if BITS.get(first, 0) & habits.allowed else "123"
         self.repeats = repeats  # whether to make the first guess again and again
-        self.hints: list[tuple[str, str]] = []
-        self.fits = CODES
+        self.hints: list[str] = []
+        self.fits = EVERY_CODE
 
     def guess(self) -> str:
-        if not self.hints:
-            return "012"  # a guess may start with 0
-        if self.repeats:
-            return self.hints[0][0]
-        if len(self.hints) + 1 >= self.win_on and self.fits:
-            return self.rng.choice(self.fits)
+        tries, allowed = len(self.hints) + 1, self.habits.allowed
+        if tries == 1 or (self.repeats and tries < self.win_on):
+            return self.first
+        if tries >= self.win_on and self.fits & allowed:
+            return last_of(self.fits & allowed)
         # Bide time with guesses that cannot win, but that narrow the target or draw a new hint.
-        seen = {in_order(hint) for _, hint in self.hints}
-        near = ["".join(digits) for fit in self.fits[:1] for digits in permutations(fit)]
-        safe = [code for code in [*self.rng.sample(CODES, 12), *near] if code not in self.fits]
+        near = ["".join(digits) for digits in permutations(last_of(self.fits))]
+        choices = [*self.habits.rng.sample(CODES, 12), *near]
+        safe = [code for code in choices if BITS[code] & allowed & ~self.fits]
 
         def worth(code: str) -> tuple[int, int]:
-            hints = {hint_for(code, fit) for fit in self.fits[:: len(self.fits) // 12 + 1]}
-            return len(hints), len(hints - seen)
+            hints = {hint for hint, codes in targets_by_hint(code).items() if codes & self.fits}
+            return len(hints), len(hints.difference(self.hints))
 
-        return max(safe, key=worth, default=self.hints[0][0])
+        return max(safe, key=worth, default=self.first)
+
+    def may_be_right(self, guess: str) -> bool:
+        return bool(BITS[guess] & self.fits)
 
     def learn(self, guess: str, hint: str) -> None:
-        self.hints.append((guess, hint))
-        hint = in_order(hint)
-        self.fits = [code for code in self.fits if hint_for(guess, code) == hint]
+        self.hints.append(in_order(hint))
+        self.fits &= self.habits.targets_for(guess, in_order(hint))

@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from decimal import Decimal
-
-Row = tuple[str, Decimal]
-Problem = tuple[str, str]  # the rule that is broken, and how
+from typing import NamedTuple
 
 SIZE = 5
+
+
+class Row(NamedTuple):
+    name: str
+    score: Decimal
+
+
+class Problem(NamedTuple):
+    rule: str
+    why: str
 
 
 def spelled(rows: list[Row]) -> str:
@@ -21,6 +29,7 @@ class KnownTable:
         self.rows: list[Row] | None = None  # until the program first shows them
         self.best_passed_over = Decimal(0)  # of the wins before that which got no name prompt
         self.is_from_last_run = False
+        self.has_been_seen = False
         self.has_survived = False
         self.has_pushed_out = False
         self.has_kept_out = False
@@ -38,7 +47,8 @@ class KnownTable:
         if self.rows is None:
             self.best_passed_over = max(self.best_passed_over, score)
         elif deserves_a_place(score, self.rows):
-            return "table", f"{score} earns a place ({spelled(self.rows)}), but no name was asked."
+            why = f"{score} earns a place ({spelled(self.rows)}), but no name was asked."
+            return Problem("table", why)
         else:
             self.has_kept_out = True
         return None
@@ -50,16 +60,15 @@ class KnownTable:
             self.has_survived |= self.is_from_last_run
             self.has_pushed_out |= len(self.rows) == SIZE and not self.is_from_last_run
         self.rows, self.is_from_last_run = rows, False
+        self.has_been_seen = True
         return problem
 
     def problem_with_the_past(self, rows: list[Row], entry: Row) -> Problem | None:
         if self.rows is None:
             earlier = self.best_passed_over
             if earlier and deserves_a_place(earlier, rows):
-                return (
-                    "table",
-                    f"An earlier win of {earlier} earned a place, but no name was asked.",
-                )
+                why = f"An earlier win of {earlier} earned a place, but no name was asked."
+                return Problem("table", why)
             return None
         everyone = [*self.rows, entry]
         best = sorted((score for _, score in everyone), reverse=True)[:SIZE]
@@ -68,8 +77,10 @@ class KnownTable:
         ):
             return None
         if self.is_from_last_run:
-            return "table-survives", f"The last run ended with this table: {spelled(self.rows)}."
-        return "table", f"The table must be the best five of these: {spelled(everyone)}."
+            return Problem(
+                "table-survives", f"The last run ended with this table: {spelled(self.rows)}."
+            )
+        return Problem("table", f"The table must be the best five of these: {spelled(everyone)}.")
 
 
 def deserves_a_place(score: Decimal, rows: list[Row]) -> bool:
@@ -80,13 +91,15 @@ def problem_within(rows: list[Row], entry: Row) -> Problem | None:
     name, score = entry
     scores = [held for _, held in rows]
     if len(rows) > SIZE:
-        return "table", f"The table holds the top five, but it shows {len(rows)} rows."
+        return Problem("table", f"The table holds the top five, but it shows {len(rows)} rows.")
     if scores != sorted(scores, reverse=True):
-        return "table", "The table must show the best score first."
+        return Problem("table", "The table must show the best score first.")
     if entry in rows or (len(rows) == SIZE and score == scores[-1]):
         return None
     if name in (shown.upper() for shown, held in rows if held == score):
-        return "names", f"A name is shown in capitals, as {name}."
+        return Problem("names", f"A name is shown in capitals, as {name}.")
     if len(rows) == SIZE and score < scores[-1]:
-        return "table", f"{score} is not good enough for the top five, so no name is asked for."
-    return "table", f"The new entry, {name} with {score}, is missing from the table."
+        return Problem(
+            "table", f"{score} is not good enough for the top five, so no name is asked for."
+        )
+    return Problem("table", f"The new entry, {name} with {score}, is missing from the table.")

@@ -3,111 +3,98 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import combinations
+from typing import NamedTuple
 
 from referee.games.shutbox import dice
-from referee.judging.dialogue import EXACT_TEXT, Fault
-from referee.judging.trial import NotChecked, Terms, Trial
-from referee.submissions.program import Submission
+from referee.games.shutbox.player import (
+    FULL_BOX,
+    HIGH,
+    Box,
+    Picks,
+    best_move,
+    drawn,
+    low_move,
+    moves,
+)
+from referee.games.shutbox.texts import BOX, COUNT, LOSS, PICK, ROLL, TEXTS, WAITS, WIN
+from referee.judging.dialogue import Fault, OutOfTime, shown
+from referee.judging.exercise import Terms
+from referee.judging.meaning import Text
+from referee.judging.results import RUNS, blocked_by
+from referee.judging.trial import NotChecked, Trial
+from referee.printable import quoted
+from referee.submissions.program import Program
+from referee.terminal import End
 
-Box = frozenset[int]  # the open levers
-Picks = Sequence[int]
 Plan = Callable[[Box, int], "Picks | None"]  # the picks for a roll, if it suits
 
-BOX = "<levers>\n"
-ROLL = "You rolled: <number>\n"
-COUNT = "How many levers to flip: "
-PICK = "Which lever to flip: "
-LOSS = "Game Over\n"
-WIN = "You win!\n"
-
-FULL_BOX = frozenset(range(1, 10))
-HIGH = frozenset({7, 8, 9})
-WAITS = "waits-at-prompts"
 MOST_GAMES = 400
 ENOUGH_TWO_DICE = 300  # rolls
 ENOUGH_ONE_DIE = 20
+ENOUGH_FOR_EVERY_FACE = 90
+STALE_GAMES = 8  # with the same first roll, after which the clock is given time to tick
 
 
-# --- The referee's own model of the game ---
+class Roll(NamedTuple):
+    high: Box  # which of 7, 8 and 9 were open
+    total: int
 
 
-@cache
-def moves(box: Box, roll: int) -> list[Picks]:
-    """Fewest levers first. Five different levers add up to more than any roll."""
-    return [m for size in (1, 2, 3, 4) for m in combinations(sorted(box), size) if sum(m) == roll]
-
-
-@cache
-def chance(box: Box) -> float:
-    odds = dice.TWO_DICE if box & HIGH else dice.ONE_DIE
-    bests = ((p, best_move(box, roll)) for roll, p in odds.items())
-    return sum(p * chance(box - set(best)) for p, best in bests if best) if box else 1.0
-
-
-def best_move(box: Box, roll: int) -> Picks | None:
-    return max(moves(box, roll), key=lambda move: chance(box - set(move)), default=None)
-
-
-def drawn(box: Box) -> str:
-    return "".join(str(lever) if lever in box else "-" for lever in range(1, 10))
-
-
-def listed(levers: Box | Picks) -> str:
-    return ", ".join(map(str, sorted(levers) if isinstance(levers, frozenset) else levers))
+def listed(levers: Iterable[int]) -> str:
+    return ", ".join(map(str, levers))
 
 
 class ShutTheBox(Trial):
     TITLE = "Shut the Box"
     SCRIPT = "shutbox.py"
-    TEXTS = (BOX, ROLL, COUNT, PICK, LOSS, WIN)
+    TEXTS = TEXTS
 
-    def __init__(self, submission: Submission, terms: Terms) -> None:
-        super().__init__(submission, terms)
+    def __init__(self, program: Program, terms: Terms) -> None:
+        super().__init__(program, terms)
         self.box = FULL_BOX
-        self.watched: set[str] = set()  # the endings that have had a longer look
-        # The rest comes from the games played well.
+        self.roll = 0  # 0 once the game is over
+        self.game: list[Roll] = []
+        self.first_rolls: list[int] = []  # since the clock last ticked
+        self.examples: dict[Roll, str] = {}
+        self.has_won = False
+        # The rest comes from the games played for their dice.
         self.games: list[list[int]] = []
         self.rolls: dict[Box, list[int]] = defaultdict(list)  # by which of 7, 8 and 9 were open
         self.later_rolls: dict[Box, list[int]] = defaultdict(list)  # without each game's first
-        self.examples: dict[tuple[Box, int], str] = {}
-        self.has_won = False
 
     # --- The rules ---
 
-    def check_runs(self) -> None:
-        """It starts, and never hangs, crashes or floods its output."""
-        next(self.turns())
-
     def check_levers(self) -> None:
         """The levers are shown, and a legal move shuts just those picked."""
-        for _ in self.attempts(MOST_GAMES, "make a move of three levers"):
+        with suppress(NotChecked), self.setbacks_allowed():
+            self.check_rolls_vary()  # if they do not, there is no point in playing many games
+        for _ in self.new_games("make a move of three levers"):
             longest = 0
-            for roll in self.turns():
-                if not moves(self.box, roll):
-                    break
-                picks = moves(self.box, roll)[-1][::-1]
-                self.shut(picks)
-                longest = max(longest, len(picks))
-            if longest >= 3:
+            with self.setbacks_allowed():
+                self.begin_game()
+                while legal := moves(self.box, self.roll):
+                    self.shut(legal[-1][::-1])
+                    longest = max(longest, len(legal[-1]))
+            if longest >= 3 or self.has_failed("levers"):
                 return
 
     def check_rolls_vary(self) -> None:
         """The rolls differ from one run to the next."""
-        for _ in self.attempts(MOST_GAMES, "see two different games"):
-            self.play_well()
-            if self.games[-1] != self.games[0]:
+        for _ in self.games_for_dice("see two different games"):
+            if any(game != self.games[0] for game in self.games):
                 return
 
     def check_waits_at_prompts(self) -> None:
         """It waits at each prompt, even when no move is possible."""
-        roll = self.find_turn(lambda box, roll: None if moves(box, roll) else [], "get stuck")[0]
-        self.answer(1, watch=True)
-        self.dialogue.expect(PICK, rule=WAITS, why=f"No move makes {roll}, but it must still ask.")
-        self.answer(min(self.box), watch=True)
-        self.expect_loss("wrong-sum-loses", f"{min(self.box)} does not add up to {roll}.")
+        if self.has_failed(WAITS):
+            return
+        picks = self.find_turn(lambda box, roll: None if moves(box, roll) else [min(box)])
+        self.pick(picks, WAITS, f"No move makes {self.roll}, but it must still ask.")
+        with self.setbacks_allowed():
+            self.expect_loss("wrong-sum-loses", f"{picks[0]} does not add up to {self.roll}.")
 
     def check_count_above_9_loses(self) -> None:
         """A count above 9 loses at once."""
@@ -126,9 +113,9 @@ class ShutTheBox(Trial):
         self.lose(
             "wrong-sum-loses",
             "The picks do not add up to the roll.",
-            lambda box, roll: [1] if roll > 1 else None,
-            lambda box, roll: [9, 8, 7],
-            lambda box, roll: [roll, 1] if 1 < roll < 10 else None,
+            lambda box, roll: [1] if roll > 1 and 1 in box else None,
+            lambda box, roll: [9, 8, 7] if box >= HIGH else None,
+            lambda box, roll: [roll, 1] if roll > 1 and box >= {roll, 1} else None,
         )
 
     def check_lever_twice_loses(self) -> None:
@@ -136,17 +123,18 @@ class ShutTheBox(Trial):
         self.lose(
             "lever-twice-loses",
             "A lever was picked twice.",
-            lambda box, roll: [1, 1, roll - 2] if 3 < roll < 12 else None,
+            lambda box, roll: [1, 1, roll - 2] if roll > 3 and roll - 2 in box else None,
             lambda box, roll: [roll, roll] if roll in box else None,
         )
 
     def check_asks_count_times(self) -> None:
         """It asks for as many picks as the count, however few levers are open."""
-        self.lose(
-            "asks-count-times",
-            "Nine picks cannot add up to the roll.",
-            lambda box, roll: (sorted(box) * 9)[:9] if box != FULL_BOX else None,
-        )
+
+        def one_too_many(box: Box, roll: int) -> Picks | None:
+            # Only the last is picked twice, so that no other rule is put to the test.
+            return [*sorted(box), min(box)] if len(box) == 8 else None
+
+        self.lose("asks-count-times", "Nine picks cannot add up to the roll.", one_too_many)
 
     def check_shut_lever_loses(self) -> None:
         """Picking a lever that is already shut loses."""
@@ -164,175 +152,238 @@ class ShutTheBox(Trial):
         why = "The last lever picked was already shut."
         self.lose("shut-lever-loses", why, makes_up_the_sum, follows_a_move)
 
+    def check_lever_range(self) -> None:
+        """A lever above 9 never makes a move."""
+        self.pick_no_lever(lambda box, roll: [roll] if roll == 10 else None)
+        with suppress(NotChecked):  # dice that never roll so high have a rule of their own
+            self.pick_no_lever(lambda box, roll: [roll] if roll > 10 else None, MOST_GAMES // 8)
+
     def check_win(self) -> None:
         """Shutting every lever wins."""
-        for _ in self.well_played_games("win"):
-            if self.has_won:
+        for _ in self.games_for_dice("win"):
+            if self.has_won or self.has_failed("win"):
                 return
+            if not self.box and self.last_setback:
+                raise NotChecked(blocked_by(self.last_setback))
 
     def check_one_die(self) -> None:
         """One fair die is rolled exactly when 7, 8 and 9 are all shut."""
         shut: Box = frozenset()
         partly_shut = [frozenset(high) for size in (1, 2) for high in combinations(HIGH, size)]
-        for _ in self.well_played_games("see every way for 7, 8 and 9 to stand"):
+        for _ in self.games_for_dice("see every way for 7, 8 and 9 to stand"):
             single = self.rolls[shut]
-            for roll in sorted(set(single) - set(dice.ONE_DIE)):
-                why = f"7, 8 and 9 were shut, but one die cannot roll {roll}."
-                raise Fault("one-die", why, self.examples[shut, roll])
-            if dice.are_unfair(single, dice.ONE_DIE):
-                raise Fault(
-                    "one-die", "The one die is not fair:" + dice.tally(single, dice.ONE_DIE)
-                )
+            if impossible := set(single) - set(dice.ONE_DIE):
+                why = f"7, 8 and 9 were shut, but one die cannot roll {max(impossible)}."
+                raise Fault("one-die", why, self.example(shut, max(impossible)))
+            lacks_a_face = len(single) >= ENOUGH_FOR_EVERY_FACE and len(set(single)) < 6
+            if lacks_a_face or dice.are_unfair(single, dice.ONE_DIE):
+                self.stop()
+                why = "The one die is not fair:"
+                raise Fault("one-die", why + dice.tally(single, dice.ONE_DIE))
             unproved = [high for high in partly_shut if max(self.rolls[high], default=0) <= 6]
             for high in unproved:
                 rolls = self.rolls[high]
                 if len(rolls) >= (5 if 1 in rolls else ENOUGH_ONE_DIE):
-                    why = (
-                        f"With {listed(high)} still open it must roll two dice, but these"
-                        f" rolls come from one: {listed(rolls)}."
-                    )
-                    raise Fault("one-die", why, self.examples[high, min(rolls)])
+                    why = f"With {listed(sorted(high))} still open it must roll two dice, not one:"
+                    why += dice.tally(rolls, {1: 0, **dice.TWO_DICE})
+                    raise Fault("one-die", why, self.example(high, min(rolls)))
             if not unproved and len(single) >= ENOUGH_ONE_DIE and set(single) == set(dice.ONE_DIE):
                 return
 
     def check_two_dice(self) -> None:
         """Otherwise two fair dice are rolled, which is not one draw from 2-12."""
         sample: list[int] = []
+        # Where the program is wrong about when to roll one die, stay clear of the question.
+        is_unsure = self.has_failed("one-die") or "one-die" in self.terms.skipped
         try:
-            for _ in self.well_played_games("judge the dice"):
-                sample = self.two_dice_sample()
+            for _ in self.games_for_dice("judge the dice", low_move if is_unsure else best_move):
+                sample = self.two_dice_sample(is_unsure)
                 if dice.are_unfair(sample, dice.TWO_DICE):
+                    self.stop()
                     why = "These are not two fair dice. Roll each die on its own, then add them:"
                     raise Fault("two-dice", why + dice.tally(sample, dice.TWO_DICE))
                 if len(sample) >= ENOUGH_TWO_DICE and dice.are_two_dice(sample):
                     return
-        except NotChecked:
+        except (NotChecked, OutOfTime):
             if not dice.are_two_dice(sample):
                 raise
 
-    def check_exact_text(self) -> None:
-        """Every line and prompt is exactly as described."""
-        self.require_every_text()
-
-    def two_dice_sample(self) -> list[int]:
+    def two_dice_sample(self, is_unsure: bool) -> list[int]:
         """The rolls that should come from two dice, once all are known to be in range."""
-        states = [high for high in self.rolls if high]
-        if self.has_failed("one-die"):  # then leave out whatever that rule has been blamed for
-            states = [HIGH, *(s for s in states if s != HIGH and max(self.rolls[s], default=0) > 6)]
+        states = [HIGH] if is_unsure else [high for high in self.rolls if high]
         for high in states:
-            for roll in sorted(set(self.rolls[high]) - set(dice.TWO_DICE)):
-                why = f"With {listed(high)} open it must roll two dice, which cannot give {roll}."
-                raise Fault("two-dice", why, self.examples[high, roll])
+            if impossible := set(self.rolls[high]) - set(dice.TWO_DICE):
+                why = f"With {listed(sorted(high))} open it must roll two dice, which cannot give"
+                roll = min(impossible)
+                raise Fault("two-dice", f"{why} {roll}.", self.example(high, roll))
         return [roll for high in states for roll in self.later_rolls[high]]
+
+    def example(self, high: Box, roll: int) -> str:
+        return shown(self.examples[Roll(high, roll)], 3)
 
     # --- Playing ---
 
-    def turns(self) -> Iterator[int]:
-        """Start a game. Yield each roll when the count is asked for, until the box is shut."""
+    def begin_game(self) -> None:
+        if len(self.first_rolls) >= STALE_GAMES and len(set(self.first_rolls[-STALE_GAMES:])) == 1:
+            self.first_rolls = []
+            self.let_the_clock_tick()
+        self.box, self.roll, self.game = FULL_BOX, 0, []
         self.start()
-        self.box = FULL_BOX
-        self.expect_box("levers", "A game starts with every lever open.")
-        while self.box:
-            roll = int(self.dialogue.expect(ROLL).fields[0])
-            why = "It must ask after every roll, even when no move is possible."
-            self.dialogue.expect(COUNT, rule=WAITS, why=why)
-            yield roll
+        self.follow_turn("A game starts with every lever open.")
+        self.first_rolls.append(self.roll)
 
-    def well_played_turns(self) -> Iterator[int]:
-        """As turns(), but make the best move after each yield, until there is none."""
-        for roll in self.turns():
-            yield roll
-            if not (move := best_move(self.box, roll)):
-                return
-            self.shut(move)
+    def follow_turn(self, why: str) -> None:
+        """The box, the roll and the question."""
+        dialogue = self.dialogue
+        is_shown = drawn(self.box) in self.boxes_shown()
+        if dialogue.answers and not is_shown and dialogue.says(LOSS, WIN, in_any_words=False):
+            raise dialogue.fault(BOX, "levers", why, levers=drawn(self.box))
+        self.expect_box("levers", why)
+        why = "Each turn rolls the dice."
+        self.roll = int(dialogue.take(ROLL, "levers", why).value("roll"))
+        if not dialogue.astray:
+            self.game.append(Roll(self.box & HIGH, self.roll))
+            self.examples.setdefault(self.game[-1], dialogue.log)
+        dialogue.finish(COUNT, WAITS, "It must ask after every roll, even if no move is possible.")
 
-    def answer(self, number: int, watch: bool = False) -> None:
-        self.require_time()
-        self.dialogue.answer(number, WAITS, watch)
-
-    def pick(self, picks: Picks, rule: str) -> None:
-        self.answer(len(picks))
-        for lever in picks:
-            why = f"The count was {len(picks)}, so it must ask for that many levers."
-            self.dialogue.expect(PICK, rule=rule, why=why)
-            self.answer(lever)
+    def boxes_shown(self) -> list[str]:
+        return [line.value("levers") for _, line in self.dialogue.candidates(BOX)]
 
     def expect_box(self, rule: str, why: str) -> None:
-        (shown,) = self.dialogue.expect(BOX, rule=rule, why=why).fields
-        if shown != drawn(self.box):
-            raise Fault(rule, f"{why} The box should be {drawn(self.box)}, not {shown}.")
+        """A wrong picture need not end the game, but nothing else is blamed until it is right."""
+        dialogue, wanted = self.dialogue, drawn(self.box)
+        is_first = not dialogue.answers
+        line = dialogue.take_if_said(BOX, is_first, levers=wanted)
+        if not line:
+            fault = dialogue.fault(BOX, rule, why, levers=wanted)
+            if fault.rule == RUNS or not dialogue.says(ROLL, WIN):
+                raise fault
+            self.fail(fault.rule, str(fault))
+            dialogue.astray = "" if is_first else fault.rule
+        elif (levers := line.value("levers")) == wanted:
+            dialogue.astray = ""
+        else:
+            self.fail(dialogue.astray or rule, f"{why} The box should be {wanted}, not {levers}.")
+            if levers.replace("-", "").replace("0", "") != wanted.replace("-", ""):
+                dialogue.astray = dialogue.astray or rule
+
+    def pick(self, picks: Picks, rule: str, why: str = "") -> None:
+        self.dialogue.answer(len(picks))
+        for lever in picks:
+            why = why or f"The count was {len(picks)}, so it must ask for that many levers."
+            self.dialogue.finish(PICK, rule, why)
+            self.dialogue.answer(lever)
 
     def shut(self, picks: Picks) -> None:
         """Make a legal move."""
+        self.roll = 0
         self.pick(picks, "levers")
         self.box -= set(picks)
         if self.box:
-            self.expect_box("levers", f"Flipping {listed(picks)} was a legal move.")
+            self.follow_turn(f"Flipping {listed(picks)} was a legal move.")
+            self.setbacks = 0
             return
         why = "The last lever was shut, which shows the box and wins."
-        self.expect_box("win", why)
-        self.dialogue.expect(WIN, rule="win", why=why)
-        self.look_past_the_end("win", "A win prints nothing after that.")
+        is_left_open = self.dialogue.prompt is COUNT and not self.dialogue.says(WIN, LOSS)
+        self.expect_box("levers" if is_left_open else "win", why)
+        self.expect_ending(WIN, "win", why)
         self.has_won = True
 
     def expect_loss(self, rule: str, why: str) -> None:
-        self.dialogue.expect(LOSS, rule=rule, why=why)
-        self.look_past_the_end(EXACT_TEXT, "A loss prints nothing after that.")
+        self.expect_ending(LOSS, rule, why)
 
-    def look_past_the_end(self, rule: str, why: str) -> None:
-        """After a game a program may exit, wait, offer another game or start one."""
-        if why not in self.watched:
-            self.watched.add(why)
-            self.dialogue.read_to_prompt()
-            is_ending = self.dialogue.unread.lstrip().startswith((LOSS.strip(), WIN.strip()))
-            if self.dialogue.ended or self.dialogue.is_flooded() or is_ending:
-                self.dialogue.expect_silence(rule, why)
+    def expect_ending(self, ending: Text, rule: str, why: str) -> None:
+        """After it a program may exit, wait, offer another game or start one, but not go on."""
+        dialogue = self.dialogue
+        dialogue.take(ending, rule, why)
+        dialogue.pass_over(ending)
+        for _, other in dialogue.candidates(LOSS if ending is WIN else WIN):
+            if len(other.words.split()) <= 4:  # and so is no goodbye that mentions winning
+                raise Fault(dialogue.astray or rule, f"{why} It also printed {quoted(other.raw)}.")
+        is_new_game = drawn(FULL_BOX) in self.boxes_shown() and dialogue.prompt is COUNT
+        if dialogue.prompt and not is_new_game and dialogue.unread[dialogue.prompt_place].is_near:
+            raise Fault(dialogue.astray or rule, f"{why} It says so, but then the game goes on.")
+        dialogue.finish_game(rule, why)
 
-    def find_turn(self, plan: Plan, goal: str) -> tuple[int, Picks]:
+    def new_games(self, goal: str, most: int = MOST_GAMES) -> Iterator[int]:
+        if not self.has_failed("rolls-vary"):
+            return self.attempts(most, goal)
+        self.last_setback, self.first_rolls = "rolls-vary", []
+        return self.attempts(2, goal)
+
+    def find_turn(self, plan: Plan, most_games: int = MOST_GAMES) -> Picks:
         """Play well until a turn suits the plan.
 
         Only the last pick may be shut, since a program may lose at once on a shut lever.
         """
-        attempts = self.attempts(3 if self.has_failed("rolls-vary") else MOST_GAMES, goal)
+        games = self.new_games("find a roll that suits", most_games)
         while True:
-            next(attempts)
-            for roll in self.well_played_turns():
-                picks = plan(self.box, roll)
-                if picks is not None and self.box.issuperset(picks[:-1]):
-                    return roll, picks
+            next(games)
+            with self.setbacks_allowed():
+                self.begin_game()
+                while self.box:
+                    picks = plan(self.box, self.roll)
+                    if picks is not None and self.box.issuperset(picks[:-1]):
+                        return picks
+                    if not (move := best_move(self.box, self.roll)):
+                        break
+                    self.shut(move)
 
     def lose(self, rule: str, why: str, *plans: Plan) -> None:
         for plan in plans:
-            self.pick(self.find_turn(plan, "find a roll that suits")[1], rule)
+            self.pick(self.find_turn(plan), rule)
             self.expect_loss(rule, f"{why} That loses.")
 
     def lose_by_count(self, rule: str, count: int) -> None:
-        next(self.turns())
-        self.answer(count)
+        self.find_turn(lambda box, roll: [])
+        self.dialogue.answer(count)
         self.expect_loss(rule, f"A count of {count} loses without asking for a lever.")
 
-    def play_well(self) -> None:
-        """Always the same strategy, so the same seed gives the very same game."""
-        game = []
-        for roll in self.well_played_turns():
-            game.append((self.box & HIGH, roll))
-            if game[-1] not in self.examples:
-                self.examples[game[-1]] = self.dialogue.shown()
-        rolls = [roll for _, roll in game]
-        why = f"Every run rolls the same: {listed(rolls)}. Do not give the generator a fixed seed."
-        if not self.is_repeat(rolls, self.games, "rolls-vary", why):
-            for high, roll in game:
-                self.rolls[high].append(roll)
-            # Some generators start almost alike from close seeds, which would look unfair.
-            for high, roll in game[1:]:
-                self.later_rolls[high].append(roll)
-        self.games.append(rolls)
+    def pick_no_lever(self, plan: Plan, most_games: int = MOST_GAMES) -> None:
+        """The program may lose, ask again in any words, or even crash."""
+        for _ in range(3):  # the same roll again may be the same turn, or a new one by chance
+            (lever,) = self.find_turn(plan, most_games)
+            dialogue = self.dialogue
+            self.pick([lever], "levers")
+            if dialogue.end not in (End.WAITS, End.EXITED) and not dialogue.says(LOSS):
+                raise dialogue.fault(LOSS, "lever-range", "")
+            rolls = [int(line.value("roll")) for _, line in dialogue.candidates(ROLL)]
+            has_rolled = rolls and dialogue.prompt is COUNT and not dialogue.says(LOSS)
+            if dialogue.says(WIN, in_any_words=False) or (has_rolled and lever not in rolls):
+                why = f"There is no lever {lever}, but picking it counted as a move."
+                raise Fault(dialogue.astray or "lever-range", why)
+            if not has_rolled:
+                return
 
-    def well_played_games(self, goal: str) -> Iterator[None]:
+    def games_for_dice(self, goal: str, strategy: Plan = best_move) -> Iterator[None]:
         """Yield for a look at the games so far, and again after each new one."""
-        self.require("rolls-vary")
+        if self.has_failed("rolls-vary"):
+            self.last_setback = "rolls-vary"
         yield
-        while len(self.games) < MOST_GAMES:
-            self.play_well()
+        most = MOST_GAMES if strategy is best_move else len(self.games) + MOST_GAMES
+        while len(self.games) < most and not self.has_failed("rolls-vary"):
+            self.play_for_dice(strategy)
             yield
-        raise NotChecked(f"{MOST_GAMES} games were not enough to {goal}.")
+        raise self.out_of_reach(f"{MOST_GAMES} games were not enough to {goal}.")
+
+    def play_for_dice(self, strategy: Plan) -> None:
+        """Always the same moves, so the same seed gives the very same game."""
+        with self.setbacks_allowed():
+            self.begin_game()
+            while move := strategy(self.box, self.roll):
+                self.shut(move)
+        rolls = [roll.total for roll in self.game]
+        # A game that a fault cut short is too likely to come again by chance.
+        is_whole = not self.box or (self.roll and not moves(self.box, self.roll))
+        if is_whole and not (self.running and self.running.astray):
+            why = f"Every run rolls the same: {listed(rolls)}. Give the generator no fixed seed."
+            is_repeat = self.is_repeat(rolls, self.games, "rolls-vary", why)
+        else:
+            is_repeat = not self.program.has_fast_clock and self.games[-1:] == [rolls]
+        if not is_repeat:
+            for roll in self.game:
+                self.rolls[roll.high].append(roll.total)
+            # Some generators start almost alike from close seeds, which would look unfair.
+            for roll in self.game[1:]:
+                self.later_rolls[roll.high].append(roll.total)
+        self.games.append(rolls)

@@ -9,9 +9,9 @@ import pytest
 
 from helpers import is_gone, read_until
 from referee.terminal import PATIENCE, Terminal, wait_until
-from referee.transcripts.checkout import TRANSCRIPTS, launch
-from referee.transcripts.format import Malformed, parse, read, render
+from referee.transcripts.format import Malformed, parse
 from referee.transcripts.replay import Mismatch, replay
+from tools.checkout import TRANSCRIPTS, launch, script, script_of
 
 PATH = Path("case.txt")
 TRANSCRIPT = """\
@@ -57,9 +57,10 @@ pass
 """
 
 
-def run(folder, game, transcript=TRANSCRIPT, patience=PATIENCE):
+def run(folder, game, transcript=TRANSCRIPT, patience=PATIENCE, loose=False):
     (folder / "game.py").write_text(game)
-    replay(parse(transcript, PATH), folder, patience)
+    transcript = parse(transcript, PATH)
+    replay(transcript, script_of(transcript, folder), patience, loose)
 
 
 def failure(*arguments, **options):
@@ -127,7 +128,7 @@ def test_any_one_changed_byte_fails(tmp_path):
 def test_one_changed_byte_fails_a_published_example():
     text = (TRANSCRIPTS / "rwx/published-three-games.txt").read_text()
     with pytest.raises(Mismatch, match="different text"):
-        replay(parse(text.replace("playing!", "playing."), PATH))
+        replay(parse(text.replace("playing!", "playing."), PATH), script("RWXGame.py"))
 
 
 @pytest.mark.parametrize(
@@ -174,6 +175,14 @@ def test_a_command_may_set_variables():
         ("== status", "== keys up\n== status", "13: the transcript needs a screen after"),
         ("run game.py", "run chess.py", "3: the command must start with one of game.py"),
         ("run game.py", "run game.py '", "3: No closing quotation"),
+        ("123", "1" * 5000, "8: the answer is too long for a terminal"),
+        ("123", "1\u2415", "8: the answer holds '\\x15'"),
+        (
+            "== dialogue",
+            "== prompt Guess\n== dialogue",
+            "6: 'Guess' cannot follow '== prompt'; put",
+        ),
+        ("Bye", "== text Bye", "9: 'Bye' is not text in double quotes"),
     ],
 )
 def test_a_malformed_transcript_names_its_file_and_line(tmp_path, old, new, message):
@@ -181,16 +190,28 @@ def test_a_malformed_transcript_names_its_file_and_line(tmp_path, old, new, mess
         run(tmp_path, GAME, TRANSCRIPT.replace(old, new))
 
 
-def test_a_transcript_saved_on_windows_reads_the_same(tmp_path):
-    path = tmp_path / "case.txt"
-    path.write_bytes(TRANSCRIPT.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert read(path) == parse(TRANSCRIPT, PATH)
-    path.write_bytes(TRANSCRIPT.replace("Bye", "Adiós").encode("cp1252"))
-    with pytest.raises(Malformed, match=r"case\.txt:9: not UTF-8"):
-        read(path)
+@pytest.mark.parametrize(
+    ("old", "new", "heading"),
+    [
+        ('"Hello"', '"\\n  Hello \\n"', ""),
+        ("guess: ", "guess:", ""),
+        ("a guess: ", "a  guess: \\n", ""),
+        ('"Bye"', '"Bye", end=""', ""),
+        ('"Hello"', '"Hel lo"', "7: different text"),
+        ('"Bye"', '"\\nbye"', "9: different text"),
+        ('print("Bye")', "sys.exit()", "9: ended early"),
+        ('sys.stdout.write("Please', 'sys.exit(); ("', "8: ended early"),
+    ],
+)
+def test_loose_forgives_spacing_and_nothing_else(tmp_path, old, new, heading):
+    game = GAME.replace(old, new)
+    assert failure(tmp_path, game)
+    if heading:
+        assert failure(tmp_path, game, loose=True).startswith(f"case.txt:{heading}\n")
+    else:
+        run(tmp_path, game, loose=True)
 
 
-def test_every_transcript_is_written_back_as_it_was_read():
-    transcripts = list(map(read, TRANSCRIPTS.glob("*/*.txt")))
-    assert transcripts
-    assert [parse(render(transcript), PATH) for transcript in transcripts] == transcripts
+def test_the_longest_answer_that_a_terminal_holds_arrives_whole(tmp_path):
+    game = GAME.replace("os.read(0, 99)", "assert len(os.read(0, 9999)) == 4096")
+    run(tmp_path, game, TRANSCRIPT.replace("123", "1" * 4095))

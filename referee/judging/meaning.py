@@ -1,0 +1,232 @@
+"""The first step, understanding: which of a game's texts a line is, and with what values.
+
+A line is compared by its letters alone, so case, spacing, punctuation and control codes make
+no difference, and it may have a typo or two. Its values are cut out first and read apart:
+they are never near matches.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+
+MOST_TYPOS = 2
+LONGEST_VALUE = 9  # in letters
+LONGEST_LINE = 400  # no text of a game is near anything longer
+CONTROL_CODE = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
+    r"|\x1b[ -/]*[0-~]|[\0-\x08\x0b-\x1f\x7f]"
+)
+NUMBER = re.compile(r"(?:(?<=\s)-)?[0-9](?:(?:\W|_)*[0-9])*")  # digits with no letter between
+# Where one text may end and another begin, on the same line.
+BOUNDARY = re.compile(r"(?<=[^A-Za-z])(?=[A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[\s!])(?=[0-9-])")
+# Changes that cost no more than a typo or two, and turn the meaning round.
+OPPOSITES = [
+    ("incorrect", "correct"),
+    ("correct", "incorrect"),
+    ("correct", "not correct"),
+    ("Invalid", "Valid"),
+    ("didn't", "did"),
+    ("now", "not"),
+    ("was", "wasn't"),
+    ("must", "mustn't"),
+    ("win", "tie"),
+    ("win", "die"),
+]
+
+
+class Field(NamedTuple):
+    """A kind of value."""
+
+    example: str
+    spell: Callable[[str], str | None]  # as it should be written, or None if it is not one
+    pattern: str = ""  # whose first group finds it in a line; by default it is the next number
+
+
+class Text:
+    """A line of a game, or a prompt, which has no line end. Its {fields} vary."""
+
+    def __init__(
+        self,
+        template: str,
+        rule: str,
+        gist: str,
+        *,
+        is_decisive: bool = True,
+        is_last: bool = False,
+        **fields: Field,
+    ) -> None:
+        self.template = template
+        self.rule = rule  # the one that its meaning belongs to
+        self.gist = re.compile(gist, re.IGNORECASE)  # how it sounds in other words
+        self.is_decisive = is_decisive  # out of its place it is a fault, not just an extra line
+        self.is_last = is_last  # after it the program may do as it likes
+        self.fields = fields
+        self.is_prompt = not template.endswith("\n")
+        words = re.sub(r"\{\w+\}", " ", template)
+        self.letters, self.digits = letters_of(words), digits_of(words)
+        swapped = (re.sub(rf"\b{word}\b", other, words) for word, other in OPPOSITES)
+        self.opposites = {letters_of(opposite) for opposite in swapped} - {self.letters}
+
+    def written(self, **values: str) -> str:
+        examples = {name: field.example for name, field in self.fields.items()}
+        return self.template.format(**{**examples, **values})
+
+    def cut_values(self, words: str) -> tuple[dict[str, str], str] | None:
+        """A line's values, and what is left of it."""
+        values = {}
+        for name, field in self.fields.items():
+            found = re.search(field.pattern or f"({NUMBER.pattern})", words)
+            value = field.spell(found[1]) if found else None
+            if not found or value is None:
+                return None
+            values[name] = value
+            words = f"{words[: found.start(1)]} {words[found.end(1) :]}"
+        return values, words
+
+
+class Line(NamedTuple):
+    raw: str  # as printed, with its line end if it has one
+    words: str  # what a reader sees of it
+    text: Text | None = None  # what it means, if that is known
+    values: tuple[tuple[str, str], ...] = ()
+    typos: int = 0
+    is_untrue: bool = False  # it has the text's words, but the opposite sense or another figure
+
+    @property
+    def is_near(self) -> bool:
+        """Whether it is in its text's own words, give or take a typo."""
+        return bool(self.text) and self.typos <= MOST_TYPOS
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.text) and not self.typos
+
+    def value(self, name: str) -> str:
+        return dict(self.values)[name]
+
+
+def letters_of(words: str) -> str:
+    return re.sub(r"[\W\d_]+", "", words).casefold()
+
+
+def digits_of(words: str) -> str:
+    return re.sub(r"[^0-9]+", "", words)
+
+
+def visible(raw: str) -> str:
+    """What is left on the screen."""
+    parts = [CONTROL_CODE.sub("", part).strip() for part in raw.split("\r")]
+    return unicodedata.normalize("NFKC", next((p for p in reversed(parts) if p), ""))
+
+
+def near_match(line: Line, text: Text, words: str) -> Line | None:
+    if not (cut := text.cut_values(words)):
+        return None
+    values, rest = cut
+    letters, digits = letters_of(rest), digits_of(rest)
+    typos = OSA.distance(letters, text.letters)
+    is_opposite = any(OSA.distance(letters, other) < typos for other in text.opposites)
+    has_other_figure = bool(digits and text.digits) and digits != text.digits
+    if bool(digits) != bool(text.digits):
+        typos += len(digits + text.digits)
+    if typos > MOST_TYPOS:
+        return None
+    is_untrue = is_opposite or has_other_figure
+    return Line(line.raw, line.words, text, tuple(values.items()), typos, is_untrue)
+
+
+def by_gist(line: Line, text: Text) -> Line | None:
+    """An unknown line as this text in other words. Worth asking only when no line is near it."""
+    if line.text or not text.gist.search(line.words) or not (cut := text.cut_values(line.words)):
+        return None
+    values, rest = cut
+    if values and digits_of(rest) not in ("", text.digits):
+        return None  # it is not clear which number is the value
+    return Line(line.raw, line.words, text, tuple(values.items()), MOST_TYPOS + 1)
+
+
+def is_stray_number(line: Line) -> bool:
+    """A text with no words is known by its value alone, so a part of a line must be all of one."""
+    assert line.text
+    examples = (field.example for field in line.text.fields.values())
+    return not line.text.letters and list(map(len, examples)) != [len(v) for _, v in line.values]
+
+
+class Reader:
+    """Understands the output of one game."""
+
+    def __init__(self, texts: Sequence[Text]) -> None:
+        self.texts = texts
+        self.prompts = [text for text in texts if text.is_prompt]
+        self.lines = lru_cache(maxsize=4)(self.read_lines)
+        self.parts = lru_cache(maxsize=8192)(self.read_parts)
+
+    def read_lines(self, output: bytes) -> tuple[Line, ...]:
+        *ended, tail = output.decode(errors="replace").split("\n")
+        raws = [line.rstrip("\r") + "\n" for line in ended]
+        lines: list[Line] = []
+        for raw in [*raws, tail] if tail else raws:
+            for line in self.parts(raw[: LONGEST_LINE + 1]):
+                if lines and (whole := self.joined(lines[-1], line)):
+                    lines[-1] = whole
+                else:
+                    lines.append(line)
+        return tuple(lines)
+
+    def read_line(self, raw: str) -> Line:
+        if len(raw) > LONGEST_LINE:
+            return Line(raw, "")
+        line = Line(raw, visible(raw.replace("\n", " ")))
+        letters = letters_of(line.words)
+        # A digit in the middle of a word may be a typo, or a value that has lost its spaces.
+        readings = {line.words: None, re.sub(r"(?<=[a-zA-Z])\d(?=[a-z])", "?", line.words): None}
+        matches = [
+            match
+            for text in self.texts
+            if OSA.distance(letters, text.letters) <= MOST_TYPOS + LONGEST_VALUE
+            for words in readings
+            if (match := near_match(line, text, words))
+        ]
+        return min(matches, key=lambda match: (match.is_untrue, match.typos), default=line)
+
+    def read_parts(self, raw: str, most: int = 3) -> tuple[Line, ...]:
+        """One printed line, which may hold several texts."""
+        line = self.read_line(raw)
+        letters = letters_of(line.words)
+        holds_a_text = (
+            fuzz.partial_ratio(t.letters, letters) > 80 for t in self.texts if t.letters
+        )
+        if line.text or most == 1 or not any(holds_a_text):
+            return (line,)
+        splits = [
+            (first, *rest)
+            for place in reversed([boundary.start() for boundary in BOUNDARY.finditer(raw)])
+            if (first := self.read_line(raw[:place])).text
+            and (rest := self.parts(raw[place:], most - 1))[-1].text
+            and not any(map(is_stray_number, (first, *rest)))
+        ]
+        return min(splits, key=lambda parts: sum(part.typos for part in parts), default=(line,))
+
+    def joined(self, first: Line, second: Line) -> Line | None:
+        """A text whose value has been put on the next line."""
+        if not first.words.endswith(":") or (second.text and second.text.is_decisive):
+            return None
+        whole = self.parts(first.raw + second.raw, 1)[0]
+        is_completed = whole.values and all(value for _, value in whole.values)
+        return whole if is_completed and second.words else None
+
+    def prompt_of(self, lines: Sequence[Line]) -> tuple[int, Line] | None:
+        """The last line with words in it, and its place, as the prompt that it sounds like."""
+        for index in reversed(range(len(lines))):
+            line = lines[index]
+            if line.text or letters_of(line.words):
+                guesses = (by_gist(line, prompt) for prompt in self.prompts)
+                return index, line if line.text else next(filter(None, guesses), line)
+        return None

@@ -1,0 +1,116 @@
+"""Judging one submission or a class of them, so that none can spoil another's result."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.judging.exercise import Announce, Exercise, Terms
+from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, blocked_by
+from referee.printable import printable
+from referee.stopping import STOPS, checkpoint, let_signals_kill, signals_held
+from referee.submissions.build import MissingTool, NotBuilt, Setup, unpacked
+from referee.submissions.program import kill_strays, scratch_folder
+from referee.submissions.unpack import Unusable
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Marker:
+    exercise: Exercise
+    setup: Setup
+    terms: Terms
+
+    @property
+    def rules(self) -> dict[str, str]:
+        rules = self.exercise.rules.items()
+        return {rule: statement for rule, statement in rules if rule not in self.terms.skipped}
+
+    def judge(self, source: Path, announce: Announce = lambda rule: None) -> Result:
+        with signals_held():
+            try:
+                with unpacked(source, self.setup) as submission:
+                    program = submission.program(self.exercise.own_name)
+                    verdicts = self.exercise.judge(submission, self.terms, announce)
+                return self.result(source, verdicts, program.description)
+            except MissingTool as error:
+                return self.not_run(source, Verdict(NOT_CHECKED, str(error)))
+            except Unusable as error:
+                errors = error.errors if isinstance(error, NotBuilt) else ""
+                return self.not_run(source, Verdict(FAILED, printable(error, 600), errors))
+            except Exception as error:  # it costs this submission's row, and not the class's
+                reason = printable(f"The referee could not go on: {error!r}")
+                return self.not_run(source, Verdict(NOT_CHECKED, reason))
+
+    def not_run(self, source: Path, runs: Verdict) -> Result:
+        is_reported = runs.outcome is FAILED and RUNS in self.rules
+        others = Verdict(NOT_CHECKED, blocked_by(RUNS) if is_reported else runs.reason)
+        return self.result(source, {r: runs if r == RUNS else others for r in self.rules})
+
+    def result(self, source: Path, verdicts: dict[str, Verdict], program: str = "") -> Result:
+        where = f"{program}, in {printable(source)}" if program else printable(source)
+        return Result(self.exercise.title, where, self.rules, verdicts)
+
+    def judge_class(
+        self, sources: Sequence[Path], jobs: int, finished: Callable[[int, Result], None]
+    ) -> None:
+        """`finished` is given each result as it comes, with its place among the sources."""
+        waiting = dict(enumerate(sources))
+
+        def finish(place: int, result: Result) -> None:
+            del waiting[place]
+            finished(place, result)
+
+        with signals_held(), scratch_folder() as scratch:
+            try:
+                while not self.judge_in_pool(dict(waiting), jobs, scratch, finish):
+                    # A worker died and took the pool with it. Alone, only the culprit will again.
+                    for place, source in list(waiting.items())[: jobs + 1]:
+                        if not self.judge_in_pool({place: source}, 1, scratch, finish):
+                            reason = "The process that judged it was killed, twice."
+                            finish(place, self.not_run(source, Verdict(FAILED, reason)))
+            finally:
+                kill_strays(scratch)
+
+    def judge_in_pool(
+        self,
+        sources: dict[int, Path],
+        jobs: int,
+        scratch: Path,
+        finish: Callable[[int, Result], None],
+    ) -> bool:
+        """Whether the pool lasted."""
+        # Forked workers start at once, and need no helper process or named semaphore.
+        fork, workers = multiprocessing.get_context("fork"), max(min(jobs, len(sources)), 1)
+        with ProcessPoolExecutor(workers, fork, start_worker, (scratch,)) as pool:
+            try:
+                places = {pool.submit(self.judge, source): p for p, source in sources.items()}
+                while places:
+                    done, _ = wait(places, 0.05, FIRST_COMPLETED)
+                    for future in sorted(done, key=lambda future: bool(future.exception())):
+                        if future.exception():
+                            checkpoint()
+                        finish(places.pop(future), future.result())
+                    checkpoint()
+            except BrokenExecutor:
+                return False
+            except BaseException:
+                for worker in multiprocessing.active_children():
+                    worker.terminate()  # it clears up first
+                raise
+        return True
+
+
+def start_worker(scratch: Path) -> None:
+    tempfile.tempdir = str(scratch)  # so that what a killed worker leaves is cleared away too
+    let_signals_kill()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS)

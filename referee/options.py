@@ -1,0 +1,153 @@
+"""The command line, and the help that explains it."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from referee import __version__
+from referee.games import GAMES
+from referee.judging.exercise import DEFAULT_TIME_LIMIT
+
+EXAMPLES = """\
+examples:
+  referee check shutbox                    the program in this folder
+  referee check rwx a3.tgz
+  referee check shutbox handed-in/* --csv marks.csv --reports feedback --sandbox
+  referee record exercise/boiling.txt temp.py
+  referee check exercise handed-in/*
+
+exit status of check:
+  0 every rule passed       3 none failed, but some were not checked
+  1 a rule failed           2 a bad request; nothing was run
+"""
+
+
+class BadRequest(Exception):
+    """Nothing can be judged, for a reason that fits on one line."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        plain = argparse.RawDescriptionHelpFormatter
+        super().__init__(allow_abbrev=False, formatter_class=plain, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise BadRequest(f"{message}; see {self.prog} --help")
+
+
+def seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number of seconds, not {text!r}")
+
+
+def how_many(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < len(text.lstrip("0")) < 5):
+        raise argparse.ArgumentTypeError(f"must be a number from 1 to 9999, not {text!r}")
+    return int(text)
+
+
+def line_of_shell(text: str) -> str:
+    try:
+        if shlex.split(text):
+            return text
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is empty or has an unclosed quote")
+
+
+def unknown_tool(line: str, folder: Path) -> str:
+    """The first word of a line of shell, if it plainly names nothing that can be run there."""
+    word = shlex.split(line)[0]
+    if set(word) & set("=$`(){;&|<>*?"):
+        return ""  # only the shell can tell what this runs
+    if "/" in word:
+        return "" if os.access(folder / os.path.expanduser(word), os.X_OK) else word
+    lookup = subprocess.run(["/bin/sh", "-c", 'command -v "$1"', "sh", word], capture_output=True)
+    return word if lookup.returncode else ""
+
+
+def path(text: str) -> Path:
+    if not text:  # an unset variable, most likely, and not the working directory
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(text)
+
+
+def add_check(check: Parser) -> None:
+    add = check.add_argument
+    add("exercise", metavar="EXERCISE", help=f"{', '.join(GAMES)} or a folder of transcripts")
+    add(
+        "submissions",
+        metavar="SUBMISSION",
+        nargs="*",
+        type=path,
+        default=[Path()],
+        help="a folder, a source file, or a .zip, .tgz or .tar.gz (default: this folder)",
+    )
+    add("--cmd", metavar="LINE", type=line_of_shell, help="a line of shell that starts it")
+    add("--build", metavar="LINE", type=line_of_shell, help="a line of shell that builds it")
+    add(
+        "--loose",
+        action="store_true",
+        help="forgive blank lines, and spaces at line ends or in runs",
+    )
+    add("--skip", metavar="RULE", action="append", default=[], help="leave out a rule; repeatable")
+    add(
+        "--time-limit",
+        metavar="SECONDS",
+        type=seconds,
+        default=DEFAULT_TIME_LIMIT,
+        help=f"for each submission (default: {DEFAULT_TIME_LIMIT:g})",
+    )
+    add("--real-time", action="store_true", help="leave the program's clock alone")
+    add(
+        "--sandbox",
+        action="store_true",
+        help="build and run under bubblewrap; without this, a submission has all your rights",
+    )
+    add("--jobs", metavar="N", type=how_many, help="submissions at once (default: the cores)")
+    add("--csv", metavar="FILE", type=path, help="write a row for each submission")
+    add("--junit", metavar="FILE", type=path, help="write JUnit XML")
+    add("--reports", metavar="FOLDER", type=path, help="write each full report as NAME.txt")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    about = "Says what is right and what is wrong in console programs, in any language."
+    parser = Parser(prog="referee", description=about, epilog=EXAMPLES)
+    actions = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
+
+    def add_action(name: str, purpose: str, epilog: str | None = None) -> Parser:
+        description = f"{purpose[0].upper()}{purpose[1:]}."
+        return actions.add_parser(name, help=purpose, description=description, epilog=epilog)
+
+    check = add_action("check", "judge submissions by a game's rules, or by transcripts", EXAMPLES)
+    add_check(check)
+    record = add_action("record", "play a program, and keep the play as a transcript")
+    record.add_argument("file", metavar="FILE", type=path, help="the new transcript")
+    record.add_argument("program", metavar="PROGRAM", type=path, help="a file, folder or archive")
+    record.add_argument("arguments", metavar="ARGUMENT", nargs=argparse.REMAINDER).required = False
+    update = add_action("update", "rewrite the transcripts whose output changed on purpose")
+    update.add_argument("folder", metavar="FOLDER", type=path, help="of transcripts")
+    update.add_argument(
+        "program",
+        metavar="SUBMISSION",
+        type=path,
+        nargs="?",
+        default=Path(),
+        help="the right program (default: this folder)",
+    )
+    for each in parser, check:
+        each.add_argument("--version", action="version", version=f"referee {__version__}")
+    if list(arguments[:1]) == ["check"]:  # so that options may stand among the submissions
+        return check.parse_intermixed_args(arguments[1:], argparse.Namespace(action="check"))
+    return parser.parse_args(arguments)

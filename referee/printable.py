@@ -1,0 +1,39 @@
+"""Other people's text, made safe to show: it must not command a terminal, or flood it."""
+
+from __future__ import annotations
+
+import re
+
+MOST_COLUMNS = 200
+
+
+def printable(line: object, most: int = MOST_COLUMNS) -> str:
+    """One line, with its control characters spelled out."""
+    text = str(line)
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:most])
+    return shown + "..." if len(text) > most else shown
+
+
+def printable_lines(text: object) -> str:
+    return "\n".join(printable(line, 1000) for line in str(text).split("\n"))
+
+
+def quoted(text: str) -> str:
+    return '"' + printable(text.removesuffix("\n")) + '"'
+
+
+def excerpt(text: str, most: int) -> str:
+    """The last few lines of a dialogue, set off from the report around them."""
+    text = re.sub(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}/(?:\./)?", "", text)  # our scratch folder
+    lines = without_traceback(text).removesuffix("\n").split("\n")[-most:]
+    return "\n".join(f"    | {printable(line)}" for line in lines) if text else ""
+
+
+def without_traceback(output: str) -> str:
+    """Boil a Python program's traceback down to where it stopped. Its last line says why."""
+
+    def place(traceback: re.Match[str]) -> str:
+        places = re.findall(r'^  File "(?:[^"\n]*/)?([^"/\n]*)", (line \d+)', traceback[0], re.M)
+        return "[error in {}, {}]\n".format(*places[-1]) if places else traceback[0]
+
+    return re.sub(r"Traceback \(most recent call last\):\n(?:  .*\n)+", place, output)

@@ -1,0 +1,92 @@
+"""Reports that are written to files: the gradebook's CSV, JUnit XML, and feedback to hand back."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from pathlib import Path
+
+from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
+
+from referee.judging.results import FAILED, NOT_CHECKED, Outcome, Result
+from referee.printable import printable
+from referee.reports.text import failure, full_report
+
+LONGEST_NAME = 200  # bytes of a report's file name
+
+
+def unique_names(paths: Sequence[Path]) -> list[str]:
+    """Each file or folder's name, with as much of its path as it takes to tell it from the rest."""
+    parts = [Path(os.path.abspath(path)).parts[1:] or ("root",) for path in paths]
+    endings = Counter(whole[-n:] for whole in set(parts) for n in range(1, len(whole) + 1))
+    shortest = (
+        next((whole[-n:] for n in range(1, len(whole)) if endings[whole[-n:]] == 1), whole)
+        for whole in parts
+    )
+    return numbered([printable("/".join(ending), 4096) for ending in shortest], str)
+
+
+def report_names(names: Sequence[str]) -> list[str]:
+    """Different even on a disk that ignores letter case."""
+    flat = (
+        name.replace("/", "_").encode()[-LONGEST_NAME:].decode(errors="ignore") for name in names
+    )
+    return [f"{name}.txt" for name in numbered(list(flat), str.casefold)]
+
+
+def numbered(names: Sequence[str], key: Callable[[str], str]) -> list[str]:
+    """A name that comes again gets (2), (3) and so on."""
+    taken: dict[str, str] = {}
+    for name in names:
+        forms = (f"{name} ({n})" if n > 1 else name for n in count(1))
+        free = next(form for form in forms if key(form) not in taken)
+        taken[key(free)] = free
+    return list(taken.values())
+
+
+def as_cell(text: str) -> str:
+    """Never a formula, even in a spreadsheet that splits cells at semicolons."""
+    return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", text)
+
+
+def gradebook(rules: Sequence[str], results: Mapping[str, Result]) -> bytes:
+    sheet = io.StringIO()
+    rows = [["submission", "verdict", *(outcome.value for outcome in Outcome), *rules]]
+    for name, result in results.items():
+        counts = [str(len(result.named(outcome))) for outcome in Outcome]
+        outcomes = [result.verdicts[rule].outcome.value for rule in rules]
+        rows.append([name, result.overall, *counts, *outcomes])
+    for row in rows:
+        csv.writer(sheet).writerow(map(as_cell, row))
+    return sheet.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+
+
+def junit(results: Mapping[str, Result]) -> bytes:
+    report = JUnitXml()
+    for name, result in results.items():
+        cases = []
+        for rule, verdict in result.verdicts.items():
+            case = TestCase(rule, classname=name)
+            if verdict.outcome is FAILED:
+                problem = Failure(verdict.reason.partition("\n")[0])
+                problem.text = failure(result, rule)
+                case.result = [problem]
+            elif verdict.outcome is NOT_CHECKED:
+                case.result = [Skipped(verdict.reason)]
+            cases.append(case)
+        suite = TestSuite(name)
+        suite.add_testcases(cases)
+        report.add_testsuite(suite)
+    report.update_statistics()
+    return bytes(report.tostring())
+
+
+def feedback(result: Result) -> bytes:
+    """Dated, so that it is never taken for a later run's."""
+    return f"{full_report(result)}\nJudged on {time.strftime('%Y-%m-%d at %H:%M:%S')}.\n".encode()

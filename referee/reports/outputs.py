@@ -1,0 +1,94 @@
+"""The files that one run writes: checked before it starts, and kept true however it ends."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.judging.results import Result
+from referee.reports.files import feedback, gradebook, junit, report_names, unique_names
+from referee.submissions.languages import LANGUAGES
+from referee.submissions.unpack import ARCHIVES
+
+WORK = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
+
+
+class CannotWrite(Exception):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"{path} cannot be written: {cause}")
+
+
+@dataclass(frozen=True)
+class Destinations:
+    csv: Path | None = None
+    junit: Path | None = None
+    reports: Path | None = None
+
+
+class Outputs:
+    def __init__(self, to: Destinations, sources: Sequence[Path], rules: Sequence[str]) -> None:
+        self.to = to
+        self.sources = sources
+        self.rules = rules
+        self.names = unique_names(sources)
+        self.reports = (
+            [to.reports / name for name in report_names(self.names)] if to.reports else []
+        )
+        self.finished: dict[int, Result] = {}
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """By name, in the order given."""
+        return {self.names[place]: self.finished[place] for place in sorted(self.finished)}
+
+    def prepare(self) -> None:
+        """Refuse what cannot be written. Only then clear away what an earlier run left."""
+        tables = [path for path in (self.to.csv, self.to.junit) if path]
+        used = {os.path.realpath(source): "it is a submission" for source in self.sources}
+        for path in *tables, *self.reports:
+            if cause := used.get(os.path.realpath(path)):
+                raise CannotWrite(path, cause)
+            if path.name.lower().endswith(WORK) and os.path.exists(path):
+                raise CannotWrite(path, "it looks like a submission")
+            used[os.path.realpath(path)] = "it is named for two reports"
+            was_there = os.path.lexists(path)
+            write(path, b"", "ab")
+            if not was_there:
+                path.unlink()
+        for path in self.reports:
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise CannotWrite(path, error.strerror) from None
+        self.write_tables()
+
+    def add(self, place: int, result: Result) -> None:
+        self.finished[place] = result
+        if self.reports:
+            write(self.reports[place], feedback(result))
+
+    def write_tables(self) -> None:
+        if self.to.csv:
+            write(self.to.csv, gradebook(self.rules, self.results))
+        if self.to.junit:
+            write(self.to.junit, junit(self.results))
+
+    def other_reports(self) -> list[Path]:
+        """Those in the folder that are not from this run."""
+        return (
+            sorted(set(self.to.reports.glob("*.txt")) - set(self.reports))
+            if self.to.reports
+            else []
+        )
+
+
+def write(path: Path, data: bytes, mode: str = "wb") -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open(mode) as file:
+            file.write(data)
+    except OSError as error:
+        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        raise CannotWrite(path, cause) from None

@@ -1,0 +1,164 @@
+"""From a submission, as it was handed in, to a program: unpacked, found and built once."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from referee.printable import excerpt, printable
+from referee.submissions import clock
+from referee.submissions.detect import files_of, find_program
+from referee.submissions.languages import EXECUTABLE, language_of, shebang
+from referee.submissions.program import Program, kill_strays, scratch_folder, users_environment
+from referee.submissions.unpack import Unusable, is_archive, unpack
+from referee.terminal import NEVER, End, as_text
+
+MOST_ERROR_LINES = 12
+
+
+class NotBuilt(Unusable):
+    def __init__(self, cause: str, errors: str) -> None:
+        super().__init__(cause)
+        self.errors = errors  # the compiler's first words, safe to print
+
+
+class MissingTool(Unusable):
+    """This machine lacks a compiler or an interpreter, which is not the submission's fault."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How submissions are built and run."""
+
+    command: str | None = None  # lines of shell, in place of what is detected
+    build: str | None = None  # "" takes the folder just as it is
+    is_sandboxed: bool = False
+    real_time: bool = False
+    build_limit: float = 30.0  # seconds
+
+
+class Submission:
+    """A scratch copy of what was handed in."""
+
+    def __init__(self, root: Path, setup: Setup) -> None:
+        self.root = root
+        self.setup = setup
+        self.programs: dict[str, Program] = {}
+        self.builds: set[tuple[str, ...]] = set()  # done already
+
+    def program(self, own_name: str) -> Program:
+        """The program that stands for the exercise's, built."""
+        if own_name not in self.programs:
+            if self.setup.build:
+                self.build(in_shell(self.setup.build), self.top())
+            program = self.given(own_name) if self.setup.command else self.detected(own_name)
+            self.programs[own_name] = replace(
+                program,
+                description=printable(program.description),
+                is_sandboxed=self.setup.is_sandboxed,
+                has_fast_clock=not self.setup.real_time and bool(clock.library()),
+            )
+        return self.programs[own_name]
+
+    def top(self) -> Path:
+        """Where the user's lines of shell run: inside any wrapping folder that they do not name."""
+        top, lines = self.root, f"{self.setup.command or ''} {self.setup.build or ''}"
+        while self.setup.build != "":
+            inside = [p for p in top.iterdir() if p.name[0] != "." and p.name != "__MACOSX"]
+            if len(inside) != 1 or not inside[0].is_dir():
+                return top
+            if re.search(rf"(?<![\w-]){re.escape(inside[0].name)}(?![\w-]|\.[a-z]+\b)", lines):
+                return top
+            top = inside[0]
+        return top
+
+    def given(self, own_name: str) -> Program:
+        """Started by --cmd. It is built as detected only if the command starts what that builds."""
+        line, top = str(self.setup.command), self.top()
+        for path in filter(shebang, files_of(self.root)):
+            make_runnable(path)
+        first = line.split()[0]
+        is_built = any(top.glob("**/*.class")) or any(top.glob("*.jar")) or (top / first).exists()
+        if self.setup.build is None and first in ("java", EXECUTABLE) and not is_built:
+            top = self.detected(line.split()[-1] if first == "java" else own_name).folder
+        return Program(in_shell(line), self.root, top.relative_to(self.root), description=line)
+
+    def detected(self, own_name: str) -> Program:
+        main, language, helpers = find_program(self.root, own_name)
+        if tool := language.missing_tool():
+            raise MissingTool(f"This machine has no {tool}. Install it to judge {language.name}.")
+        start, build = language.recipe(main, helpers)
+        folder, description = main.parent, f"{main.relative_to(self.root)} ({language.name})"
+        if build and self.setup.build:
+            folder, start = self.what_was_built(start)
+        elif build:
+            self.build(build, folder)
+        return Program(start, self.root, folder.relative_to(self.root), main.name, description)
+
+    def what_was_built(self, start: list[str]) -> tuple[Path, list[str]]:
+        """Where --build left the program, and how to start it there."""
+        files = files_of(self.root)
+        if start[0] == "java":
+            file = start[-1].replace(".", "/") + ".class"
+            made = [(p.parents[file.count("/")], start) for p in files if p.match(file)]
+        else:
+            binaries = (p for p in files if os.access(p, os.X_OK) and is_binary(p))
+            made = [(path.parent, [f"./{path.name}"]) for path in binaries]
+        if len(made) != 1:
+            raise Unusable("It is not clear what --build made. Say how to start it with --cmd.")
+        return made[0]
+
+    def build(self, argv: Sequence[str], folder: Path) -> None:
+        if tuple(argv) in self.builds:
+            return
+        place, limit = folder.relative_to(self.root), self.setup.build_limit
+        builder = Program(argv, self.root, place, is_sandboxed=self.setup.is_sandboxed)
+        with builder.start(users_environment()) as terminal:
+            output, end = terminal.listen(lambda *_: NEVER, limit, time.monotonic() + limit, 10**6)
+            status = terminal.status(1) if end is End.EXITED else None
+        if status != 0:
+            causes = {End.SILENT: f"took over {limit:g} s", End.ENDLESS: f"took over {limit:g} s"}
+            cause = "failed" if end is End.EXITED else causes.get(end, end.value)
+            errors = "\n".join(as_text(output).split("\n")[:MOST_ERROR_LINES])
+            command = printable(argv[2] if argv[0] == "/bin/sh" else shlex.join(argv))
+            raise NotBuilt(f"The build {cause}: {command}", excerpt(errors, MOST_ERROR_LINES))
+        self.builds.add(tuple(argv))
+
+
+@contextmanager
+def unpacked(source: Path, setup: Setup) -> Iterator[Submission]:
+    """The submission itself is never changed, and nothing that it starts outlives the block."""
+    with scratch_folder() as scratch:
+        try:
+            root = scratch / "submission"
+            unpack(source, root, keep_litter=bool(setup.command or setup.build))
+            files = files_of(root)
+            archives = [path for path in files if is_archive(path)]
+            if len(archives) == 1 and not setup.command and not any(map(language_of, files)):
+                root = scratch / "inner"  # a course site's folder, around the student's archive
+                unpack(archives[0], root)
+            yield Submission(root, setup)
+        finally:
+            kill_strays(scratch)
+
+
+def in_shell(line: str) -> list[str]:
+    return ["/bin/sh", "-c", line]
+
+
+def is_binary(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"\0" in file.read(16)
+
+
+def make_runnable(script: Path) -> None:
+    """Mend what the journey does to a script: a lost execute bit, and Windows line ends."""
+    script.chmod(0o755)
+    if shebang(script).endswith(b"\r\n"):
+        script.write_bytes(script.read_bytes().replace(b"\r\n", b"\n"))

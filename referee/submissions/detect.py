@@ -1,0 +1,122 @@
+"""Finding the program among a submission's files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.submissions.languages import LANGUAGES, Language, code_of, language_of, text_of
+from referee.submissions.unpack import Unusable, is_litter
+
+# As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
+TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
+READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
+MOST_SOURCES = 300  # a folder with more is no one program, and comparing them all is slow
+
+
+class Source(NamedTuple):
+    path: Path
+    language: Language
+    text: str
+    is_test: bool
+
+    def has_main(self) -> bool:
+        return bool(re.search(self.language.main, code_of(self.path)))
+
+    def uses(self, other: Source) -> bool:
+        if other.language is not self.language or other.path == self.path:
+            return False
+        pattern = self.language.uses.replace("{}", re.escape(other.path.stem))
+        return bool(
+            pattern and other.path.stem in self.text and re.search(pattern, self.text, re.M)
+        )
+
+
+class Found(NamedTuple):
+    main: Path
+    language: Language
+    helpers: list[str]  # to be compiled with it, as paths from its folder
+
+
+def files_of(folder: Path) -> list[Path]:
+    """The files that somebody may have written."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        here = Path(parent)
+        folders[:] = [n for n in folders if n != "node_modules" and not is_litter(here / n)]
+        files += [here / name for name in names if not name.startswith(".")]
+    return sorted(files)
+
+
+def find_program(folder: Path, own_name: str) -> Found:
+    """`own_name` is what the exercise calls its program, such as shutbox.py."""
+    sources = [
+        Source(path, language, text_of(path), bool(re.search(TEST, str(path.relative_to(folder)))))
+        for path in files_of(folder)
+        if not path.name.endswith(("~", ".bak", ".orig")) and (language := language_of(path))
+    ]
+    if not sources:
+        names = ", ".join(language.name for language in LANGUAGES)
+        held = listed(files_of(folder), folder) or "no files"
+        raise Unusable(
+            f"No program was found: it holds {held}. The languages known are {names};"
+            " for another, use --build and --cmd."
+        )
+    likeliest = narrowed(sources, own_name)
+    if len(likeliest) > 1:
+        raise Unusable(
+            f"It holds several programs: {listed([s.path for s in likeliest], folder)}."
+            " Hand in one, or say how to start it with --cmd."
+        )
+    (main,) = likeliest
+    helpers = [
+        os.path.join(".", os.path.relpath(source.path, main.path.parent))
+        for source in sources
+        if source.language is main.language and source.path != main.path
+        if not (source.is_test or source.has_main() or main.uses(source))
+    ]
+    return Found(main.path, main.language, helpers)
+
+
+def narrowed(sources: list[Source], own_name: str) -> list[Source]:
+    """Each sign of being the program counts only among those with all the earlier ones."""
+    written = [source for source in sources[:MOST_SOURCES] if not source.is_test]
+
+    def is_helper(source: Source) -> bool:
+        return any(other.uses(source) for other in written)
+
+    def is_named(source: Source) -> bool:
+        is_only_a_helper = is_helper(source) and "__main__" not in source.text
+        return plain(source.path.stem) == plain(Path(own_name).stem) and not is_only_a_helper
+
+    def reads_input(source: Source) -> bool:
+        texts = [source.text, *(other.text for other in written if source.uses(other))]
+        return any(re.search(READS_INPUT, text) or "System.in" in text for text in texts)
+
+    sources = [source for source in sources if source.text.strip()] or sources
+    candidates = [source for source in sources if source.has_main()] or sources
+    if named := [source for source in candidates if is_named(source)]:
+        top = min(len(source.path.parts) for source in named)
+        candidates = [source for source in named if len(source.path.parts) == top]
+    signs: list[Callable[[Source], object]] = [
+        lambda source: source.path.name == own_name and named,
+        lambda source: not source.is_test,
+        lambda source: not is_helper(source),
+        reads_input,
+        lambda source: plain(source.path.stem) == "main",
+    ]
+    for sign in signs:
+        candidates = [source for source in candidates if sign(source)] or candidates
+    return candidates
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def listed(paths: list[Path], folder: Path) -> str:
+    names = ", ".join(str(path.relative_to(folder)) for path in paths[:6])
+    return f"{names} and {len(paths) - 6} more" if len(paths) > 6 else names

@@ -1,0 +1,150 @@
+"""The one table of languages: how to know a program in each, and how to build and start it."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+# Quicker to start; and a JVM that is killed leaves its performance data behind.
+JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+# Comments and literals in the C family.
+NOT_CODE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,6}'"""
+EXECUTABLE = "./a.out"
+
+
+class Recipe(NamedTuple):
+    """Both commands run in the folder of the program's main file."""
+
+    start: list[str]
+    build: Sequence[str] = ()
+
+
+class Language(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    tools: tuple[str, ...]  # all that it needs; a #! line may name the first
+    main: str  # a pattern that a program has and a helper lacks; none where any file can run
+    uses: str  # a pattern for a line that uses another file, whose name stands for {}
+    recipe: Callable[[Path, list[str]], Recipe]  # from the main file and its helpers' paths
+
+    def missing_tool(self) -> str | None:
+        missing = (tool for tool in self.tools if tool != "python3" and not shutil.which(tool))
+        return next(missing, None)
+
+
+@cache
+def python() -> str:
+    """The user's python3 itself: a version manager's shim would slow every start several times."""
+    with suppress(OSError, subprocess.SubprocessError):
+        ask = ["python3", "-I", "-c", "import sys; print(sys.executable)"]
+        answer = subprocess.run(ask, capture_output=True, text=True, check=True, timeout=30)
+        return answer.stdout.strip() or sys.executable
+    return sys.executable
+
+
+def interpreted(*options: str, tool: Callable[[], str]) -> Callable[[Path, list[str]], Recipe]:
+    return lambda main, _: Recipe([tool(), *options, f"./{main.name}"])
+
+
+def compiled(compiler: str, language: str) -> Callable[[Path, list[str]], Recipe]:
+    return lambda main, helpers: Recipe(
+        [EXECUTABLE], [compiler, "-w", "-x", language, f"./{main.name}", *helpers, "-lm"]
+    )
+
+
+def java(main: Path, helpers: list[str]) -> Recipe:
+    code = code_of(main)
+    package = re.search(r"\bpackage\s+([\w.]+)", code)
+    classes = outer_classes(re.split(JAVA.main, code)[0])
+    name = (f"{package[1]}." if package else "") + (classes[-1] if classes else main.stem)
+    files = [named_for_its_class(main.parent, file) for file in (main.name, *helpers)]
+    is_utf8 = all("\ufffd" not in text_of(main.parent / file) for file in files)
+    options = ["-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
+    return Recipe(["java", *JAVA_OPTIONS, "-cp", ".", name], ["javac", *options, *files])
+
+
+def named_for_its_class(folder: Path, file: str) -> str:
+    """A course site renames files, and javac insists on the name of the public class."""
+    path = folder / file
+    public = outer_classes(code_of(path), r"public\s+(?:(?:final|abstract)\s+)*")
+    name = f"{public[0] if public else path.stem}.java"
+    if name != path.name:
+        shutil.copy(path, path.with_name(name))
+    return f"./{Path(file).with_name(name)}"
+
+
+def outer_classes(code: str, modifiers: str = "") -> list[str]:
+    """The names of the classes that are inside no other."""
+    pattern = rf"[{{}}]|\b{modifiers}(?:class|enum|interface|record)\s+([\w$]+)"
+    names, depth = [], 0
+    for found in re.finditer(pattern, code):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if found[1] and depth == 0:
+            names.append(found[1])
+    return names
+
+
+def text_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file.read(1 << 20).decode(errors="replace")
+
+
+def code_of(path: Path) -> str:
+    return re.sub(NOT_CODE, " ", text_of(path))
+
+
+C_MAIN, INCLUDE = r"\bmain\s*\(", r'#\s*include\s*"[^"\n]*\b{}\.[cC]'
+PYTHON = Language(
+    "Python",
+    (".py", ".pyw"),
+    ("python3",),
+    "",
+    r"^[ \t]*(?:from|import)\b[^#\n]*\b{}\b",
+    interpreted("-B", "-Wignore", tool=python),  # its warnings and caches are not the program's
+)
+JAVA = Language("Java", (".java",), ("java", "javac"), r"\bvoid\s+main\s*\(", "", java)
+LANGUAGES = [
+    PYTHON,
+    Language("C", (".c",), ("gcc",), C_MAIN, INCLUDE, compiled("gcc", "c")),
+    Language("C++", (".cpp", ".cc", ".cxx"), ("g++",), C_MAIN, INCLUDE, compiled("g++", "c++")),
+    JAVA,
+    Language(
+        "JavaScript",
+        (".js", ".mjs", ".cjs"),
+        ("node",),
+        "",
+        r"""\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']""",
+        interpreted("--no-warnings", tool=lambda: "node"),
+    ),
+    Language(
+        "Perl",
+        (".pl", ".perl"),
+        ("perl",),
+        "",
+        r"""\b(?:require|do)[ (]*["'][^"'\n]*\b{}\.pl""",
+        interpreted("-I.", tool=lambda: "perl"),
+    ),
+]
+
+
+def language_of(path: Path) -> Language | None:
+    """By the file's suffix, or else by its #! line."""
+    for language in LANGUAGES:
+        if path.suffix.lower() in language.suffixes:
+            return language
+    line = shebang(path)
+    named = (each for each in LANGUAGES if each.tools[0].rstrip("3").encode() in line)
+    return next(named, None)
+
+
+def shebang(path: Path) -> bytes:
+    with path.open("rb") as file:
+        line = file.readline(200)
+    return line if line.startswith(b"#!") else b""

@@ -1,0 +1,61 @@
+"""--sandbox: running a command under bubblewrap."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+# Other programs keep their sockets in these, and a socket works even where it is read-only.
+HIDDEN = ["/tmp", "/run"]
+
+
+def confined(argv: Sequence[str], env: Mapping[str, str], copy: Path, folder: Path) -> list[str]:
+    """The command line that runs `argv` in `folder`, with only `copy` and a new /tmp to write."""
+    options = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    options += ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
+    for hidden in filter(os.path.isdir, HIDDEN):
+        options += ["--tmpfs", hidden]
+    for tool in sorted(set(hidden_tools(argv, env.get("PATH", "")))):
+        options += ["--ro-bind-try", tool, tool]
+    options += ["--bind", str(copy), str(copy), "--chdir", str(folder)]
+    for private in filter(os.path.isdir, ["/dev", "/run"]):
+        options += ["--remount-ro", private]
+    # Ctrl-C is for the program, so bubblewrap ignores it; nor is the fast clock for bubblewrap.
+    outside = ["/usr/bin/env", "--ignore-signal=INT", str(shutil.which("bwrap")), *options]
+    variables = [f"{name}={value}" for name, value in env.items() if name.startswith("LD_")]
+    return [*outside, "/usr/bin/env", "--default-signal=INT", "TMPDIR=/tmp", *variables, *argv]
+
+
+def hidden_tools(argv: Sequence[str], path: str) -> Iterator[str]:
+    """The installations, such as /tmp/venv, that the command needs and the sandbox would hide."""
+    words = [*argv, *re.findall(r"[^\s'\";&|<>=]+", " ".join(argv))]
+    tools = [shutil.which(word, path=path) for word in words if not word.startswith(".")]
+    for place in map(Path, filter(None, [*path.split(os.pathsep), *tools])):
+        for step in [*links_from(place), place.resolve()]:
+            home = next((p.parent for p in (step, step.parent) if p.name == "bin"), step)
+            for candidate in home, step:
+                if any(Path(hidden) in candidate.parents for hidden in HIDDEN):
+                    yield str(candidate)
+                    break
+
+
+def links_from(path: Path) -> Iterator[Path]:
+    """A path, and each one that its chain of symbolic links passes through."""
+    yield path
+    if path.is_symlink() and path.exists():
+        yield from links_from(Path(os.path.normpath(path.parent / path.readlink())))
+
+
+def obstacle() -> str:
+    """Why there can be no sandbox here, or "" if there can."""
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed (on Debian: apt-get install bubblewrap)"
+    with tempfile.TemporaryDirectory(prefix="referee-") as folder:
+        argv = confined(["true"], os.environ, Path(folder), Path(folder))
+        trial = subprocess.run(argv, capture_output=True, text=True, errors="replace")
+    return f"bubblewrap does not work here: {trial.stderr.strip()}" if trial.returncode else ""

@@ -1,0 +1,96 @@
+"""Setting the scene for a transcript: a fresh folder, its starting files and a bare environment."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from referee.submissions.program import Program, search_path
+from referee.terminal import Terminal
+from referee.transcripts.format import Transcript, split_command
+
+LARGEST_FILE = 10**7  # bytes; of a larger one, only this much is read
+
+
+def environment() -> dict[str, str]:
+    """Built from nothing: an inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
+    measuring = {name: value for name, value in os.environ.items() if name.startswith("COVERAGE_")}
+    return {"TERM": "linux", "LANG": "C.UTF-8", **measuring}
+
+
+def environment_for(program: Program, transcript: Transcript) -> dict[str, str]:
+    env = environment()
+    if program.root:  # a submission, whose language needs finding, and must add nothing of its own
+        env.update({name: os.environ[name] for name in ("HOME", "JAVA_HOME") if name in os.environ})
+        env.update(PATH=search_path(), PYTHONDONTWRITEBYTECODE="1", PYTHONWARNINGS="ignore")
+        env.update(PYTHON_COLORS="0")
+        if re.search(r"\bnode(js)?\b", " ".join(program.argv)) and not transcript.screens:
+            env.update(TERM="dumb")  # or Node wraps its prompts and numbers in escape codes
+    return {**env, **split_command(transcript.command).variables}
+
+
+def stamps(folder: Path) -> dict[str, tuple[int, int]]:
+    """The size and time of each regular file."""
+    found = {}
+    for parent, _, names in os.walk(folder):
+        for path in (Path(parent, name) for name in names):
+            with suppress(OSError):
+                if stat.S_ISREG((status := path.lstat()).st_mode):
+                    found[str(path.relative_to(folder))] = status.st_size, status.st_mtime_ns
+    return found
+
+
+def text_in(path: Path) -> str | None:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(LARGEST_FILE).decode(errors="replace")
+    return None
+
+
+class Stage:
+    def __init__(self, transcript: Transcript, program: Program, folder: Path) -> None:
+        self.transcript = transcript
+        self.program = program
+        self.folder = folder
+        for name in transcript.after:  # the transcript says how these start, not the submission
+            if (folder / name).is_file():
+                (folder / name).unlink()
+        for name, text in transcript.before.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).unlink(missing_ok=True)
+            (folder / name).write_bytes(text.encode())
+        self.stamps = stamps(folder)
+
+    def at_the_start(self, name: str) -> str | None:
+        if name in self.transcript.before or name not in self.stamps:
+            return self.transcript.before.get(name)
+        return text_in(self.program.folder / name)
+
+    def files(self) -> dict[str, str | None]:
+        """Each file that has changed or that the transcript names, or None for one not there."""
+        now = stamps(self.folder)
+        touched = {name for name in {*now, *self.stamps} if now.get(name) != self.stamps.get(name)}
+        named = {*self.transcript.before, *self.transcript.after}
+        texts = {name: text_in(self.folder / name) for name in sorted(touched | named)[:100]}
+        return {n: text for n, text in texts.items() if n in named or text != self.at_the_start(n)}
+
+
+@contextmanager
+def started(transcript: Transcript, program: Program) -> Iterator[tuple[Terminal, Stage]]:
+    """The program, run with the transcript's arguments in a fresh copy of its folder."""
+    if transcript.screens:  # a full screen tells one key from the next by their timing
+        program = replace(program, has_fast_clock=False)
+    env, arguments = (
+        environment_for(program, transcript),
+        split_command(transcript.command).arguments,
+    )
+    with program.fresh_copy() as copy:
+        stage = Stage(transcript, program, copy.folder)
+        with copy.start(env, arguments, transcript.size) as terminal:
+            yield terminal, stage

@@ -1,0 +1,51 @@
+"""Fair dice are told from unfair ones, with a known chance of a false alarm."""
+
+import math
+import random
+from functools import cache
+
+import pytest
+
+from referee.games.shutbox import dice
+from referee.games.shutbox.player import FULL_BOX, HIGH, best_move
+from referee.games.shutbox.rules import ENOUGH_FOR_EVERY_FACE, MOST_GAMES
+
+
+def rolls(seed, count, draw):
+    rng = random.Random(seed)
+    return [draw(rng.randint) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("draw", "is_fair"),
+    [
+        (lambda draw: draw(1, 6) + draw(1, 6), True),
+        (lambda draw: draw(2, 12), False),
+        (lambda draw: 2 * draw(1, 6), False),
+        (lambda draw: draw(1, 5) + draw(1, 5), False),
+    ],
+)
+def test_fair_dice_are_told_from_unfair_ones(draw, is_fair):
+    for seed in range(20):
+        assert dice.are_unfair(rolls(seed, 400, draw), dice.TWO_DICE) is not is_fair
+
+
+def test_a_rival_explanation_is_a_true_probability():
+    """Which is all that the bound on false alarms needs of it."""
+    games = [[a, b, c] for a in dice.TWO_DICE for b in dice.TWO_DICE for c in dice.TWO_DICE]
+    for rival in dice.log_chance_if_even, dice.log_chance_if_loaded:
+        assert sum(math.exp(rival(game, dice.TWO_DICE)) for game in games) == pytest.approx(1)
+
+
+def test_dropping_repeated_games_at_most_triples_the_chance_of_a_false_alarm():
+    @cache
+    def likeliest_game(box):
+        odds = dice.TWO_DICE if box & HIGH else dice.ONE_DIE
+        after = ((chance, best_move(box, roll)) for roll, chance in odds.items())
+        return max(p * (likeliest_game(box - set(m)) if m else 1) for p, m in after) if box else 1
+
+    assert (1 - likeliest_game(FULL_BOX)) ** -MOST_GAMES < 3
+
+
+def test_a_fair_die_hides_a_face_less_than_once_in_two_million():
+    assert 6 * (5 / 6) ** ENOUGH_FOR_EVERY_FACE < 1 / 2_000_000

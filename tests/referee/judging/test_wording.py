@@ -1,0 +1,208 @@
+"""A slip of wording is reported, and hides nothing. A value or a meaning is never a slip."""
+
+import contextlib
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers import MANY
+from referee.games import GAMES
+from referee.games.rwx import texts as rwx
+from referee.games.shutbox import texts as box
+from referee.judging import meaning
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED
+from referee.terminal import MOST_OUTPUT, End, Reply
+from stand_in import TERMS, judge, named
+from variations import FAULTS, slips
+
+
+def outcomes(game, *changes):
+    return {rule: verdict.outcome for rule, verdict in judge(game, *changes).items()}
+
+
+without_slips = cache(outcomes)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@settings(MANY, max_examples=MANY.max_examples // 2)
+@given(data=st.data())
+def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
+    fault = data.draw(st.just(()) | st.sampled_from([fault[2:] for fault in FAULTS[game]]))
+    sloppy = outcomes(game, *fault, *data.draw(slips(game, fault)))
+    assert sloppy == {**without_slips(game, *fault), "exact-text": FAILED}
+
+
+def understood(game, printed):
+    lines = GAMES[game].reader().lines(printed.encode())
+    return [(line.text, *dict(line.values).values()) for line in lines if not line.is_untrue]
+
+
+@pytest.mark.parametrize(
+    ("game", "printed", "expected"),
+    [
+        ("shutbox", "1 2 3 - 5 6 7 8 9", [(box.BOX, "123-56789")]),
+        ("shutbox", "[1, 2, '_', 4, 5, 6, 7, 8, 9]", [(box.BOX, "12-456789")]),
+        ("shutbox", "12356789", [(box.BOX, "12356789")]),
+        ("shutbox", "Y0u roled:7.", [(box.ROLL, "7")]),
+        ("shutbox", "You rolled: 3 + 4 = 7", [(box.ROLL, "7")]),
+        ("shutbox", "You rolled: 3 + 4 = 8", [(None,)]),
+        ("shutbox", "You rolled: 2\rYou rolled: 11", [(box.ROLL, "11")]),
+        ("shutbox", "You rolled:\n7", [(box.ROLL, "7")]),
+        ("shutbox", "You rolled: 7How many levers to flip: ", [(box.ROLL, "7"), (box.COUNT,)]),
+        ("shutbox", "\x1b[1;31m*** GAME OVER ***\x1b[0m", [(box.LOSS,)]),
+        ("shutbox", "You lose!", [(None,)]),
+        ("shutbox", "You tie!", []),
+        ("shutbox", "=" * 30, [(None,)]),
+        ("rwx", "Your current hint is: r, x", [(rwx.HINT, "RX")]),
+        ("rwx", "Your current hint is R R", [(rwx.HINT, "RR")]),
+        ("rwx", "Yourcurrenthintis:Z R", [(rwx.HINT, "ZR")]),
+        ("rwx", "Your guess, 12, was incorect", [(rwx.WRONG, "012")]),
+        ("rwx", "Your guess, 123, was correct", []),
+        ("rwx", "123 was the incorrect answer!", []),
+        ("rwx", "Sorry, the game is not over.", []),
+        ("rwx", "Please enter a 4 character name: ", []),
+        *(
+            ("rwx", f"DAD: {score} points", [(rwx.ROW, "DAD", "8100.00")])
+            for score in ["8100", "8100.0", "8,100.00", "8.100,00", "8 100", "8100.000000001"]
+        ),
+        ("rwx", "2. dad - 810.00 point", [(rwx.ROW, "dad", "810.00")]),
+    ],
+)
+def test_a_line_is_understood_with_its_values(game, printed, expected):
+    assert understood(game, printed) == expected
+
+
+def test_every_slip_is_listed_once_with_its_differences_marked():
+    changes = ["levers to", "Levers to", "You rolled:", "You roled:", "Game Over", "Game over!"]
+    verdicts = judge("shutbox", *changes, "    count =", "    print('Turn', len(box))\n    count =")
+    assert named(FAILED, verdicts) == ["exact-text"]
+    assert verdicts["exact-text"].reason.split("\n") == [
+        "There are 4 slips of wording.",
+        '    expected: "You rolled: 8"',
+        '     printed: "You roled: 8"',
+        "                      ^",
+        '    expected: "How many levers to flip: "',
+        '     printed: "How many Levers to flip: "',
+        "                        ^",
+        '  extra line: "Turn 9"',
+        '    expected: "Game Over"',
+        '     printed: "Game over!"',
+        "                    ^   ^",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("shutbox", ["You rolled:", "Dice total:", "Game Over", "Sorry, you lose."]),
+        (
+            "shutbox",
+            ["How many levers to flip: ", "Your move: ", "Which lever to flip: ", "> And? "],
+        ),
+        ("rwx", ["Your current hint is:", "Hint:", "Congratulations!", "Well done!"]),
+        ("rwx", ['print("-----Thank you for playing!-----")', ""]),
+        ("rwx", ["Please enter a guess: ", "Please enter a guess:"]),
+    ],
+)
+def test_other_words_with_the_same_meaning_cost_only_exact_text(game, changes):
+    assert outcomes(game, *changes) == {**without_slips(game), "exact-text": FAILED}
+
+
+@pytest.mark.parametrize(
+    ("game", "old", "rule"),
+    [("shutbox", "You win!", "win"), ("rwx", "Congratulations!", "score")],
+)
+def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
+    verdicts = judge(game, old, "Zut alors")
+    assert named(FAILED, verdicts) == ["exact-text"] and named(NOT_CHECKED, verdicts) == [rule]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ['"You rolled:"', '"  You  rolled: "'],
+        ['"Game Over"', '"\\nGame Over \\n"'],
+        ['"Game Over"', '"Game Over", end=""'],
+        ["levers to flip: ", "levers to flip:"],
+        ["levers to flip: ", "levers to flip: \\n"],
+    ],
+)
+def test_spacing_alone_fails_with_advice_and_passes_when_loose(changes):
+    terms = replace(TERMS, skipped=frozenset({"win", "one-die", "two-dice"}))
+    verdicts = judge("shutbox", *changes, terms=terms)
+    assert named(FAILED, verdicts) == ["exact-text"] and "--loose" in verdicts["exact-text"].reason
+    verdicts = judge("shutbox", *changes, terms=replace(terms, loose=True))
+    assert named(PASSED, verdicts) == list(verdicts)
+
+
+@pytest.mark.parametrize("wrong", ["Yourolled:", "you rolled:", "You rolled", "You\\trolled:"])
+def test_loose_forgives_nothing_else(wrong):
+    terms = replace(TERMS, loose=True, skipped=frozenset({"win", "one-die", "two-dice"}))
+    verdicts = judge("shutbox", "You rolled:", wrong, terms=terms)
+    assert named(FAILED, verdicts) == ["exact-text"]
+    assert "--loose" not in verdicts["exact-text"].reason
+
+
+def outputs(game):
+    """Bytes, pieces of the game's texts, and floods of either."""
+    texts = [text.written() for text in GAMES[game].TEXTS]
+    marks = ["\r", "\n", "\x1b[", "\x1b]", "1", " ", ":", "-", "R", "\ufdfa", "9" * 5000]
+    pieces = st.binary(max_size=6) | st.sampled_from([*texts, *marks]).flatmap(
+        lambda text: st.sampled_from([text, text.strip(), text[:-4]]).map(str.encode)
+    )
+    replies = st.lists(pieces, max_size=6).map(b"".join)
+    return replies | replies.map(lambda reply: (reply * MOST_OUTPUT)[:MOST_OUTPUT])
+
+
+class Babbler:
+    """A program, and its terminal, that gives these replies whatever it is asked."""
+
+    has_fast_clock = True
+
+    def __init__(self, replies):
+        self.replies = iter(replies)
+
+    def fresh_copy(self):
+        return contextlib.nullcontext(self)
+
+    def start(self, *_, **__):
+        return contextlib.nullcontext(self)
+
+    def type_line(self, _):
+        pass
+
+    def listen(self, silence_needed, *_):
+        reply = next(self.replies, Reply(b"", End.EXITED))
+        assert silence_needed(reply.output, True) <= silence_needed(reply.output, False)
+        return reply
+
+    def is_reading(self):
+        return True
+
+    def status(self, _):
+        return 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+@MANY
+@given(data=st.data())
+def test_any_bytes_get_printable_verdicts_for_bounded_work(game, data):
+    ends = st.just(End.WAITS) | st.sampled_from(End)
+    replies = data.draw(st.lists(st.builds(Reply, outputs(game), ends), max_size=8))
+    near_match, work = meaning.near_match, []
+
+    def counted(line, text, words):
+        work.append(len(words))
+        return near_match(line, text, words)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(meaning, "near_match", counted)
+        verdicts = GAMES[game](Babbler(replies), TERMS).judge()
+    assert named(PASSED, verdicts) != list(verdicts)
+    assert all((v.reason + v.dialogue).replace("\n", "").isprintable() for v in verdicts.values())
+    # Counted, not timed: each comparison is of a short line, and their number is linear.
+    assert max(work, default=0) <= meaning.LONGEST_LINE
+    assert len(work) <= 100 + 50 * sum(len(reply.output) for reply in replies)

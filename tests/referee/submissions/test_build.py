@@ -1,0 +1,130 @@
+"""The program is found among a submission's files, built once and started."""
+
+import shutil
+
+import pytest
+
+from helpers import files_in, needs, read_until, write_files
+from referee.submissions.build import MissingTool, NotBuilt, Setup, unpacked
+from referee.submissions.detect import find_program
+from referee.submissions.program import users_environment
+from referee.submissions.unpack import Unusable
+
+GAME = "input()\n"
+C_MAIN = '#include <stdio.h>\nint two(void);\nint main() { printf("%d\\n", two()); }'
+C_FILES = {"src/a b.c": C_MAIN, "lib/two.c": "int two(void) { return 2; } /* main() */"}
+JAVA = """\
+package cs.a1; // class Wrong
+class Two { static int two() { return One.one() + 1; } }
+public class Box { static class Inner {}
+    public static void main(String[] a) { System.out.println(Two.two()); } }
+"""
+JAVA_FILES = {
+    "ann_1_2_Box.java": JAVA,
+    "ann_1_3_One.java": "package cs.a1; public class One { static int one() { return 1; } }",
+    "BoxTest.java": "import org.junit.Test;",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "main"),
+    [
+        ({"a/b/-My Game (1).PY": GAME, "notes.txt": "x"}, "a/b/-My Game (1).PY"),
+        ({"box.py": GAME, "__MACOSX/box.py": GAME, "._box.py": GAME, "box.py~": GAME}, "box.py"),
+        ({"box.py": GAME, "env/pyvenv.cfg": "", "env/x.py": GAME, ".git/h.py": GAME}, "box.py"),
+        ({"latest.py": GAME, "test_box.py": "import latest", "tests/a.py": GAME}, "latest.py"),
+        ({"test.py": GAME, "__init__.py": ""}, "test.py"),
+        ({"run.py": "from lib.ask import ask", "lib/ask.py": GAME}, "run.py"),
+        ({"run.py": "import shutbox", "shutbox.py": GAME}, "run.py"),
+        ({"cheat.py": "import shutbox", "shutbox.py": GAME + "'__main__'"}, "shutbox.py"),
+        ({"main.py": "print('Hi, PyCharm')", "a1.py": GAME}, "a1.py"),
+        ({"ShutBox.py": GAME, "main.py": GAME, "old/shutbox.py": GAME}, "ShutBox.py"),
+        ({"game": "#!/usr/bin/env perl\n<STDIN>"}, "game"),
+        ({"a.js": "require('./b')", "b.js": "readline", "node_modules/c/c.js": "stdin"}, "a.js"),
+        (C_FILES, "src/a b.c"),
+        (JAVA_FILES, "ann_1_2_Box.java"),
+    ],
+)
+def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main):
+    assert find_program(write_files(tmp_path, files), "shutbox.py").main == tmp_path / main
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"v1.py": GAME, "new/v2.py": GAME}, r"several programs: new/v2.py, v1.py\. .* --cmd"),
+        ({"a.py": GAME, "b.c": "main() { getchar(); }"}, "several programs: a.py, b.c"),
+        ({"essay.pdf": "%PDF"}, "No program was found: it holds essay.pdf"),
+        ({}, "it holds no files"),
+    ],
+)
+def test_it_never_guesses(tmp_path, files, words):
+    with pytest.raises(Unusable, match=words):
+        find_program(write_files(tmp_path, files), "shutbox.py")
+
+
+def output_of(folder, files, **setup):
+    before = files_in(write_files(folder, files))
+    with unpacked(folder, Setup(**setup)) as submission:
+        program = submission.program("shutbox.py")
+        with program.fresh_copy() as copy, copy.start(users_environment()) as terminal:
+            output = read_until(terminal, None)
+    assert files_in(folder) == before and not submission.root.exists()
+    return output
+
+
+def case(tools, files, **setup):
+    return pytest.param(files, setup, marks=needs(*tools.split()))
+
+
+@pytest.mark.parametrize(
+    ("files", "setup"),
+    [
+        case("", {"x/a.py": "import b\r\nprint(open('n').read())\r\n", "x/b.py": "", "x/n": "2"}),
+        case("gcc", C_FILES),
+        case("gcc", {"a.c": C_MAIN + '\n#include "two.c"', "two.c": C_FILES["lib/two.c"]}),
+        case("g++", {"a.cpp": '#include <cstdio>\nint main() { std::puts(true ? "2" : ""); }'}),
+        case("javac", JAVA_FILES),
+        case("node", {"a.mjs": "console.log(2)"}),
+        case("perl", {"a.pl": 'print "2\\n";\r\n'}),
+        case("", {"wrap/a.py": "#!/usr/bin/env python3\r\nprint(2)\r\n"}, command="./a.py"),
+        case("", {"wrap/a.sh": "echo 2"}, command="sh wrap/a.sh"),
+        case("", {"a.txt": "2\n"}, command="cat b.txt", build="cp a.txt b.txt"),
+        case("gcc", C_FILES, command="./a.out"),
+        case("gcc", C_FILES, build="gcc -o game src/*.c lib/*.c"),
+    ],
+)
+def test_the_program_is_built_and_started_and_the_submission_is_unchanged(tmp_path, files, setup):
+    assert output_of(tmp_path, files, **setup) == "2\n"
+
+
+def test_an_archive_inside_a_course_sites_folder_is_opened(tmp_path):
+    write_files(tmp_path / "work", {"a.py": "print(2)"})
+    shutil.make_archive(tmp_path / "Ann_assignsubmission_file/work", "zip", tmp_path / "work")
+    assert output_of(tmp_path / "Ann_assignsubmission_file", {}) == "2\n"
+
+
+def test_a_build_is_made_once(tmp_path):
+    with unpacked(write_files(tmp_path, {"a.py": GAME}), Setup(build="echo >>log")) as submission:
+        assert submission.program("a.py").argv == submission.program("b.py").argv
+        assert (submission.root / "log").read_text() == "\n"
+
+
+@needs("gcc")
+def test_a_failed_build_gives_the_compilers_first_errors(tmp_path):
+    with pytest.raises(NotBuilt, match="The build failed: gcc") as caught:
+        output_of(
+            tmp_path, {"a.c": "int main() {\n" + "".join(f"x{n};\n" for n in range(99)) + "}"}
+        )
+    assert "x0" in caught.value.errors and len(caught.value.errors.splitlines()) <= 12
+
+
+def test_a_build_that_hangs_is_stopped(tmp_path):
+    with pytest.raises(NotBuilt, match=r"took over 0\.2 s"):
+        output_of(tmp_path, {}, command="true", build="read line", build_limit=0.2)
+
+
+def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(MissingTool, match=r"no gcc\. Install it"):
+        output_of(tmp_path, C_FILES)

@@ -1,0 +1,97 @@
+"""A submission is copied or unpacked within limits, and nothing leads out of the copy."""
+
+import io
+import os
+import stat
+import tarfile
+import zipfile
+
+import pytest
+
+from helpers import files_in, write_files
+from referee.submissions import unpack as unpacking
+from referee.submissions.unpack import Unusable, unpack
+
+FILES = {"my game/box.py": "print()", "notes.txt": "hello"}
+
+
+def zipped(path, files, **options):
+    with zipfile.ZipFile(path, "w", **options) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return path
+
+
+def tarred(path, files, links=()):
+    with tarfile.open(path, "w:gz") as archive:
+        for name, kind, target in links:
+            link = tarfile.TarInfo(name)
+            link.type, link.linkname = kind, str(target)
+            archive.addfile(link)
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return path
+
+
+FORMS = {"a.zip": zipped, "A.ZIP": zipped, "a.tgz": tarred, "a.tar.gz": tarred, "a": write_files}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_files(tmp_path, name):
+    unpack(FORMS[name](tmp_path / name, FILES), tmp_path / "copy")
+    assert files_in(tmp_path / "copy") == FILES
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tgz"])
+def test_an_entry_that_leads_out_is_never_written(tmp_path, name):
+    escapes = {"../up": "x", str(tmp_path / "absolute"): "x", "a/../../round": "x"}
+    unpack(FORMS[name](tmp_path / name, {**escapes, "kept": "x"}), tmp_path / "copy")
+    assert sorted(files_in(tmp_path)) == [name, "copy/kept"]
+
+
+def test_a_link_in_an_archive_is_never_written(tmp_path):
+    write_files(tmp_path, {"outside/secret": "mine"})
+    links = [("soft", tarfile.SYMTYPE, tmp_path / "outside"), ("hard", tarfile.LNKTYPE, "kept")]
+    unpack(tarred(tmp_path / "a.tgz", {"soft/secret": "x"}, links), tmp_path / "tar")
+    link = zipfile.ZipInfo("link")
+    link.external_attr = stat.S_IFLNK << 16
+    unpack(zipped(tmp_path / "a.zip", {link: "/", "win\\dows": "x"}), tmp_path / "zip")
+    assert files_in(tmp_path / "outside") == {"secret": "mine"}
+    assert files_in(tmp_path / "tar") == {"soft/secret": "x"}
+    assert files_in(tmp_path / "zip") == {"win/dows": "x"}
+
+
+def test_a_folders_copy_is_writable_and_has_no_way_back(tmp_path):
+    source = write_files(tmp_path / "work", {"scores": "mine"})
+    (source / "scores").chmod(0o444)
+    (source / "link").symlink_to(source / "scores")
+    (source / "loop").symlink_to(source)
+    (source / "dangling").symlink_to("nowhere")
+    os.mkfifo(source / "pipe")
+    unpack(source, tmp_path / "copy")
+    assert sorted(os.listdir(tmp_path / "copy")) == ["link", "scores"]
+    assert (tmp_path / "copy/scores").stat().st_mode & 0o200
+    (tmp_path / "copy/link").write_text("changed")
+    assert (source / "scores").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tgz", "a"])
+@pytest.mark.parametrize("files", [{"big": "x" * 1_000_001}, dict.fromkeys("abcdefg", "")])
+def test_the_limits_hold_while_unpacking(tmp_path, monkeypatch, name, files):
+    monkeypatch.setattr(unpacking, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(unpacking, "MOST_FILES", 5)
+    with pytest.raises(Unusable, match="It holds over 5 files or 1 MB"):
+        unpack(FORMS[name](tmp_path / name, files), tmp_path / "copy")
+    written = files_in(tmp_path / "copy")
+    assert len(written) <= 5 and not any(written.values())
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tgz"])
+@pytest.mark.parametrize("damage", [slice(0), slice(60), slice(9, None)])
+def test_a_damaged_archive_is_refused_with_its_cause(tmp_path, name, damage):
+    path = FORMS[name](tmp_path / name, FILES)
+    path.write_bytes(path.read_bytes()[damage])
+    with pytest.raises(Unusable, match=r"It cannot be (unpacked|copied): \w"):
+        unpack(path, tmp_path / "copy")

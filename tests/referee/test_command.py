@@ -1,0 +1,188 @@
+"""`referee check` as a teacher meets it: one program, a class, bad requests and interruptions."""
+
+import csv
+import os
+import signal
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from helpers import files_in, is_gone, read_until, referee, referee_command, write_files
+from referee.command import run
+from referee.games import GAMES
+from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from variations import write_sample
+
+EXERCISE = {
+    "echo/hi.txt": 'It greets.\n== run hi.py\n== prompt "? "\n== dialogue\n? a\nHi a\n== status 0'
+}
+RIGHT = "print('Hi', input('? '))"
+QUICK = [
+    f"--skip={rule}" for rule in GAMES["shutbox"].rules() if rule not in ("runs", "count-0-loses")
+]
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))[1:]
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "status", "line"),
+    [
+        ([], [], 0, "  passed      count-0-loses "),
+        (
+            ["sum(picks) != roll", "picks and sum(picks) != roll"],
+            [],
+            1,
+            "  FAILED      count-0-loses ",
+        ),
+        ([], ["--time-limit", "1e-9"], 3, "  not checked count-0-loses "),
+    ],
+)
+def test_the_program_in_this_folder_gets_a_report_and_a_status(
+    tmp_path, changes, options, status, line
+):
+    before = files_in(write_sample(tmp_path, "shutbox", *changes))
+    result = referee("check", "shutbox", *QUICK, *options, folder=tmp_path)
+    assert (result.status, result.err) == (status, "")
+    assert result.out.startswith("Shut the Box: game.py (Python), in .\n") and line in result.out
+    assert "two-dice" not in result.out and files_in(tmp_path) == before
+
+
+def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_path):
+    programs = {
+        "zoë.py": RIGHT,
+        "=wrong.py": "print('\\033[2JHo', input('? '))",
+        "flood.py": "while True: print(1)",
+        "broken.zip": "PK",
+        "kills.py": "import os; os.kill(os.getppid(), 9)",
+        "ann/hi.py": RIGHT,
+        "bob/hi.py": RIGHT,
+    }
+    write_files(tmp_path, {**EXERCISE, **programs, "out/zoë.py.txt": "old", "out/left.txt": "old"})
+    outputs = ["--csv", "new/marks.csv", "--junit", "j.xml", "--reports", "out"]
+    result = referee("check", "echo", "--jobs", 2, *programs, *outputs, folder=tmp_path)
+    assert result.status == 1
+    assert [line.split()[:3] for line in result.out.splitlines()] == [
+        ["passed", "zoë.py"],
+        ["failed", "=wrong.py", "hi"],
+        ["failed", "flood.py", "hi"],
+        ["failed", "broken.zip", "runs:"],
+        ["failed", "kills.py", "runs:"],
+        ["passed", "ann/hi.py"],
+        ["passed", "bob/hi.py"],
+        [],
+        ["How", "many", "failed"],
+        ["2", "hi"],
+        ["2", "runs"],
+        [],
+        ["3", "passed,", "4"],
+    ]
+    assert "not from this run, such as left.txt" in result.err
+    assert rows_of(tmp_path / "new/marks.csv")[:2] == [
+        ["zoë.py", "passed", "2", "0", "0", "passed", "passed"],
+        ["'=wrong.py", "failed", "1", "1", "0", "passed", "failed"],
+    ]
+    assert [suite.get("name") for suite in ElementTree.parse(tmp_path / "j.xml").getroot()] == [
+        *programs
+    ]
+    reports = files_in(tmp_path / "out")
+    assert len(reports) == 8 and "2 passed, 0 failed" in reports["zoë.py.txt"]
+    assert "actual: '\\x1b[2JHo a\\n'" in reports["=wrong.py.txt"]
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_terminal_shows_progress_and_colour_unless_told_not_to(tmp_path, no_color):
+    write_files(tmp_path, {**EXERCISE, "a.py": RIGHT, "b.py": RIGHT})
+    with Terminal(
+        *referee_command("check", "echo", "a.py", "b.py", NO_COLOR=no_color), tmp_path
+    ) as terminal:
+        output = read_until(terminal, None)
+    assert "0/2" in output and ("\x1b[32mpassed\x1b[0m" in output) == (not no_color)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "required: COMMAND"),
+        ("check chess", "must be shutbox, rwx or a folder, not 'chess'"),
+        ("check empty", "holds no transcripts"),
+        ("check bad a.py", "bad/x.txt:1: the transcript needs"),
+        ("check shutbox a.py gone", "no file or folder 'gone'"),
+        ("check shutbox --lose", "unrecognized arguments: --lose"),
+        ("check shutbox --skip hints", "no rule 'hints' to skip; use runs, levers"),
+        ("check echo --skip hi --skip runs", "every rule is skipped"),
+        ("check shutbox --time-limit nan", "must be a number of seconds"),
+        ("check shutbox --jobs 0", "must be a number from 1"),
+        ("check shutbox --cmd '", "is empty or has an unclosed quote"),
+        ("check shutbox --cmd no-such-jvm", "'no-such-jvm' is not on the PATH"),
+        ("check shutbox --csv a.py/marks", "a.py/marks cannot be written: a file is in the way"),
+        ("check shutbox --junit empty", "empty cannot be written: Is a directory"),
+        ("check shutbox a.py --reports a.py", "cannot be written"),
+        ("check shutbox --csv a.py bad", "a.py cannot be written: it looks like a submission"),
+        ("check shutbox --csv same --junit same", "named for two reports"),
+        ("check echo a.py --reports echo", "where every .txt file is a transcript"),
+        ("update empty", "holds no transcripts"),
+    ],
+)
+def test_a_bad_request_is_one_line_and_nothing_runs(
+    tmp_path, monkeypatch, capsys, arguments, words
+):
+    write_files(
+        tmp_path, {**EXERCISE, "a.py": f"open({str(tmp_path / 'ran')!r}, 'w')", "bad/x.txt": "x"}
+    )
+    (tmp_path / "empty").mkdir()
+    before = files_in(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert run(arguments.split()) == 2
+    out, err = capsys.readouterr()
+    assert out == "" and words in err and err.count("\n") == 1 and files_in(tmp_path) == before
+
+
+def test_a_missing_interpreter_leaves_every_rule_not_checked(tmp_path):
+    write_files(tmp_path, {**EXERCISE, "a.js": "1"})
+    result = referee("check", "echo", "a.js", folder=tmp_path, PATH=tmp_path)
+    assert result.status == 3 and "not checked runs " in result.out and "no node" in result.out
+
+
+STUBBORN = """\
+import os, signal
+for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+    signal.signal(number, signal.SIG_IGN)
+if os.fork() == 0:
+    os.setsid()
+    with open({log!r}, "w") as log:
+        print(os.getpid(), os.getppid(), file=log)
+signal.pause()
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "names", [["hangs.py"], ["a.py", "hangs.py", "b.py"]], ids=["one", "class"]
+)
+def test_an_interruption_keeps_the_finished_rows_and_leaves_nothing_behind(tmp_path, number, names):
+    log = tmp_path / "log"
+    write_files(
+        tmp_path, {**EXERCISE, "a.py": RIGHT, "b.py": RIGHT, "log": "", "marks.csv": "a\nold"}
+    )
+    write_files(tmp_path, {"hangs.py": STUBBORN.format(log=str(log)), "out/hangs.py.txt": "old"})
+    (tmp_path / "scratch").mkdir()
+    options = ["--jobs=1", "--csv=marks.csv", "--reports=out"]
+    argv, env = referee_command("check", "echo", *names, *options, TMPDIR=tmp_path / "scratch")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        argv, env=env, cwd=tmp_path, preexec_fn=default_signals, **pipes
+    ) as child:
+        assert wait_until(lambda: log.read_text().endswith("\n"), 3 * PATIENCE)
+        child.send_signal(number)
+        _, err = child.communicate(timeout=PATIENCE)
+    finished = names[: names.index("hangs.py")]
+    assert child.returncode == -number
+    assert err.decode() == f"referee: stopped after {len(finished)} of {len(names)} submissions\n"
+    assert [row[0] for row in rows_of(tmp_path / "marks.csv")] == finished
+    assert os.listdir(tmp_path / "out") == [f"{name}.txt" for name in finished]
+    assert os.listdir(tmp_path / "scratch") == []
+    assert wait_until(lambda: all(is_gone(int(pid)) for pid in log.read_text().split()))

@@ -1,0 +1,36 @@
+"""Each part of the referee uses only those below it, and none uses the games or the tests."""
+
+import ast
+import sys
+
+import pytest
+
+from tools.checkout import ROOT
+
+LAYERS = [
+    *("__main__", "command", "options", "marking", "reports", "games", "transcripts", "judging"),
+    *("submissions", "terminal", "processes", "stopping", "printable", "__init__"),
+]
+DEPENDENCIES = {"junitparser", "pexpect", "pyte", "rapidfuzz", "tqdm"}
+
+
+def imports():
+    for path in ROOT.glob("referee/**/*.py"):
+        layer = path.relative_to(ROOT).with_suffix("").parts[1]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((layer, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from ((layer, [*node.module.split("."), a.name]) for a in node.names)
+
+
+def test_each_layer_uses_only_those_after_it():
+    uses = {(layer, name[1]) for layer, name in imports() if name[0] == "referee"}
+    uses.remove(("options", "__version__"))
+    assert [(a, b) for a, b in uses if LAYERS.index(a) > LAYERS.index(b)] == []
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="Python 3.9 does not list its own modules")
+def test_the_referee_uses_its_dependencies_and_nothing_else():
+    used = {name[0] for _, name in imports()} - sys.stdlib_module_names
+    assert used == {"referee", *DEPENDENCIES}

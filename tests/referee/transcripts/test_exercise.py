@@ -1,0 +1,164 @@
+"""Anyone's exercise: `referee record`, `check` and `update`, outside the checkout."""
+
+import signal
+import subprocess
+
+import pytest
+
+from helpers import files_in, needs, read_until, referee, referee_command, typed, write_files
+from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from tools.checkout import PROGRAMS, TRANSCRIPTS
+
+TEMP = "import sys\nprint(int(input('Celsius: ')) * 9 // 5 + 32, *sys.argv[1:])\n"
+BOILING = """\
+A run of temp.py F.
+
+== run temp.py F
+== prompt "Celsius: "
+== dialogue
+Celsius: 100
+212 F
+== status 0
+"""
+SOLUTIONS = {
+    "gcc": (
+        "a.c",
+        '#include <stdio.h>\nint main(int n, char **a) { printf("Celsius: "); scanf("%d", &n);'
+        ' printf("%d %s\\n", n * 9 / 5 + 32, a[1]); }',
+    ),
+    "javac": (
+        "A.java",
+        'class A { public static void main(String[] a) { System.out.print("Celsius: ");'
+        " int c = new java.util.Scanner(System.in).nextInt();"
+        ' System.out.println(c * 9 / 5 + 32 + " " + a[0]); } }',
+    ),
+    "node": (
+        "a.js",
+        "const line = require('readline').createInterface(process.stdin, process.stdout);"
+        " line.question('Celsius: ', c => {"
+        " console.log(c * 9 / 5 + 32, process.argv[2]); line.close() })",
+    ),
+}
+
+
+def record(folder, program, *answers, arguments=()):
+    write_files(folder, {"temp.py": program})
+    return referee(
+        "record", "ex/deep/boiling.txt", "temp.py", *arguments, folder=folder, keys=typed(*answers)
+    )
+
+
+def test_recording_learns_the_prompts_from_the_play(tmp_path):
+    write_files(tmp_path, {"temp.py": TEMP})
+    with Terminal(*referee_command("record", "ex/boiling", "temp.py", "F"), tmp_path) as terminal:
+        read_until(terminal, "Celsius: ")
+        terminal.type_line("100")
+        assert "212 F\nRecorded ex/boiling.txt\n" in read_until(terminal, None)
+    assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
+
+
+@pytest.mark.parametrize("tool", [pytest.param(tool, marks=needs(tool)) for tool in SOLUTIONS])
+def test_a_transcript_from_python_marks_another_language(tmp_path, tool):
+    name, source = SOLUTIONS[tool]
+    files = {f"right/{name}": source, f"wrong/{name}": source.replace("32", "23")}
+    write_files(tmp_path, {"ex/a/boiling.txt": "It boils. Really.\n" + BOILING, **files})
+    assert referee("check", "ex", "right", "wrong", "--reports=out", folder=tmp_path).status == 1
+    reports = files_in(tmp_path / "out")
+    assert "  passed      a/boiling            It boils.\n" in reports["right.txt"]
+    assert "expected: '212 F\\n'\n      actual: '203 F\\n'" in reports["wrong.txt"]
+
+
+AWKWARD = """\
+print("== Menu ==")
+print("Name:")
+name = input()
+input("> ")
+print("> echoed ")
+open("log", "w").write(name)
+print("Bye", end="")
+"""
+
+
+def test_awkward_output_and_answers_are_recorded_and_pass(tmp_path):
+    result = record(tmp_path, AWKWARD, "x" * 5000, "ann ", "")
+    assert result.status == 0 and "too long for a terminal" in result.err
+    assert (tmp_path / "ex/deep/boiling.txt").read_text().splitlines()[3:] == [
+        '== prompt "> "',
+        "== dialogue",
+        '== text "== Menu ==\\n"',
+        "Name:",
+        '== typed "ann "',
+        "> ",
+        '== text "> echoed \\n"',
+        '== text "Bye"',
+        "== status 0",
+        "== after log",
+        '== text "ann "',
+    ]
+    assert (
+        referee("check", "ex", "temp.py", "--cmd", "python3 temp.py", folder=tmp_path).status == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("program", "words"),
+    [
+        ("import os; input(os.urandom(8).hex())", "two runs start differently"),
+        ("input('\\033[2;2H')", "the program draws on the full screen"),
+        ("import os; os.write(1, b'\\xff')", "not UTF-8"),
+    ],
+)
+def test_what_cannot_be_recorded_is_refused_before_play(tmp_path, program, words):
+    result = record(tmp_path, program, "1")
+    assert (result.status, result.out) == (2, "") and words in result.err
+    assert not (tmp_path / "ex").exists()
+
+
+def test_a_play_that_does_not_repeat_is_not_kept(tmp_path):
+    result = record(tmp_path, "import os; input('? '); print(os.urandom(8).hex())", "1")
+    assert result.status == 1 and "the same answers gave another run" in result.err
+    assert files_in(tmp_path / "ex") == {}
+
+
+def test_update_follows_a_reworded_prompt_at_any_depth(tmp_path):
+    files = {"ex/a/b/boiling.txt": BOILING, "solution/t.py": TEMP.replace("Celsius:", "How hot?")}
+    result = referee("update", "ex", "solution", folder=write_files(tmp_path, files))
+    assert result == (0, "rewrote ex/a/b/boiling.txt\n", "")
+    assert files_in(tmp_path / "ex") == {"a/b/boiling.txt": BOILING.replace("Celsius:", "How hot?")}
+
+
+def test_update_never_loses_an_answer(tmp_path):
+    write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": "print('Closed')"})
+    result = referee("update", "ex", folder=tmp_path)
+    assert result.status == 1 and "takes fewer answers" in result.err
+    assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
+
+
+def test_a_failed_write_leaves_the_transcript_whole(tmp_path):
+    write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": TEMP + "print('x' * 2000)"})
+    argv, env = referee_command("update", "ex", "temp.py")
+    limited = ["/bin/sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *argv]
+    done = subprocess.run(limited, env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "cannot be written: File too large" in done.stderr
+    assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
+
+
+def test_ctrl_c_ends_an_update_quietly(tmp_path):
+    stalls = f"open({str(tmp_path / 'started')!r}, 'w'); import signal; signal.pause()"
+    write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": stalls})
+    argv, env = referee_command("update", "ex", "temp.py")
+    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "preexec_fn": default_signals}
+    with subprocess.Popen(argv, env=env, **options) as child:
+        assert wait_until((tmp_path / "started").exists, 3 * PATIENCE)
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=PATIENCE)[1] == b""
+    assert child.returncode == -signal.SIGINT and files_in(tmp_path / "ex") == {
+        "boiling.txt": BOILING
+    }
+
+
+def test_our_own_transcripts_mark_our_own_folder_from_anywhere(tmp_path):
+    names = ["darkroom/screen-escape.txt", "rwx/first-try.txt", "shutbox/published-win.txt"]
+    write_files(tmp_path / "ex", {name: (TRANSCRIPTS / name).read_bytes() for name in names})
+    result = referee("check", "ex", PROGRAMS, folder=tmp_path)
+    assert result.status == 0 and result.out.endswith("4 passed, 0 failed, 0 not checked\n")

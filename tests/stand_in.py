@@ -1,0 +1,120 @@
+"""A Python program judged in a thread of this process, some ten times sooner than on a terminal.
+
+It is for tests of the rules and the wording. What depends on a real terminal is tested on one.
+"""
+
+import builtins
+import os
+import queue
+import shutil
+import tempfile
+import threading
+import traceback
+from contextlib import contextmanager
+from pathlib import Path
+
+from referee.games import GAMES
+from referee.judging.exercise import Terms
+from referee.terminal import End, Reply
+from variations import write_sample
+
+# The samples are seeded by counting their runs, so there is no clock to wait for.
+TERMS = Terms(time_limit=300, clock_tick=0)
+
+
+class Killed(BaseException):
+    pass
+
+
+class Run:
+    """What the referee needs of a Terminal."""
+
+    def __init__(self, code):
+        self.answers, self.replies = queue.SimpleQueue(), queue.SimpleQueue()
+        self.printed, self.exit_status = [], None
+        self.thread = threading.Thread(target=self.execute, args=[code], daemon=True)
+        self.thread.start()
+
+    def execute(self, code):
+        status = 0
+        try:
+            exec(code, {"__builtins__": builtins, "print": self.print, "input": self.input})
+        except SystemExit as stop:
+            status = stop.code or 0
+        except Killed:
+            return
+        except Exception:
+            self.printed.append(traceback.format_exc())
+            status = 1
+        self.exit_status = status
+        self.reply(End.EXITED)
+
+    def print(self, *values, sep=" ", end="\n"):
+        self.printed.append(sep.join(map(str, values)) + end)
+
+    def input(self, prompt=""):
+        self.printed.append(prompt)
+        self.reply(End.WAITS)
+        if (answer := self.answers.get()) is None:
+            raise Killed
+        return answer
+
+    def reply(self, end):
+        output, self.printed = "".join(self.printed).replace("\n", "\r\n").encode(), []
+        self.replies.put(Reply(output, end))
+
+    def type_line(self, text):
+        self.answers.put(text)
+
+    def listen(self, *_):
+        return self.replies.get(timeout=60)
+
+    def is_reading(self):
+        return self.exit_status is None
+
+    def status(self, _):
+        return self.exit_status
+
+
+class StandIn:
+    """What the referee needs of a Program."""
+
+    has_fast_clock = True
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.code = compile((folder / "game.py").read_text("utf-8"), "game.py", "exec")
+
+    @contextmanager
+    def fresh_copy(self):
+        home = os.getcwd()
+        with tempfile.TemporaryDirectory() as copy:
+            os.chdir(shutil.copytree(self.folder, copy, dirs_exist_ok=True))
+            try:
+                yield self
+            finally:
+                if os.path.exists("runs"):  # the next copy's seeds carry on from these
+                    shutil.copy("runs", self.folder)
+                os.chdir(home)
+
+    @contextmanager
+    def start(self, *_, **__):
+        run = Run(self.code)
+        try:
+            yield run
+        finally:
+            run.answers.put(None)
+            run.thread.join()
+
+
+def judge(game, *changes, terms=TERMS, files=()):
+    """The verdicts on a variation of a right program."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_sample(Path(folder), game, *changes)
+        for name, text in dict(files).items():
+            Path(folder, name).write_text(text)
+        return GAMES[game](StandIn(Path(folder)), terms).judge()
+
+
+def named(outcome, verdicts):
+    return [rule for rule, verdict in verdicts.items() if verdict.outcome is outcome]
