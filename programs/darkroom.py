@@ -6,7 +6,8 @@ are walls, a waterhole that costs 10 more minutes, an air tank that gives 20,
 and a bottomless pit. The @ changes colour within two moves of the exit.
 
 options:
-  --plain      play by typing lines such as "up up left" or "uul"
+  --plain      play by typing lines such as "up up left" or "uul"; there,
+               "where" tells your place and "help" explains, both for free
   --trail      on the full screen, mark the cells visited and the walls struck
   --room FILE  play a room drawn in a text file, like the map at a game's end
   --seed N     play the same random room every time; N is any whole number
@@ -15,23 +16,27 @@ options:
 
 from __future__ import annotations
 
-import _signal as signal  # type: ignore[import-not-found]  # signal without its slow enums
 import io
 import os
 import random
+import re
+import signal
 import stat
 import sys
+import time
+from contextlib import suppress
 from itertools import combinations, product
+from typing import TextIO
 
 try:
     import curses
+    import termios
 except ImportError:  # Windows, where the game is played in lines
     curses = None  # type: ignore[assignment]
 
 Cell = tuple[int, int]  # row and column, from the border's top left corner
 Room = list[list[str]]  # the symbol on each cell, border included
 Move = str  # a key of STEPS, or QUIT
-Options = dict[str, str]
 
 STARTING_AIR = 120
 MOVE_COST = 1
@@ -43,27 +48,25 @@ ROOM_HEIGHT, ROOM_WIDTH = 15, 30  # inside the border
 WALL_COUNT = 4
 WALL_LENGTHS = range(3, 6)
 SEED_COUNT = 10**9  # to choose from when the player gives no seed
-MAX_HEIGHT, MAX_WIDTH = 18, 37  # for an assigned room: what fits an 80 by 24 terminal
-LARGEST_FILE_KIB = 64
 
 START, EXIT, PIT, WATERHOLE, TANK, WALL, FLOOR, PLAYER = SYMBOLS = tuple("SEPWT#.@")
 LEGEND = "S start  E exit  P pit  W waterhole  T air tank  # wall  @ you"
+ESCAPED = "You found the exit. You are free!"
+FELL = "You fell into the bottomless pit."
+SUFFOCATED = "You ran out of air."
+GAVE_UP = "You gave up."
+PROMPT = "Move (up, down, left, right or q): "
+HELP = f"""\
+Type up, down, left or right, or their first letters. A line may hold several.
+Each takes a minute of air, even into a wall. A waterhole costs {WATERHOLE_COST} more.
+A tank gives {TANK_AIR} minutes. A pit is fatal. You are told when the exit is close.
+These are free: where tells your place, help or ? shows this, and q quits."""
 
 STEPS = {"up": (-1, 0), "down": (1, 0), "right": (0, 1), "left": (0, -1)}
 QUIT = "quit"
 ESCAPE, CTRL_D = "\x1b", "\x04"
 # A terminal sends an arrow key in one of two forms, such as ESC [ A or ESC O A.
 ARROWS = {ESCAPE + form + key: move for form in "[O" for key, move in zip("ABCD", STEPS)}
-
-MESSAGE_ROW, STATUS_ROW, ROOM_ROW = range(3)
-CELL_WIDTH = 2
-TICK_MS = 250  # how often an idle screen checks that its terminal is still there
-
-USAGE = "usage: darkroom.py [--plain] [--trail] [--room FILE | --seed N]"
-FLAG_OPTIONS = ["--plain", "--trail"]
-VALUE_OPTIONS = ["--room", "--seed"]
-LONGEST_LINE = 10_000
-INTERRUPTED, READER_GONE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
 # --- The rules ---
@@ -141,7 +144,7 @@ class Game:
             return
         self.message = ""
         if move == QUIT:
-            self.ending = "You gave up."
+            self.ending = GAVE_UP
             return
         self.breathe(MOVE_COST)
         cell = step(self.player, move)
@@ -151,7 +154,7 @@ class Game:
             self.enter(cell)
         self.touched.add(cell)
         if self.air_left == 0 and not self.ending:
-            self.ending = "You ran out of air."
+            self.ending = SUFFOCATED
 
     def enter(self, cell: Cell) -> None:
         self.player = cell
@@ -162,9 +165,9 @@ class Game:
             self.air_left += TANK_AIR
             self.message = f"You found an air tank with {TANK_AIR} more minutes of air."
         elif is_pit(self.room, cell):
-            self.ending = "You fell into the bottomless pit."
+            self.ending = FELL
         elif is_exit(self.room, cell):
-            self.ending = "You found the exit. You are free!"
+            self.ending = ESCAPED
 
     def breathe(self, minutes: int) -> None:
         minutes = min(minutes, self.air_left)
@@ -178,6 +181,11 @@ class Game:
     def status(self) -> str:
         return f"Air left: {self.air_left}." + (" The exit is close." if self.is_close() else "")
 
+    def whereabouts(self) -> str:
+        row, column = self.player
+        height, width = len(self.room) - 2, len(self.room[0]) - 2
+        return f"You are in row {row} of {height}, column {column} of {width}."
+
     def report(self) -> str:
         """The room with the lights on, and how the game ended."""
         room = [list(line) for line in self.room]
@@ -186,6 +194,75 @@ class Game:
         air = f"Air used: {self.air_used}. Air left: {self.air_left}."
         lines = [*map(" ".join, room), LEGEND, self.message, self.ending, air]
         return "\n".join(line for line in lines if line)
+
+
+# --- The dialogue ---
+
+
+def play(game: Game, display: Lines | FullScreen) -> None:
+    """The one loop that runs the game, in both modes."""
+    with display:
+        while not game.ending:
+            move = display.next_move(game)
+            if move:
+                game.make(move)
+
+
+class Lines:
+    """Line mode: the player types moves, and each gets a line in reply."""
+
+    def __init__(self) -> None:
+        self.typed: list[Move] = []  # not made yet
+        self.has_news = True  # of the start, or of the last move
+
+    def __enter__(self) -> None:
+        """Lines need no setting up."""
+
+    def __exit__(self, *_: object) -> None:
+        """Nor any clearing away."""
+
+    def next_move(self, game: Game) -> Move | None:
+        """Tell what the last move did, then take the next, asking for more if need be."""
+        if self.has_news:
+            print(news(game))
+        self.typed = self.typed or ask_moves(game)
+        self.has_news = bool(self.typed)
+        return self.typed.pop(0) if self.typed else None
+
+
+def news(game: Game) -> str:
+    """The opening has a line of its own. A move's message shares one with the status."""
+    between = " " if game.air_used else "\n"
+    return f"{game.message}{between}{game.status()}".lstrip()
+
+
+def ask_moves(game: Game) -> list[Move]:
+    """The moves in one answer. A question has none, and nor has a line that is refused."""
+    answer = ask(PROMPT)
+    if answer.lower() == "where":
+        print(game.whereabouts())
+    elif answer.lower() in ("help", "?"):
+        print(HELP)
+    else:
+        try:
+            return parse_moves(answer)
+        except ValueError as reason:
+            warn(str(reason))
+    return []
+
+
+def parse_moves(line: str) -> list[Move]:
+    """The moves in a line, spaced or not. Anything else in it is a ValueError."""
+    names = [*STEPS, QUIT]
+    spellings = {spelling: move for move in names for spelling in (move, move[0])}
+    spellings.update((keys.lower(), move) for keys, move in ARROWS.items())
+    moves = []
+    for word in line.split():
+        parts = re.findall("|".join(map(re.escape, spellings)), word.lower())
+        if "".join(parts) != word.lower():
+            raise ValueError(f"'{word:.20}' is not a move, so that line was ignored.")
+        moves += [spellings[part] for part in parts]
+    return moves
 
 
 # --- Random rooms (the order of the draws is fixed: a seed keeps its room for ever) ---
@@ -252,7 +329,15 @@ def with_border(inside: Room) -> Room:
     return [[WALL, *line, WALL] for line in (edge, *inside, edge)]
 
 
+# ==================================================================================================
+# That is the whole game, and a learner may stop here. The rest is files, the screen and options.
+# ==================================================================================================
+
+
 # --- Assigned rooms ---
+
+MAX_HEIGHT, MAX_WIDTH = 18, 37  # for an assigned room: what fits an 80 by 24 terminal
+LARGEST_FILE_KIB = 64
 
 
 def load_room(path: str) -> Room:
@@ -305,94 +390,26 @@ def check_rows(rows: dict[int, str]) -> None:
             raise ValueError(f"line {numbers[1]}: a second {name} ({symbol})")
 
 
-# --- The dialogue ---
+# --- The full screen ---
+
+MESSAGE_ROW, STATUS_ROW, ROOM_ROW = range(3)
+CELL_WIDTH = 2
+KEYS_LINE = "Arrow keys move, q quits."
+TICK_MS = 250  # how long to wait for a key, before checking that the terminal is still there
+LONGEST_WAIT = 3  # seconds, for a key to be let go when the game has ended
 
 
-def play(game: Game, display: Lines | FullScreen) -> None:
-    """The one loop that runs the game, in both modes."""
-    with display:
-        while not game.ending:
-            move = display.next_move(game)
-            if move:
-                game.make(move)
-
-
-def run(options: Options) -> None:
-    """Play as the options say, and report however the game ends."""
-    if "--room" in options and "--seed" in options:
-        raise bad_option("--room and --seed cannot be used together")
-    if "--room" in options:
-        game, footer = Game(load_room(options["--room"])), ""
-    else:
-        seed = int(options.get("--seed", random.randrange(SEED_COUNT)))
-        game = Game(generate_all(random.Random(seed)))
-        footer = f"\nPlay this room again with --seed {seed}"
-    in_lines = "--plain" in options or not can_fill_screen()
+def is_terminal(stream: TextIO | None) -> bool:
+    """IDLE's streams say that they are terminals, but have no descriptor."""
     try:
-        play(game, Lines() if in_lines else FullScreen(trail="--trail" in options))
-    except (EOFError, KeyboardInterrupt) as stop:
-        game.make(QUIT)
-        print(f"\n{game.report()}{footer}")
-        if isinstance(stop, KeyboardInterrupt):
-            raise
-    else:
-        print(game.report() + footer)
-
-
-# --- The dialogue, in lines ---
-
-
-class Lines:
-    """Line mode: the player types moves, and each gets a line in reply."""
-
-    def __init__(self) -> None:
-        self.typed: list[Move] = []  # not made yet
-        self.air_told: int | None = None  # the air used when the player last heard
-
-    def __enter__(self) -> None:
-        """Lines need no setting up."""
-
-    def __exit__(self, *_: object) -> None:
-        """Nor any clearing away."""
-
-    def next_move(self, game: Game) -> Move | None:
-        """Tell what the last move did, then take the next, asking for more if need be."""
-        if self.air_told is None:
-            print(game.message, game.status(), sep="\n")
-        elif self.air_told != game.air_used:
-            print(f"{game.message} {game.status()}".lstrip())
-        self.air_told = game.air_used
-        if not self.typed:
-            answer = ask("Move (up, down, left, right or q): ")
-            try:
-                self.typed = parse_moves(answer)
-            except ValueError as reason:
-                warn(str(reason))
-        return self.typed.pop(0) if self.typed else None
-
-
-def parse_moves(line: str) -> list[Move]:
-    """The moves in a line, spaced or not. Anything else in it is a ValueError."""
-    import re  # slow to load, and the full screen never needs it
-
-    names = [*STEPS, QUIT]
-    spellings = {spelling: move for move in names for spelling in (move, move[0])}
-    spellings.update((keys.lower(), move) for keys, move in ARROWS.items())
-    moves = []
-    for word in line.split():
-        parts = re.findall("|".join(map(re.escape, spellings)), word.lower())
-        if "".join(parts) != word.lower():
-            raise ValueError(f"'{word:.20}' is not a move, so that line was ignored.")
-        moves += [spellings[part] for part in parts]
-    return moves
-
-
-# --- The dialogue, on the full screen ---
+        return stream is not None and os.isatty(stream.fileno())
+    except OSError:
+        return False
 
 
 def can_fill_screen() -> bool:
     """Whether the player is at a terminal that can put its cursor anywhere."""
-    if not (curses and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (curses and is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         return False
     for name in "LINES", "COLUMNS":  # curses would believe these over the real window
         os.environ.pop(name, None)
@@ -428,10 +445,12 @@ class FullScreen:
     def __init__(self, trail: bool) -> None:
         self.trail = trail
         self.keys = ""  # the part of an escape sequence that has come so far
+        self.is_open = False
 
     def __enter__(self) -> None:
-        for number in signal.SIGTERM, signal.SIGQUIT, signal.SIGHUP:
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
+        with suppress(termios.error):  # in the background this waits, and can still be killed
+            termios.tcdrain(1)
+        self.catch_signals(True)
         try:
             self.window = curses.initscr()
             curses.noecho()
@@ -441,6 +460,7 @@ class FullScreen:
             self.close_look = close_look()
             if curses.tigetstr("civis"):  # not every terminal can hide its own cursor
                 curses.curs_set(0)
+            self.is_open = True
         except BaseException as error:
             self.__exit__()
             if isinstance(error, curses.error):  # the terminal has gone, or is not ours to use
@@ -449,10 +469,39 @@ class FullScreen:
 
     def __exit__(self, *_: object) -> None:
         try:
-            curses.flushinp()  # keys typed ahead must not reach the shell
+            self.let_keys_go_quiet()
+        finally:
+            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            with suppress(curses.error):  # the terminal has gone
+                curses.flushinp()
+                curses.endwin()
+
+    def let_keys_go_quiet(self) -> None:
+        """An arrow that is still held, or was typed ahead, must not reach the shell."""
+        deadline = time.monotonic() + LONGEST_WAIT
+        for _ in iter(self.window.getch, curses.ERR) if self.is_open else ():
+            if time.monotonic() > deadline:
+                return
+
+    def catch_signals(self, is_wanted: bool) -> None:
+        """While the terminal is ours, a signal must give it back before it acts."""
+
+        def leave(number: int, _: object) -> None:
+            sys.exit(128 + number)
+
+        for number in signal.SIGTERM, signal.SIGQUIT, signal.SIGHUP:
+            signal.signal(number, leave if is_wanted else signal.SIG_DFL)
+        signal.signal(signal.SIGTSTP, self.suspend if is_wanted else signal.SIG_DFL)
+
+    def suspend(self, *_: object) -> None:
+        """Ctrl-Z. With the terminal given back, a signal can end the game just as it is."""
+        with suppress(curses.error):
             curses.endwin()
-        except curses.error:  # the terminal has gone
-            pass
+        self.catch_signals(False)
+        signal.raise_signal(signal.SIGTSTP)
+        with suppress(curses.error):
+            curses.doupdate()  # which takes the terminal again, once we are in the foreground
+        self.catch_signals(True)
 
     def next_move(self, game: Game) -> Move | None:
         """Draw the game, then wait a moment for a key."""
@@ -472,7 +521,7 @@ class FullScreen:
     def draw(self, game: Game) -> None:
         self.write(MESSAGE_ROW, game.message)
         self.write(STATUS_ROW, game.status())
-        self.write(ROOM_ROW + len(game.room), "Arrow keys move, q quits.")
+        self.write(ROOM_ROW + len(game.room), KEYS_LINE)
         for cell in cells(game.room):
             if is_border(game.room, cell) or (self.trail and cell in game.touched):
                 self.mark(cell, WALL if is_wall(game.room, cell) else FLOOR, curses.A_NORMAL)
@@ -505,7 +554,40 @@ class FullScreen:
         return dict(zip(arrows, STEPS)).get(key) or ARROWS.get(keys)
 
 
+# --- Starting the game ---
+
+
+def run(options: Options) -> None:
+    """Play as the options say, and report however the game ends."""
+    if "--room" in options and "--seed" in options:
+        raise bad_option("--room and --seed cannot be used together")
+    if "--room" in options:
+        game, footer = Game(load_room(options["--room"])), ""
+    else:
+        seed = int(options.get("--seed", random.randrange(SEED_COUNT)))
+        game = Game(generate_all(random.Random(seed)))
+        footer = f"\nPlay this room again with --seed {seed}"
+    in_lines = "--plain" in options or not can_fill_screen()
+    try:
+        play(game, Lines() if in_lines else FullScreen(trail="--trail" in options))
+    except (EOFError, KeyboardInterrupt) as stop:
+        game.make(QUIT)
+        print(f"\n{game.report()}{footer}")
+        if isinstance(stop, KeyboardInterrupt):
+            raise
+    else:
+        print(game.report() + footer)
+
+
 # --- Input, options and endings (alike in all three games) ---
+
+Options = dict[str, str]
+
+USAGE = "usage: darkroom.py [--plain] [--trail] [--room FILE | --seed N]"
+FLAG_OPTIONS = ["--plain", "--trail"]
+VALUE_OPTIONS = ["--room", "--seed"]
+LONGEST_LINE = 10_000
+INTERRUPTED, READER_GONE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
 def ask(prompt: str) -> str:
@@ -550,12 +632,11 @@ def bad_option(cause: str) -> SystemExit:
 
 def is_whole_number(text: str) -> bool:
     """An optional sign, then ASCII digits. int() alone would also take 1_2 and other scripts."""
-    digits = text[1:] if text.startswith(("+", "-")) else text
-    return digits.isascii() and digits.isdigit()
+    return bool(re.fullmatch("[+-]?[0-9]+", text))
 
 
 def read_options(arguments: list[str]) -> Options:
-    """Read the command line by hand: importing argparse would double the start-up time."""
+    """By hand, because argparse's messages differ between Python versions and ours must not."""
     options = {}
     words = iter(arguments)
     for word in words:

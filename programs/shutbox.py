@@ -16,24 +16,17 @@ from __future__ import annotations
 import io
 import os
 import random
+import re
 import sys
+from collections import Counter
 from itertools import combinations, product
 
 Levers = frozenset[int]  # the levers still open, or those that one move shuts
-Chances = dict[Levers, int]  # the chance of winning from each box, out of CERTAIN
-Options = dict[str, str]
 
 LEVERS = range(1, 10)
 NEW_BOX = frozenset(LEVERS)
 HIGH_LEVERS = frozenset({7, 8, 9})
 FACES = range(1, 7)
-CERTAIN = 36**9  # at most nine turns of 36 outcomes, so every chance is a whole number
-
-USAGE = "usage: shutbox.py [--coach] [--seed N]"
-FLAG_OPTIONS = ["--coach"]
-VALUE_OPTIONS = ["--seed"]
-LONGEST_LINE = 10_000
-INTERRUPTED, READER_GONE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
 # --- The rules ---
@@ -52,41 +45,6 @@ def dice_to_roll(levers: Levers) -> int:
 def is_legal(picks: list[int], levers: Levers, roll: int) -> bool:
     """The picks must be open, different, and add up to the roll."""
     return levers.issuperset(picks) and len(set(picks)) == len(picks) and sum(picks) == roll
-
-
-# --- The coach ---
-
-
-def selections(levers: Levers) -> list[Levers]:
-    """Every way to choose one or more of the levers, fewest first."""
-    sizes = range(1, len(levers) + 1)
-    return [frozenset(chosen) for size in sizes for chosen in combinations(sorted(levers), size)]
-
-
-def win_chances() -> Chances:
-    """The chance of winning from every box, with best play.
-
-    A move leaves fewer levers, so working up from the shut box finds each answer
-    before it is needed.
-    """
-    chances: Chances = {frozenset(): CERTAIN}
-    for levers in selections(NEW_BOX):
-        best: dict[int, int] = {}  # by roll
-        for move in selections(levers):
-            best[sum(move)] = max(best.get(sum(move), 0), chances[levers - move])
-        rolls = [sum(dice) for dice in product(FACES, repeat=dice_to_roll(levers))]
-        chances[levers] = sum(best.get(roll, 0) for roll in rolls) // len(rolls)
-    return chances
-
-
-def advice(levers: Levers, roll: int, chances: Chances) -> str:
-    """The coach's line: the move that leaves the best chance."""
-    moves = [move for move in selections(levers) if sum(move) == roll]
-    if not moves:
-        return f"Coach: no levers add up to {roll}"
-    best = max(moves, key=lambda move: chances[levers - move])
-    names = " ".join(map(str, sorted(best)))
-    return f"Coach: flip {names} ({chances[levers - best] / CERTAIN:.2%} to win)"
 
 
 # --- The dialogue ---
@@ -130,6 +88,52 @@ def ask_number(prompt: str) -> int:
     return int(answer)
 
 
+# ==================================================================================================
+# That is the whole game, and a learner may stop here. The rest is the coach and the command line.
+# ==================================================================================================
+
+
+# --- The coach ---
+
+Chances = dict[Levers, int]  # the chance of winning from each box, out of CERTAIN
+CERTAIN = 36**9  # at most nine turns of 36 outcomes, so every chance is a whole number
+
+
+def selections(levers: Levers) -> list[Levers]:
+    """Every way to choose one or more of the levers, fewest first."""
+    sizes = range(1, len(levers) + 1)
+    return [frozenset(chosen) for size in sizes for chosen in combinations(sorted(levers), size)]
+
+
+def win_chances() -> Chances:
+    """The chance of winning from every box, with best play.
+
+    A move leaves fewer levers, so working up from the shut box finds each answer
+    before it is needed.
+    """
+    chances: Chances = {frozenset(): CERTAIN}
+    for levers in selections(NEW_BOX):
+        best: Counter[int] = Counter()  # by roll
+        for move in selections(levers):
+            best[sum(move)] = max(best[sum(move)], chances[levers - move])
+        rolls = [sum(dice) for dice in product(FACES, repeat=dice_to_roll(levers))]
+        chances[levers] = sum(best[roll] for roll in rolls) // len(rolls)
+    return chances
+
+
+def advice(levers: Levers, roll: int, chances: Chances) -> str:
+    """The coach's line: the move that leaves the best chance."""
+    moves = [move for move in selections(levers) if sum(move) == roll]
+    if not moves:
+        return f"Coach: no levers add up to {roll}"
+    best = max(moves, key=lambda move: chances[levers - move])
+    names = " ".join(map(str, sorted(best)))
+    return f"Coach: flip {names} ({chances[levers - best] / CERTAIN:.2%} to win)"
+
+
+# --- Starting the game ---
+
+
 def run(options: Options) -> None:
     """Play as the options say, and take leave of a player who stops early."""
     dice = random.Random(int(options["--seed"]) if "--seed" in options else None)
@@ -142,6 +146,14 @@ def run(options: Options) -> None:
 
 
 # --- Input, options and endings (alike in all three games) ---
+
+Options = dict[str, str]
+
+USAGE = "usage: shutbox.py [--coach] [--seed N]"
+FLAG_OPTIONS = ["--coach"]
+VALUE_OPTIONS = ["--seed"]
+LONGEST_LINE = 10_000
+INTERRUPTED, READER_GONE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
 def ask(prompt: str) -> str:
@@ -186,12 +198,11 @@ def bad_option(cause: str) -> SystemExit:
 
 def is_whole_number(text: str) -> bool:
     """An optional sign, then ASCII digits. int() alone would also take 1_2 and other scripts."""
-    digits = text[1:] if text.startswith(("+", "-")) else text
-    return digits.isascii() and digits.isdigit()
+    return bool(re.fullmatch("[+-]?[0-9]+", text))
 
 
 def read_options(arguments: list[str]) -> Options:
-    """Read the command line by hand: importing argparse would double the start-up time."""
+    """By hand, because argparse's messages differ between Python versions and ours must not."""
     options = {}
     words = iter(arguments)
     for word in words:

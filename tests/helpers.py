@@ -12,6 +12,7 @@ from unittest import mock
 import pytest
 from hypothesis import HealthCheck, settings
 
+import darkroom
 from referee.submissions import clock, sandbox
 from referee.terminal import PATIENCE, default_signals
 from tools.checkout import ROOT, launch
@@ -25,6 +26,15 @@ class Result(NamedTuple):
     status: int
     out: str
     err: str
+
+
+def after(moves, room=EXAMPLE_ROOM, air=120):
+    """A game of Dark Room. Tests ask it for its words, which the transcripts and models pin."""
+    game = darkroom.Game(darkroom.parse_room(room.encode()))
+    game.air_left = air
+    for move in darkroom.parse_moves(moves):
+        game.make(move)
+    return game
 
 
 def typed(*answers):

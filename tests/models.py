@@ -42,7 +42,7 @@ def refusal(prompt, answer):
                 return "out", "Invalid name! Please enter a 3 letter name\n"
     if prompt == AGAIN and not re.fullmatch("[yYnN]", answer):
         return "out", ""
-    if prompt == MOVE:
+    if prompt == MOVE and answer.lower() not in ("where", "help", "?"):
         for word in answer.split():
             if re.sub(MOVE_PATTERN, "", word.lower()):
                 shown = "".join(
@@ -130,13 +130,22 @@ def rwx_game(table, target):
     return 0
 
 
+HELP = """\
+Type up, down, left or right, or their first letters. A line may hold several.
+Each takes a minute of air, even into a wall. A waterhole costs 10 more.
+A tank gives 20 minutes. A pit is fatal. You are told when the exit is close.
+These are free: where tells your place, help or ? shows this, and q quits."""
 HEADINGS = {"u": -1j, "d": 1j, "r": 1, "l": -1}
 
 
-def darkroom_moves(table):
+def darkroom_moves(table, where):
     while True:
         sensible = ["u", "d", "l", "r", "rd", "Up left", "\x1b[C\x1bOB", "rl" * 9, "du" * 30]
-        for word in re.findall(MOVE_PATTERN, table.ask(MOVE, sensible).lower()):
+        answer = table.ask(MOVE, [*sensible, "where"]).lower()
+        if answer in ("where", "help", "?"):
+            table.say(where() if answer == "where" else HELP)
+            continue
+        for word in re.findall(MOVE_PATTERN, answer):
             yield "udrl"["abcd".index(word[2])] if word[0] == "\x1b" else word[0]
 
 
@@ -151,6 +160,13 @@ def darkroom(table, rows):
         near += [place + way for place in near for way in HEADINGS.values()]
         return f"Air left: {air() - used}." + " The exit is close." * ("E" in map(room.get, near))
 
+    def where():
+        down, across = (
+            f"{here.imag:.0f} of {len(rows) - 2}",
+            f"{here.real:.0f} of {len(rows[0]) - 2}",
+        )
+        return f"You are in row {down}, column {across}."
+
     def air():
         return 120 + 20 * len(tanks)
 
@@ -158,7 +174,7 @@ def darkroom(table, rows):
     table.say(status())
     ending = "You gave up."
     try:
-        for move in darkroom_moves(table):
+        for move in darkroom_moves(table, where):
             message = ""
             if move == "q":
                 break

@@ -21,7 +21,22 @@ NEAR_MISSES = [
         "n",
         "ｙ",
     ],
-    *["upp", "u p", "north", "up,down", "q", "exit", "\x1b", "\x1b[", "\x1b[1;5A", "\x1b[2J"],
+    *[
+        "upp",
+        "u p",
+        "north",
+        "up,down",
+        "q",
+        "exit",
+        "Where",
+        "help",
+        "?",
+        "where up",
+        "\x1b",
+        "\x1b[",
+        "\x1b[1;5A",
+        "\x1b[2J",
+    ],
     *["\x00", "\x07", "\x7f", "\x9b", "\ufeff1", "{0}", "%s", "__import__('os')", "$(true)"],
     "Please enter a guess: 123",
 ]
@@ -44,7 +59,7 @@ inputs = st.one_of(
 )
 
 seeds = st.integers(-(2**70), 2**70)
-names = st.text(st.sampled_from("ABCDEZÉŠŒЖΩ山"), min_size=3, max_size=3)
+names = st.text(st.sampled_from("ABCDEZÉŠŒЖΩ山"), min_size=3, max_size=3) | st.just("TOP")
 hundredths = st.integers(0, 1_000_000) | st.sampled_from([1_000_000, 900_000, 810_000, 100_000])
 # Names with their scores in hundredths, best first.
 tables = st.dictionaries(names, hundredths, max_size=5).map(

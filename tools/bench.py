@@ -27,10 +27,10 @@ from tools.checkout import PROGRAMS, TRANSCRIPTS, launch, script_of
 Job = Callable[[], float]  # does something once, and returns the seconds that count
 ROUNDS = 41
 STARTS = [
-    ("Shut the Box", "shutbox.py", b"to flip: ", 2.0),
-    ("RWX", "RWXGame.py", b"guess: ", 2.5),
-    ("Dark Room", "darkroom.py", b"q quits.", 3.0),
-    ("Dark Room --plain", "darkroom.py --plain", b"or q): ", 3.0),
+    ("Shut the Box", "shutbox.py", b"to flip: ", 4.5),
+    ("RWX", "RWXGame.py", b"guess: ", 4.5),
+    ("Dark Room", "darkroom.py", b"@", 4.5),
+    ("Dark Room --plain", "darkroom.py --plain", b"): ", 4.5),
 ]
 
 

@@ -11,7 +11,7 @@ from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal
 from referee.transcripts.format import CONTROL_KEYS
 
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", **CONTROL_KEYS}
-QUIET = 0.2  # seconds without output that end a drawing, when no screen is expected
+QUIET = 0.4  # seconds without output that end a drawing, when no screen is expected
 
 
 class Display:

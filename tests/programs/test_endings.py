@@ -1,5 +1,6 @@
 """Options, reading a line and every way of ending: what all three games do alike."""
 
+import io
 import os
 import pty
 import re
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 from typing import NamedTuple
+from unittest import mock
 
 import pytest
 
@@ -42,9 +44,9 @@ GAMES = [
     Game(
         darkroom,
         "darkroom.py --plain --seed 1",
-        "or q): ",
+        darkroom.PROMPT,
         "up",
-        "\n[^:]+\nYou gave up.\nAir used: 0. Air left: 120.\nPlay this room again with --seed 1\n",
+        rf"\n[^:]+\n{re.escape(darkroom.GAVE_UP)}\n.+\n.+ --seed 1\n",
     ),
 ]
 
@@ -105,7 +107,7 @@ def test_output_that_cannot_be_written_gets_one_line_and_status_1(game, shell, m
 
 @pytest.mark.parametrize("stderr", ["2>&-", "2>/dev/full"])
 def test_a_broken_stderr_changes_nothing_else(game, stderr):
-    keys = typed("?", "?", game.answer)
+    keys = typed("!", "!", game.answer)
     assert as_child(game.command, ".", keys, f"exec GAME {stderr}") == (0, game.run(keys).out, "")
     assert as_child(game.command, ".", shell=f"exec GAME --bad {stderr}") == (2, "", "")
 
@@ -138,7 +140,7 @@ def test_white_space_and_the_last_line_end_make_no_difference(game, form):
 @pytest.mark.parametrize("setting", ["LANG=C", "PYTHONIOENCODING=ascii", "PYTHONIOENCODING=utf-8"])
 def test_bytes_that_do_not_decode_are_an_invalid_answer(game, setting):
     result = as_child(f"{setting} {game.command}", ".", b"\xff\xfe\n" + typed(game.answer))
-    assert result[:2] == game.run(typed("?", game.answer))[:2]
+    assert result[:2] == game.run(typed("!", game.answer))[:2]
 
 
 def test_a_name_that_the_terminal_cannot_show_is_still_kept(tmp_path):
@@ -159,7 +161,7 @@ def test_prompts_reach_the_terminal_when_stderr_is_redirected(game, tmp_path):
 @pytest.mark.parametrize("shell", ["exec GAME 2>log", "trap '' HUP; exec GAME 2>log"])
 @pytest.mark.parametrize(
     ("command", "ready"),
-    [*((game.command, game.prompt) for game in GAMES), ("darkroom.py", "quits.")],
+    [*((game.command, game.prompt) for game in GAMES), ("darkroom.py", darkroom.KEYS_LINE)],
 )
 def test_a_hang_up_stops_the_game(tmp_path, shell, command, ready):
     with Terminal(*in_shell(command, shell), tmp_path) as terminal:
@@ -224,7 +226,22 @@ def test_without_a_seed_runs_differ(game):
     assert len({game.run(typed(*[game.answer] * 23), []).out for _ in range(20)}) > 1
 
 
-def test_a_python_with_no_limit_on_digits_plays_the_same(game, monkeypatch):
-    expected = game.run()
-    monkeypatch.delattr(sys, "set_int_max_str_digits", raising=False)
-    assert game.run() == expected
+class IdleStream(io.StringIO):
+    """As in IDLE: it says that it is a terminal, but has no descriptor."""
+
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("module", "options", "answer"),
+    [(shutbox, [], "1"), (RWXGame, ["--pretty"], "123"), (darkroom, [], "up")],
+)
+def test_in_idle_a_game_plays_as_on_a_pipe(tmp_path, monkeypatch, module, options, answer):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    options, stdout = [*options, "--seed", "1"], IdleStream()
+    with mock.patch.multiple(sys, argv=["", *options], stdin=IdleStream(answer), stdout=stdout):
+        assert module.main() == 0
+    assert stdout.getvalue() == in_process(module, options, typed(answer)).out

@@ -4,19 +4,21 @@ import os
 import signal
 import termios
 from contextlib import contextmanager
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
 import darkroom
-from helpers import EXAMPLE_ROOM, in_shell, read_until
+from darkroom import GAVE_UP, KEYS_LINE, LEGEND, PROMPT
+from helpers import EXAMPLE_ROOM, after, in_shell, is_gone, read_until
 from referee.processes import is_busy
 from referee.terminal import Terminal, wait_until
 from referee.transcripts.screen import Display
 
 COMMAND = "darkroom.py --room room"
 WAY_OUT = "CCCBCCCA"  # the last letters of the arrows that escape the example room
-ESCAPED = "You found the exit. You are free!\nAir used: 18. Air left: 122.\n"
+ESCAPED = after("rrrdrrru").report() + "\n"
 LEAVE_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"  # on an xterm
 
 
@@ -40,7 +42,7 @@ def shows(display, text):
 @pytest.mark.parametrize("term", ["linux", "xterm-256color", "screen", "vt100"])
 def test_both_forms_of_the_arrows_work_on_any_terminal(start, term, form):
     with start(f"TERM={term}") as terminal:
-        read_until(terminal, "quits.")
+        read_until(terminal, KEYS_LINE)
         terminal.press("".join(form + letter for letter in WAY_OUT))
         assert read_until(terminal, None).endswith(ESCAPED)
         assert terminal.status() == 0
@@ -50,14 +52,14 @@ def test_both_forms_of_the_arrows_work_on_any_terminal(start, term, form):
 def test_other_keys_do_nothing_even_if_they_end_like_an_arrow_or_a_q(start, term):
     others = ["\x1bOQ", "\x1bOq", "\x1b[[A", "\x1b[1;5C", "\x1b[1;2Q", "\x1b[?1;2q", "\x1b", "é"]
     with start(f"TERM={term}") as terminal:
-        read_until(terminal, "quits.")
+        read_until(terminal, KEYS_LINE)
         terminal.press("".join(f"{other}\x1b[{key}" for other, key in zip(others, WAY_OUT)))
         assert read_until(terminal, None).endswith(ESCAPED)
 
 
 def test_a_terminal_with_arrows_of_its_own_works_too(start):
     with start("TERM=vt52") as terminal:
-        read_until(terminal, "quits.")
+        read_until(terminal, KEYS_LINE)
         terminal.press("".join("\x1b" + letter for letter in WAY_OUT))
         assert read_until(terminal, None).endswith(ESCAPED)
 
@@ -94,7 +96,7 @@ def test_an_unfinished_sequence_swallows_no_later_key():
 def test_a_terminal_with_no_colour_gets_reverse_video(start):
     with start("TERM=vt100") as terminal:
         display = Display(terminal)
-        assert shows(display, "quits.")
+        assert shows(display, KEYS_LINE)
         display.press(["right"] * 3 + ["down", "right", "right"])
         assert display.wait_for(lambda: display.styled() == "@:reverse")
 
@@ -115,26 +117,25 @@ def test_without_a_capable_terminal_the_game_is_played_in_lines(start, shell):
     with start(shell=shell) as terminal:
         terminal.type_line("q")
         output = read_until(terminal, None)
-    assert "Move (up, down, left, right or q): " in output
-    assert "You gave up.\n" in output and "\x1b" not in output
+    assert PROMPT in output
+    assert GAVE_UP in output and "\x1b" not in output
 
 
 @pytest.mark.parametrize("small", [(17, 8), (18, 7)])
 def test_a_small_window_asks_to_be_enlarged_then_carries_on(start, small):
     with start("LINES=50 COLUMNS=100") as terminal:
         display = Display(terminal)
-        assert shows(display, "quits.")
+        assert shows(display, KEYS_LINE)
         display.press(["down"])
-        assert shows(display, "Air left: 119.")
+        assert shows(display, after("d").status()[:18])
         display.resize(small)
-        assert display.wait_for(
-            lambda: [row[:10] for row in display.rows()] == ["Enlarge th", "to 18 by 8"]
-        )
+        assert display.wait_for(lambda: len(display.rows()) == 2 and "18 by 8" in display.rows()[1])
         display.resize((18, 8))
-        assert shows(display, "Air left: 119.")
+        assert shows(display, after("d").status()[:18])
         display.press(["left"])
         room = ["# # # # # # # # #", "#               #", "# @             #", "#               #"]
-        expected = ["Ouch! You walked i", "Air left: 118.", *room, room[0], "Arrow keys move, q"]
+        rows = [after("dl").message, after("dl").status(), *room, room[0], KEYS_LINE]
+        expected = [row[:18].rstrip() for row in rows]
         assert display.wait_for(lambda: display.rows() == expected), display.rows()
 
 
@@ -143,12 +144,12 @@ def test_the_smallest_windows_obey_q(start, size):
     with start(size=size) as terminal:
         read_until(terminal, "\x1b[?25l")
         terminal.press("\x1b[Bq")
-        assert read_until(terminal, None).endswith("You gave up.\nAir used: 0. Air left: 120.\n")
+        assert read_until(terminal, None).endswith(after("q").report() + "\n")
 
 
 def test_an_idle_game_waits_and_does_not_spin(start):
     with start() as terminal:
-        read_until(terminal, "quits.")
+        read_until(terminal, KEYS_LINE)
         terminal.press("\x1b")
         assert wait_until(lambda: not is_busy(terminal.pid))
         assert terminal.status(patience=0) is None
@@ -179,7 +180,7 @@ def usual_modes(start):
 )
 def test_every_way_out_restores_the_terminal(start, usual_modes, way_out, status):
     with start("TERM=xterm") as terminal:
-        assert "\x1b[?25l" in read_until(terminal, "quits.")
+        assert "\x1b[?25l" in read_until(terminal, KEYS_LINE)
         assert modes(terminal) != usual_modes
         if isinstance(way_out, str):
             terminal.press(way_out)
@@ -189,7 +190,7 @@ def test_every_way_out_restores_the_terminal(start, usual_modes, way_out, status
         assert terminal.status() == status
         assert modes(terminal) == usual_modes
     assert LEAVE_SCREEN in output and SHOW_CURSOR in output and "Traceback" not in output
-    assert ("Air used" in output.partition(LEAVE_SCREEN)[2]) == (status in (0, 130))
+    assert (LEGEND in output.partition(LEAVE_SCREEN)[2]) == (status in (0, 130))
 
 
 @pytest.mark.parametrize(
@@ -207,7 +208,7 @@ def test_trouble_during_set_up_restores_the_terminal_and_ends_the_game(trouble, 
 
 def test_keys_typed_ahead_do_not_reach_the_shell(start):
     with start(shell='GAME; echo shell; read line; echo "got [$line]"') as terminal:
-        read_until(terminal, "quits.")
+        read_until(terminal, KEYS_LINE)
         terminal.press("q" + "\x1b[A" * 20)
         read_until(terminal, "shell")
         terminal.type_line("ls")
@@ -217,7 +218,7 @@ def test_keys_typed_ahead_do_not_reach_the_shell(start):
 def test_suspending_gives_the_terminal_back_and_resuming_redraws(start, usual_modes):
     with start(shell="set -m; GAME; clear; echo stopped; read line; fg >/dev/null") as terminal:
         display = Display(terminal)
-        assert shows(display, "quits.")
+        assert shows(display, KEYS_LINE)
         playing = display.rows()
         terminal.press("\x1a")
         assert display.wait_for(lambda: display.rows() == ["stopped"])
@@ -225,4 +226,48 @@ def test_suspending_gives_the_terminal_back_and_resuming_redraws(start, usual_mo
         terminal.type_line("")
         assert display.wait_for(lambda: display.rows() == playing)
         display.press(["down", "q"])
-        assert shows(display, "Air used: 1. Air left: 119.")
+        assert shows(display, after("dq").report().splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("how", "stop"),
+    [("GAME", "\x1a"), ("GAME &", "")],
+    ids=["Ctrl-Z", "started in the background"],
+)
+def test_a_stopped_game_can_be_killed(start, usual_modes, tmp_path, how, stop):
+    game = how.replace("GAME", """sh -c 'echo $$ >pid; exec "$@"' sh GAME""")
+    with start(shell=f"set -m; {game}\necho stopped; read line") as terminal:
+        if stop:
+            read_until(terminal, KEYS_LINE)
+            terminal.press(stop)
+        read_until(terminal, "stopped")
+        assert wait_until(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
+        pid = int((tmp_path / "pid").read_text())
+        assert wait_until(lambda: ") T " in Path(f"/proc/{pid}/stat").read_text())
+        os.kill(pid, signal.SIGTERM)
+        os.kill(pid, signal.SIGCONT)  # as a shell's `kill %1` does
+        assert wait_until(lambda: is_gone(pid))
+        assert modes(terminal) == usual_modes
+
+
+def test_a_key_that_does_nothing_is_not_echoed(start):
+    with start() as terminal:
+        read_until(terminal, KEYS_LINE)
+        terminal.press("~q")
+        assert "~" not in read_until(terminal, None)
+
+
+@pytest.mark.parametrize(("held", "taken"), [(20, 21), (10**6, 25 * darkroom.LONGEST_WAIT + 1)])
+def test_a_held_key_is_waited_for_but_not_for_ever(held, taken):
+    screen, calls = darkroom.FullScreen(trail=False), []
+
+    def getch():  # 25 repeats a second
+        calls.append("getch")
+        return darkroom.curses.KEY_UP if len(calls) <= held else -1
+
+    screen.window, screen.is_open = mock.Mock(getch=getch), True
+    curses = mock.Mock(ERR=-1, KEY_UP=259, error=OSError, endwin=lambda: calls.append("endwin"))
+    clock = mock.Mock(monotonic=lambda: len(calls) / 25)
+    with mock.patch.multiple(darkroom, curses=curses, time=clock, signal=mock.DEFAULT):
+        screen.__exit__()
+    assert calls == ["getch"] * taken + ["endwin"]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 import darkroom
@@ -81,6 +81,7 @@ def score_file(top):
 @contextmanager
 def modelled(game, draw, wild):
     """A game that the model has played: its options, its table, and its file afterwards."""
+    note("If a message was changed on purpose, change the model's copy in tests/models.py too.")
     table, seed = Table(draw, wild), draw(some.seeds)
     if game is shutbox:
         models.shutbox(table, seed)
@@ -196,6 +197,22 @@ def test_a_score_table_reads_back_the_same(entries, letters):
     assert RWXGame.parse_table(RWXGame.table_text(table).encode()) == (table, [], True)
 
 
+@settings(MANY, max_examples=MANY.max_examples * 8)
+@given(
+    score=st.integers(0, 10000).map(str) | some.hundredths.map(lambda n: f"{n / 100:.2f}"),
+    other=st.integers(0, 999).map("{:03}".format) | st.integers(0, 10000).map(str),
+    mark=st.sampled_from([",", ", ", ";", ":", "\t", " ", "  ", "\xa0"]),
+    quotes=st.sampled_from(["{}", '"{}"', "'{}'"]),
+    is_score_first=st.booleans(),
+)
+def test_a_row_with_a_further_column_is_never_read_as_another_score(
+    score, other, mark, quotes, is_score_first
+):
+    cells = ["DAD", score, other] if is_score_first else ["DAD", other, score]
+    table, notes, is_whole = RWXGame.parse_table(mark.join(map(quotes.format, cells)).encode())
+    assert (table, len(notes), is_whole) == ([], 1, False)
+
+
 @settings(MANY, max_examples=MANY.max_examples * 3)
 @given(some.room_files)
 def test_any_room_file_is_played_or_refused_in_one_line(data):
@@ -203,7 +220,7 @@ def test_any_room_file_is_played_or_refused_in_one_line(data):
         status, out, err = in_process(darkroom, ["--room", path], b"rrddlluu\n")
     assert is_safe(out + err)
     if status == 0:
-        assert err == "" and "Air used: " in out
+        assert err == "" and darkroom.LEGEND in out
     else:
         assert (status, out) == (2, "")
         assert re.fullmatch(f"darkroom.py: {re.escape(str(path))}: .+\n", err)
@@ -213,7 +230,8 @@ def test_any_room_file_is_played_or_refused_in_one_line(data):
 @given(some.rooms() | some.seeds, st.text("udlr"))
 def test_the_map_in_a_report_reads_back_as_the_same_room(source, moves):
     def play(option, value):
-        return in_process(darkroom, [option, value], typed(moves)).out.partition("Play this")[0]
+        out = in_process(darkroom, [option, value], typed(moves)).out
+        return re.sub(r".*--seed \S+\n", "", out)
 
     with scratch_file(b"") as path:
         if isinstance(source, int):
@@ -232,7 +250,7 @@ def full_screen(draw, rows):
     with scratch_file("\n".join(rows).encode()) as path:
         argv, env = launch(f"TERM={term} darkroom.py --room file{options}")
         with Terminal(argv, env, path.parent) as terminal:
-            read_until(terminal, "quits.")
+            read_until(terminal, darkroom.KEYS_LINE)
             yield terminal
 
 
@@ -259,4 +277,4 @@ def test_any_bytes_on_the_full_screen_end_cleanly(data, rows, keys):
     with full_screen(data.draw, rows) as terminal:
         terminal.press(keys[:200].translate(None, handled_by_the_terminal) + b"\x04")
         output = read_until(terminal, None)
-        assert terminal.status() == 0 and "Air used: " in output and "Traceback" not in output
+        assert terminal.status() == 0 and darkroom.LEGEND in output and "Traceback" not in output

@@ -35,6 +35,7 @@ def test_any_encoding_and_line_end_reads_the_same(mark, encoding, end):
         "  DAD : 8100.0 POINTS  ",
         "DAD,8100.00",
         "DAD;8100,00",
+        'DAD,"8100,00"',
         "DAD\t8100",
         "DAD    8100points",
         "DAD\u00a08100",
@@ -72,8 +73,19 @@ def test_only_a_real_mark_between_digits_marks_thousands_or_decimals(text):
         rwx.parse_score(text)
 
 
-@pytest.mark.parametrize("title", ["____Top Scores____", "name,score", "\nsep=;", "(draft)"])
-def test_a_first_line_with_no_digit_is_a_title(title):
+@pytest.mark.parametrize(
+    "title",
+    [
+        "____Top Scores____",
+        "name,score",
+        "\nsep=;",
+        "(draft)",
+        "Top 5",
+        "== TOP 10 ==",
+        "Top-5 scores:",
+    ],
+)
+def test_a_first_line_with_no_digit_or_such_as_top_5_is_a_title(title):
     assert rwx.parse_table(f"{title}\n{CLEAN}".encode()) == (TABLE, [], False)
 
 
@@ -99,6 +111,10 @@ def test_a_first_line_with_no_digit_is_a_title(title):
                 "1x000",
             ]
         ),
+        ("BOB,8100,3", "'8100 and 3' is not a score from 0 to 10000"),
+        ("BOB,3,8100", "'3 and 8100' is not a score from 0 to 10000"),
+        ('"BOB",8,100.00', "'8 and 100.00' is not a score from 0 to 10000"),
+        ("BOB 3 810", "'3 and 810' is not a score from 0 to 10000"),
         ("BOB: 8.100", "'8.100' is ambiguous: the '.' could mark thousands or decimals"),
         ("BOB: 100,000", "'100,000' is ambiguous: the ',' could mark thousands or decimals"),
     ],
@@ -114,6 +130,11 @@ def test_a_bad_first_line_with_a_digit_is_no_title(line):
     table, notes, _ = rwx.parse_table(line + b"\n" + CLEAN.encode())
     assert table == TABLE
     assert [note[:14] for note in notes] == ["line 1 skipped"]
+
+
+@pytest.mark.parametrize(("line", "score"), [("TOP: 5.00 points", 5), ("top 5000", 5000)])
+def test_a_player_named_top_is_no_title(line, score):
+    assert rwx.parse_table(line.encode()) == ([("TOP", score)], [], True)
 
 
 def test_damage_to_one_line_spares_the_others():

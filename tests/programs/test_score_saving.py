@@ -5,6 +5,7 @@ import fcntl
 import os
 import shutil
 import signal
+import struct
 import sys
 from contextlib import ExitStack
 from itertools import count
@@ -66,6 +67,24 @@ def test_a_player_who_may_not_keep_the_owner_still_keeps_the_group_and_saves(sco
     assert scores.read_text() == ANN + OLD
 
 
+def test_a_save_keeps_the_access_list(scores):
+    # As `setfacl -m u:1234:rw` stores it: a version, then a tag, the rights and an id for each.
+    entries = [(1, 6, -1), (2, 6, 1234), (4, 4, -1), (16, 6, -1), (32, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    try:
+        os.setxattr(scores, "system.posix_acl_access", acl)
+    except (OSError, AttributeError):
+        pytest.skip("this file system has no access lists")
+    assert win().err == "" and scores.read_text() == ANN + OLD
+    assert os.getxattr(scores, "system.posix_acl_access") == acl
+
+
+def test_a_save_works_on_a_drive_that_refuses_chmod(scores):
+    with mock.patch("os.chmod", side_effect=PermissionError(errno.EPERM, "refused")):
+        assert win().err == ""
+    assert files_in(scores.parent) == {scores.name: ANN + OLD}
+
+
 def test_a_save_follows_a_symbolic_link(scores):
     Path("link").symlink_to(scores)
     win("--scores", "link")
@@ -82,6 +101,8 @@ def test_a_roundabout_path_is_read_from_where_it_is_written(scores):
     "old",
     [
         "My scores\n" + OLD,
+        "Top 5\n" + OLD,
+        "MUM,8100,3\n" + OLD,
         OLD + "what?\n",
         OLD + "DAD: 1\n",
         "AAA 6\nBBB 5\nCCC 4\nDDD 3\nEEE 2\nFFF 1\n",
@@ -226,7 +247,7 @@ def test_a_name_taken_meanwhile_is_asked_for_again(scores):
         player = at_name_prompt(stack, scores.parent)
         scores.write_text("BOB: 5\n")
         player.press("bob\nann\n")
-        assert "Invalid name! Name already exists" in read_until(player, "play again")
+        assert "character name: " in read_until(player, "play again")
     assert scores.read_text() == ANN + "BOB: 5.00 points\n"
 
 
@@ -251,7 +272,7 @@ def test_a_score_overtaken_meanwhile_leaves_the_file_alone(scores):
 
 
 def test_scores_are_saved_without_fcntl_and_chown(scores, monkeypatch):
-    monkeypatch.setitem(sys.modules, "fcntl", None)
+    monkeypatch.setattr(rwx, "fcntl", None)
     monkeypatch.delattr(os, "chown")
     assert win().err == ""
     assert scores.read_text() == ANN + OLD
