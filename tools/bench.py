@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import platform
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,30 +21,16 @@ from referee.terminal import Terminal
 from referee.transcripts.format import Transcript, read
 from referee.transcripts.replay import replay
 from referee.transcripts.stage import environment
+from tools import bench_referee
 from tools.checkout import PROGRAMS, TRANSCRIPTS, launch, script_of
+from tools.ratios import Job, medians, show
 
-Job = Callable[[], float]  # does something once, and returns the seconds that count
-ROUNDS = 41
 STARTS = [
     ("Shut the Box", "shutbox.py", b"to flip: ", 4.5),
     ("RWX", "RWXGame.py", b"guess: ", 4.5),
     ("Dark Room", "darkroom.py", b"@", 4.5),
     ("Dark Room --plain", "darkroom.py --plain", b"): ", 4.5),
 ]
-
-
-def medians(*jobs: Job, rounds: int = ROUNDS) -> list[float]:
-    """The jobs take turns, so that whatever else the machine is doing falls on all alike."""
-    times = [[job() for job in jobs] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*times)]
-
-
-def show(title: str, seconds: float, baseline: float, target: float | None = None) -> bool:
-    ratio = seconds / baseline
-    is_met = target is None or ratio <= target
-    verdict = "" if target is None else f"  at most {target}: {'met' if is_met else 'MISSED'}"
-    print(f"  {title:<34}{seconds * 1000:8.1f} ms {ratio:7.2f}x{verdict}")
-    return is_met
 
 
 def until_prompt(argv: list[str], prompt: bytes, folder: Path) -> float:
@@ -146,6 +131,7 @@ def main() -> int:
     example = read(TRANSCRIPTS / "rwx/published-three-games.txt")
     with tempfile.TemporaryDirectory() as folder:
         results = [*start_up(Path(folder)), replay_cost(example), replay_growth(example)]
+        results += bench_referee.measure(Path(folder))
     return 0 if all(results) else 1
 
 

@@ -1,0 +1,135 @@
+"""The referee's part of `make bench`. docs/benchmark.md has the method."""
+
+from __future__ import annotations
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.games import GAMES
+from referee.games.rwx.texts import BANNER
+from referee.judging.exercise import Terms
+from referee.judging.trial import Game
+from referee.marking import Marker, usable_cores
+from referee.submissions import clock
+from referee.submissions.build import Setup
+from tools.checkout import ROOT
+from tools.ratios import medians, show
+
+SAMPLES = {"shutbox": "box.py", "rwx": "digits.py"}  # seeded by counting their runs
+SLEEP = "import time; time.sleep(1)\n"
+HABITS = {
+    "shutbox": {
+        "    roll =": f"    {SLEEP}    roll =",
+        "runs.tell()": "int(__import__('time').time())",
+    },
+    # The wait for a first-try win is so uneven that both must keep the same seeds.
+    "rwx": {"        tries += 1": f"        {SLEEP}        tries += 1"},
+}
+SLIPS = {
+    "shutbox": {"You rolled:": "you roled", "flip: ": "flip:\\n", 'print("".': 'print(" ".'},
+    "rwx": {"guess: ": "gess:", "incorrect": "Incorrect!", ":.2f} points.": "} points."},
+}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # of its largest process
+
+
+def written(folder: Path, game: str, changes: dict[str, str]) -> Path:
+    source = (ROOT / "tests/samples" / SAMPLES[game]).read_text()
+    for old, new in changes.items():
+        assert old in source, old
+        source = source.replace(old, new)
+    folder.mkdir()
+    (folder / "game.py").write_text(source)
+    (folder / "banner.txt").write_text("".join(BANNER).rstrip())
+    return folder
+
+
+def check(game: str, *arguments: object, status: int = 0) -> Cost:
+    """The whole command, as a teacher runs it."""
+    argv = [sys.executable, "-m", "referee", "check", game, *map(str, arguments)]
+    start = time.perf_counter()
+    with subprocess.Popen(argv, cwd=ROOT, stdout=subprocess.DEVNULL) as child:
+        _, result, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(result) != status:
+        raise SystemExit(f"{argv} gave the wrong verdict")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1000)
+
+
+def seconds_to_check(game: str, *arguments: object, status: int = 0) -> float:
+    return check(game, *arguments, status=status).seconds
+
+
+def habits(folder: Path, game: str) -> list[bool]:
+    jobs = [
+        partial(seconds_to_check, game, folder / game),
+        partial(
+            seconds_to_check, game, written(folder / f"{game}-slips", game, SLIPS[game]), status=1
+        ),
+    ]
+    if clock.library():
+        jobs.append(
+            partial(seconds_to_check, game, written(folder / f"{game}-slow", game, HABITS[game]))
+        )
+    plain, slips, *slow = medians(*jobs, rounds=5)
+    print(f"Judging {GAMES[game].TITLE}")
+    show("a right program", plain, plain)
+    results = [show("with slips", slips, plain, 1.5)]
+    if not slow:
+        print("  with sleeps: not measured, because faketime is not installed")
+    title = (
+        "sleeping, and seeded from the clock" if game == "shutbox" else "sleeping at every guess"
+    )
+    return results + [show(title, took, plain, 2.0) for took in slow]
+
+
+def classes(folder: Path) -> list[bool]:
+    print("Judging a class")
+    results = []
+    if usable_cores() >= 2:
+        six = [folder / "shutbox"] * 6
+        jobs = (partial(seconds_to_check, "shutbox", *six, f"--jobs={n}") for n in (1, 2))
+        one, two = medians(*jobs, rounds=3)
+        show("6 of Shut the Box, --jobs 1", one, one)
+        results.append(show("the same, --jobs 2", two, one, 0.6))
+    few, many = (check("rwx", *[folder / "rwx"] * size, "--jobs=2") for size in (4, 40))
+    show("4 of RWX", few.seconds, few.seconds)
+    results.append(show("40 of RWX", many.seconds, few.seconds, 11.0))
+    results.append(show("their memory", many.megabytes / 1000, few.megabytes / 1000, 1.5, "MB"))
+    return results
+
+
+def own_share(folder: Path, game: str) -> None:
+    """Of the processor's time, as in a class: the imports and tables are there already."""
+
+    def used() -> list[float]:
+        usages = map(resource.getrusage, [resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN])
+        return [usage.ru_utime + usage.ru_stime for usage in usages]
+
+    marker = Marker(Game(GAMES[game]), Setup(), Terms())
+    marker.judge(folder / game)
+    before = used()
+    for _ in range(3):
+        marker.judge(folder / game)
+    own, theirs = (now - then for now, then in zip(used(), before))
+    print(f"  {GAMES[game].TITLE:<36}{own / (own + theirs):12.0%}")
+
+
+def measure(folder: Path) -> list[bool]:
+    # Submissions run on the bare interpreter, since start-up hooks would flatter every ratio.
+    os.environ["PATH"] = f"{folder / 'bare/bin'}{os.pathsep}{os.environ['PATH']}"
+    for game in SAMPLES:
+        written(folder / game, game, {})
+    results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
+    print("The referee's own share of the processor's time")
+    for game in SAMPLES:
+        own_share(folder, game)
+    return results
