@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import multiprocessing
 import os
-import signal
 import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
@@ -14,7 +13,7 @@ from pathlib import Path
 from referee.judging.exercise import Announce, Exercise, Terms
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, blocked_by
 from referee.printable import printable
-from referee.stopping import STOPS, checkpoint, let_signals_kill, signals_held
+from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import MissingTool, NotBuilt, Setup, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
 from referee.submissions.unpack import Unusable
@@ -113,4 +112,3 @@ class Marker:
 def start_worker(scratch: Path) -> None:
     tempfile.tempdir = str(scratch)  # so that what a killed worker leaves is cleared away too
     let_signals_kill()
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS)

@@ -22,6 +22,7 @@ def let_signals_kill() -> None:
     """Without Python's KeyboardInterrupt, and so without a traceback."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS)
 
 
 @contextmanager

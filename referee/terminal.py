@@ -191,6 +191,9 @@ class Terminal:
                     return Reply(output, End.FLOOD)
                 if now > deadline:
                     return Reply(output, End.ENDLESS)
+                if not output:  # just the echo, so give the program a moment
+                    wait = 0.001
+                    continue
             else:
                 wait = min(2 * wait, 0.02)
             if self.has_finished(output, now - last_heard, silence_needed):

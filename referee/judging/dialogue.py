@@ -12,7 +12,7 @@ import time
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from referee.judging.meaning import Line, Reader, Text, by_gist, letters_of
+from referee.judging.meaning import USUAL_REPLY, Line, Reader, Text, by_gist, letters_of
 from referee.judging.results import RUNS
 from referee.judging.slips import Slips, from_first_sight, shape
 from referee.printable import excerpt, quoted
@@ -82,28 +82,25 @@ class Dialogue:
         self.output = b""
         self.exchange(typed)
         for _ in range(3):  # a wait for Enter, or a question before the game, is an extra line
-            last = self.reader.prompt_of(self.reader.lines(self.output))
-            if self.end is not End.WAITS or not last or last[1].is_exact:
+            lines, last, place = self.reader.read(self.output)
+            if self.end is not End.WAITS or last.is_exact or not last.raw:
                 break
-            if PRESS_ENTER.search(last[1].words):
+            has_begun = last.text is self.reader.prompts[0] or any(line.values for line in lines)
+            if PRESS_ENTER.search(last.words):
                 self.exchange("")
-            elif typed is None and not self.has_begun(last[1]):
+            elif typed is None and not has_begun:
                 self.exchange("y")
             else:
                 break
         trace = STACK_TRACE.search(self.output) if self.end is End.EXITED else None
-        lines = self.reader.lines(self.output[: trace.start()] if trace else self.output)
+        lines, last, place = self.reader.read(
+            self.output[: trace.start()] if trace else self.output
+        )
         self.unread, self.taken = dict(enumerate(lines)), {}
-        self.prompt, self.prompt_place = None, -1
-        if self.end is End.WAITS and (last := self.reader.prompt_of(lines)):
-            self.prompt_place, line = last
-            if line.text and line.text.is_prompt:
-                self.prompt, self.unread[self.prompt_place] = line.text, line
+        self.prompt, self.prompt_place = None, place if self.end is End.WAITS else -1
+        if self.end is End.WAITS and last.is_prompt:
+            self.prompt, self.unread[place] = last.text, last
         self.answers += typed is not None
-
-    def has_begun(self, last: Line) -> bool:
-        values = (line.values for line in self.reader.lines(self.output))
-        return last.text is self.reader.prompts[0] or any(values)
 
     def exchange(self, typed: object | None) -> None:
         notes, start = self.notes, time.monotonic()
@@ -116,6 +113,8 @@ class Dialogue:
         until = min(notes.deadline, start + 2 * notes.patience)
         output, self.end = self.terminal.listen(self.silence_needed, notes.patience, until)
         took = time.monotonic() - start
+        if self.end is End.FLOOD:
+            output = output[:USUAL_REPLY]
         if self.end is End.ENDLESS and took < notes.patience:
             raise OutOfTime
         self.output += b"\n" + output if self.output else output
@@ -129,33 +128,31 @@ class Dialogue:
         notes.reads_visibly = notes.reads_visibly or self.terminal.is_reading()
 
     def ending_of(self, output: bytes) -> Hashable:
-        last = self.reader.prompt_of(self.reader.lines(output[-1000:]))
-        if not last:
-            return self.typed == ""  # silence after an empty answer says nothing of other silences
-        return shape(last[1]), last[1].raw[-2:]
+        last = self.reader.read(output[-USUAL_REPLY:]).last
+        # Silence after an empty answer says nothing about other silences.
+        return (shape(last), last.raw[-2:]) if last.raw else self.typed == ""
 
     def silence_needed(self, output: bytes, is_reading: bool) -> float:
         """How long a silence shows that the program has had its say."""
         notes = self.notes
-        lines = self.reader.lines(output[-1000:])
-        _, last = self.reader.prompt_of(lines) or (0, Line("", ""))
-        is_prompt = bool(last.text and last.text.is_prompt)
-        if is_prompt and is_reading and last.is_near:
+        lines, last, _ = self.reader.read(output[-USUAL_REPLY:])
+        is_at_prompt = last.is_prompt and last.is_near
+        if is_at_prompt and is_reading:
             return 0
-        is_familiar = self.ending_of(output) in notes.waits_after
+        is_familiar = bool(notes.waits_after) and self.ending_of(output) in notes.waits_after
         if is_reading:
             # Something in between, such as a pipe, may be reading all the time.
             return 0 if is_familiar else GLANCE if last.raw else notes.pause
-        if any(self.meaning(line, self.last_texts()) for line in lines):
-            return 0 if is_familiar and not is_prompt else notes.pause
-        if notes.reads_visibly:
-            return notes.pause if is_prompt and last.is_near else NEVER
-        if is_familiar or (last.text and last.raw == last.text.template and is_prompt):
+        if not is_at_prompt and any(self.meaning(line, self.last_texts()) for line in lines):
+            return 0 if is_familiar else notes.pause
+        if notes.reads_visibly:  # so this is only a pause
+            return notes.pause if is_at_prompt else NEVER
+        if is_familiar or (is_at_prompt and last.text and last.raw == last.text.template):
             return 0
-        if is_prompt and last.is_near:
+        if is_at_prompt:
             return GLANCE
         is_unfinished = bool(output) and not output.endswith(b"\n")
-        return notes.pause if is_unfinished or is_prompt or self.typed == "" else NEVER
+        return notes.pause if is_unfinished or last.is_prompt or self.typed == "" else NEVER
 
     def last_texts(self) -> list[Text]:
         return [text for text in self.reader.texts if text.is_last]
@@ -325,7 +322,7 @@ class Dialogue:
         yield from (line for line in self.unread.values() if line.text in decisive)
         yield from (line for line in self.strangers() if self.meaning(line, decisive))
         if not self.strangers():
-            yield from (line for line in self.unread.values() if line.text and line.text.is_prompt)
+            yield from (line for line in self.unread.values() if line.is_prompt)
 
     def shown(self) -> str:
         return shown(self.log)

@@ -18,6 +18,7 @@ from rapidfuzz.distance import OSA
 
 MOST_TYPOS = 2
 LONGEST_VALUE = 9  # in letters
+USUAL_REPLY = 1000  # bytes, at most
 LONGEST_LINE = 400  # no text of a game is near anything longer
 CONTROL_CODE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
@@ -105,6 +106,10 @@ class Line(NamedTuple):
         return bool(self.text) and self.typos <= MOST_TYPOS
 
     @property
+    def is_prompt(self) -> bool:
+        return bool(self.text and self.text.is_prompt)
+
+    @property
     def is_exact(self) -> bool:
         return bool(self.text) and not self.typos
 
@@ -159,16 +164,28 @@ def is_stray_number(line: Line) -> bool:
     return not line.text.letters and list(map(len, examples)) != [len(v) for _, v in line.values]
 
 
+class Speech(NamedTuple):
+    """A whole reply, understood."""
+
+    lines: tuple[Line, ...]
+    last: Line  # with words in it, as the prompt that it sounds like
+    last_place: int  # -1 if there is none
+
+
 class Reader:
     """Understands the output of one game."""
 
     def __init__(self, texts: Sequence[Text]) -> None:
         self.texts = texts
         self.prompts = [text for text in texts if text.is_prompt]
-        self.lines = lru_cache(maxsize=4)(self.read_lines)
+        # A game says the same things thousands of times.
+        self.recall = lru_cache(maxsize=8192)(self.read_speech)
         self.parts = lru_cache(maxsize=8192)(self.read_parts)
 
-    def read_lines(self, output: bytes) -> tuple[Line, ...]:
+    def read(self, output: bytes) -> Speech:
+        return self.recall(output) if len(output) <= USUAL_REPLY else self.read_speech(output)
+
+    def read_speech(self, output: bytes) -> Speech:
         *ended, tail = output.decode(errors="replace").split("\n")
         raws = [line.rstrip("\r") + "\n" for line in ended]
         lines: list[Line] = []
@@ -178,7 +195,11 @@ class Reader:
                     lines[-1] = whole
                 else:
                     lines.append(line)
-        return tuple(lines)
+        for place, last in reversed(list(enumerate(lines))):
+            if last.text or letters_of(last.words):
+                guesses = (by_gist(last, prompt) for prompt in self.prompts)
+                return Speech(tuple(lines), next(filter(None, guesses), last), place)
+        return Speech(tuple(lines), Line("", ""), -1)
 
     def read_line(self, raw: str) -> Line:
         if len(raw) > LONGEST_LINE:
@@ -221,12 +242,3 @@ class Reader:
         whole = self.parts(first.raw + second.raw, 1)[0]
         is_completed = whole.values and all(value for _, value in whole.values)
         return whole if is_completed and second.words else None
-
-    def prompt_of(self, lines: Sequence[Line]) -> tuple[int, Line] | None:
-        """The last line with words in it, and its place, as the prompt that it sounds like."""
-        for index in reversed(range(len(lines))):
-            line = lines[index]
-            if line.text or letters_of(line.words):
-                guesses = (by_gist(line, prompt) for prompt in self.prompts)
-                return index, line if line.text else next(filter(None, guesses), line)
-        return None

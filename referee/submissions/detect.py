@@ -14,7 +14,7 @@ from referee.submissions.unpack import Unusable, is_litter
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
-MOST_SOURCES = 300  # a folder with more is no one program, and comparing them all is slow
+MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
 
 
 class Source(NamedTuple):
@@ -42,21 +42,25 @@ class Found(NamedTuple):
 
 
 def files_of(folder: Path) -> list[Path]:
-    """The files that somebody may have written."""
+    """The files that somebody may have written, from the top down."""
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
         folders[:] = [n for n in folders if n != "node_modules" and not is_litter(here / n)]
         files += [here / name for name in names if not name.startswith(".")]
-    return sorted(files)
+    return sorted(files, key=lambda path: (len(path.parts), path))
 
 
 def find_program(folder: Path, own_name: str) -> Found:
     """`own_name` is what the exercise calls its program, such as shutbox.py."""
-    sources = [
-        Source(path, language, text_of(path), bool(re.search(TEST, str(path.relative_to(folder)))))
+    known = [
+        (path, language)
         for path in files_of(folder)
         if not path.name.endswith(("~", ".bak", ".orig")) and (language := language_of(path))
+    ]
+    sources = [
+        Source(path, language, text_of(path), bool(re.search(TEST, str(path.relative_to(folder)))))
+        for path, language in known[:MOST_SOURCES]
     ]
     if not sources:
         names = ", ".join(language.name for language in LANGUAGES)
@@ -83,7 +87,7 @@ def find_program(folder: Path, own_name: str) -> Found:
 
 def narrowed(sources: list[Source], own_name: str) -> list[Source]:
     """Each sign of being the program counts only among those with all the earlier ones."""
-    written = [source for source in sources[:MOST_SOURCES] if not source.is_test]
+    written = [source for source in sources if not source.is_test]
 
     def is_helper(source: Source) -> bool:
         return any(other.uses(source) for other in written)

@@ -48,7 +48,8 @@ def scratch_folder() -> Iterator[Path]:
 
 def kill_strays(scratch: Path) -> None:
     """Whatever was started in this folder, and left its process group to outlive its run."""
-    processes.kill_marked(f"{MARK}={scratch}")
+    for pid in processes.kill_marked(f"{MARK}={scratch}"):
+        clock.clear_away(pid)
 
 
 @dataclass(frozen=True)

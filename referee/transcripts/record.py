@@ -87,6 +87,11 @@ def rehearse(transcript: Transcript, program: Program) -> None:
         first = opening()
         if re.search(r"\x1b\[\d+(;\d+H|d)", first):
             raise Refused("the program draws on the full screen, and only lines can be recorded")
+        if "Traceback (most recent call last)" in first:
+            error = first.rstrip().rpartition("\n")[2]
+            raise Refused(
+                f"it stops at once with {error!r}; if it needs other files, name its folder"
+            )
         if opening() != first:
             raise Refused(
                 "two runs start differently. Does the program use chance, the time or its own"
@@ -95,10 +100,10 @@ def rehearse(transcript: Transcript, program: Program) -> None:
         transcript.path.parent.mkdir(parents=True, exist_ok=True)
         draft_of(transcript.path).touch()
         draft_of(transcript.path).unlink()
-    except OSError as error:
-        raise Refused(f"{transcript.path} cannot be written: {error.strerror}") from None
-    except (Malformed, CannotCapture, Unusable, UnicodeError) as error:
-        raise Refused(error) from None
+    except OSError as trouble:
+        raise Refused(f"{transcript.path} cannot be written: {trouble.strerror}") from None
+    except (Malformed, CannotCapture, Unusable, UnicodeError) as trouble:
+        raise Refused(trouble) from None
 
 
 class Person:

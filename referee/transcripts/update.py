@@ -8,7 +8,6 @@ from pathlib import Path
 
 from referee.printable import printable, printable_lines
 from referee.submissions.program import Program
-from referee.submissions.unpack import Unusable
 from referee.transcripts.capture import CannotCapture, capture, save
 from referee.transcripts.format import Malformed, Transcript, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
@@ -54,7 +53,7 @@ def update_folder(folder: Path, program_for: Callable[[Transcript], Program]) ->
             old = read(path)
             if update(old, program_for(old)):
                 print(f"rewrote {printable(path)}", flush=True)
-        except (CannotCapture, Malformed, Unusable, OSError) as error:
+        except (CannotCapture, Malformed, OSError) as error:
             print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)
             status = 1
     return status

@@ -63,7 +63,9 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
     }
     write_files(tmp_path, {**EXERCISE, **programs, "out/zoë.py.txt": "old", "out/left.txt": "old"})
     outputs = ["--csv", "new/marks.csv", "--junit", "j.xml", "--reports", "out"]
-    result = referee("check", "echo", "--jobs", 2, *programs, *outputs, folder=tmp_path)
+    result = referee(
+        "check", "echo", "--jobs=2", "--real-time", *programs, *outputs, folder=tmp_path
+    )
     assert result.status == 1
     assert [line.split()[:3] for line in result.out.splitlines()] == [
         ["passed", "zoë.py"],

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections import defaultdict
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations, product
 
 # A set of codes, with one bit for each. A first-try win takes thousands of guesses to come by.
@@ -23,6 +23,7 @@ def hint_for(guess: str, target: str) -> str:
     return in_order("".join(marks)) or "W"
 
 
+@lru_cache
 def in_order(hint: str) -> str:
     """The rules do not say whether an R comes before an X."""
     return "".join(sorted(hint))
@@ -62,11 +63,18 @@ class Habits:
         self.rng = random.Random(0)
         self.allowed = EVERY_CODE  # as guesses
         self.says: dict[str, set[str]] = {}  # for each true hint, what it has shown in its place
+        self.is_truthful = True
+
+    def note(self, earned: str, shown: str) -> None:
+        self.says.setdefault(earned, set()).add(shown)
+        self.is_truthful &= shown == earned
 
     def avoid_leading_zero(self) -> None:
         self.allowed = EVERY_CODE - with_digit("0", 0)
 
     def targets_for(self, guess: str, shown: str) -> Codes:
+        if self.is_truthful:
+            return targets_by_hint(guess).get(shown, 0)
         groups = targets_by_hint(guess).items()
         return sum(codes for hint, codes in groups if shown in self.says.get(hint, (hint,)))
 

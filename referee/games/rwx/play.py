@@ -235,7 +235,7 @@ class Player(Trial):
             return
         for guess, hint, log in self.tries:
             earned = hint_for(guess, target)
-            self.habits.says.setdefault(earned, set()).add(in_order(hint))
+            self.habits.note(earned, in_order(hint))
             if in_order(hint) != earned or guess == target:
                 prize = "a win" if guess == target else f"the hint {earned}"
                 why = f"The target was {target}, so {guess} earns {prize}, not {quoted(hint)}."

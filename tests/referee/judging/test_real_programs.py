@@ -151,7 +151,11 @@ def test_a_hang_costs_only_the_rule_that_meets_it(tmp_path):
         ("trap '' HUP INT TERM; sleep 600", HASTY, "hung"),
         ("while :; do :; done", HASTY, "hung"),
         ("exec <&- >&- 2>&-; sleep 600", HASTY, "the program ended"),
-        ("while :; do echo .; sleep 0.05; done", HASTY, "never asked for an answer"),
+        (
+            "while :; do echo .; sleep 0.05; done",
+            replace(HASTY, time_limit=2),
+            "never asked for an answer",
+        ),
         ("yes", TERMS, "flooded its output"),
         ("yes ''", replace(TERMS, loose=True), "flooded its output"),
         ("yes | tr 'y\\n' '\\r\\r'", TERMS, "flooded its output"),

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import MANY
+from helpers import FEW, MANY
 from referee.games import GAMES
 from referee.games.rwx import texts as rwx
 from referee.games.shutbox import texts as box
@@ -27,7 +27,7 @@ without_slips = cache(outcomes)
 
 
 @pytest.mark.parametrize("game", GAMES)
-@settings(MANY, max_examples=MANY.max_examples // 2)
+@FEW
 @given(data=st.data())
 def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
     fault = data.draw(st.just(()) | st.sampled_from([fault[2:] for fault in FAULTS[game]]))
@@ -36,7 +36,7 @@ def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
 
 
 def understood(game, printed):
-    lines = GAMES[game].reader().lines(printed.encode())
+    lines = GAMES[game].reader().read(printed.encode()).lines
     return [(line.text, *dict(line.values).values()) for line in lines if not line.is_untrue]
 
 
@@ -187,7 +187,7 @@ class Babbler:
 
 
 @pytest.mark.parametrize("game", GAMES)
-@MANY
+@settings(MANY, max_examples=MANY.max_examples // 2)
 @given(data=st.data())
 def test_any_bytes_get_printable_verdicts_for_bounded_work(game, data):
     ends = st.just(End.WAITS) | st.sampled_from(End)

@@ -52,7 +52,7 @@ def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        ({"v1.py": GAME, "new/v2.py": GAME}, r"several programs: new/v2.py, v1.py\. .* --cmd"),
+        ({"v1.py": GAME, "new/v2.py": GAME}, r"several programs: v1.py, new/v2.py\. .* --cmd"),
         ({"a.py": GAME, "b.c": "main() { getchar(); }"}, "several programs: a.py, b.c"),
         ({"essay.pdf": "%PDF"}, "No program was found: it holds essay.pdf"),
         ({}, "it holds no files"),

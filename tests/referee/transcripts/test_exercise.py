@@ -104,6 +104,7 @@ def test_awkward_output_and_answers_are_recorded_and_pass(tmp_path):
     ("program", "words"),
     [
         ("import os; input(os.urandom(8).hex())", "two runs start differently"),
+        ("import helper", "if it needs other files, name its folder"),
         ("input('\\033[2;2H')", "the program draws on the full screen"),
         ("import os; os.write(1, b'\\xff')", "not UTF-8"),
     ],
