@@ -182,15 +182,21 @@ class Dialogue:
         if not (found := self.candidates(text)):
             return None
         if len(found) > 1:
+            found = found[::-1] if is_first else found  # a welcome may show an example
             found.sort(key=lambda one: (not hoped.items() <= set(one[1].values), one[1].typos))
         place, line = found[0]
         if is_first:
-            self.unread = {
-                p: other for p, other in self.unread.items() if p >= place or other.values
-            }
+            self.pass_over_welcome(place)
             line = line._replace(raw=from_first_sight(line.raw))
         self.accept(place, line)
         return line
+
+    def pass_over_welcome(self, start: int) -> None:
+        """All before the game's first line, but for a value that the game gives nowhere else."""
+        later = {line.text for place, line in self.unread.items() if place >= start}
+        for place, line in list(self.unread.items()):
+            if place < start and (line.text in later or not line.values):
+                del self.unread[place]
 
     def take(self, text: Text, rule: str, why: str) -> Line:
         """The reply must hold this text, or the rule is broken."""

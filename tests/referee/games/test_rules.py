@@ -35,6 +35,7 @@ def test_every_rule_has_a_broken_program(game):
 
 WIN = "        if guess == target:\n"
 OPEN_CHOICES = [
+    ("shutbox", "box = set(", 'print("-" * 9, 123456789, "You rolled: 99", sep="\\n")\nbox = set('),
     (
         "shutbox",
         "box = set(",
