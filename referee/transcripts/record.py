@@ -27,6 +27,8 @@ from referee.transcripts.format import (
 )
 from referee.transcripts.stage import LARGEST_FILE, started
 
+MOST_ENDS = 10  # a pipe that has run dry gives Ctrl-D for ever
+
 
 class CannotRecord(Exception):
     """Nothing was recorded, for the reason given."""
@@ -112,6 +114,7 @@ class Person:
     def __init__(self) -> None:
         self.seen = 0  # bytes of this reply
         self.typed = b""  # and not yet used
+        self.ends = 0
 
     def see(self, output: bytes) -> None:
         whole = output.decode(errors="ignore").rstrip("\r").encode()  # the rest is on its way
@@ -136,10 +139,16 @@ class Person:
             if not sys.stdin or select.select([sys.stdin], [], [], 0.05)[0]:
                 data = os.read(sys.stdin.fileno(), 4096) if sys.stdin else b""
                 if not data and not self.typed:
-                    return "^D"
+                    return self.end_of_input()
                 self.typed += data or b"\n"
         line, _, self.typed = self.typed.partition(b"\n")
         return line.decode(errors="replace").rstrip("\r")
+
+    def end_of_input(self) -> str:
+        self.ends += 1
+        if self.ends > MOST_ENDS:
+            raise CannotCapture("the program goes on asking after the input has ended")
+        return "^D"
 
 
 def record(transcript: Transcript, program: Program, is_described: bool = False) -> None:

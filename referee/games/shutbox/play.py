@@ -178,6 +178,7 @@ class Player(Trial):
                 raise dialogue.fault(LOSS, "lever-range", "")
             rolls = [int(line.value("roll")) for _, line in dialogue.candidates(ROLL)]
             has_rolled = rolls and dialogue.prompt is COUNT and not dialogue.says(LOSS)
+            has_rolled = has_rolled and not dialogue.strangers()  # which would be a complaint
             if dialogue.says(WIN, in_any_words=False) or (has_rolled and lever not in rolls):
                 why = f"There is no lever {lever}, but picking it counted as a move."
                 raise Fault(dialogue.astray or "lever-range", why)

@@ -35,6 +35,11 @@ def test_every_rule_has_a_broken_program(game):
 
 WIN = "        if guess == target:\n"
 OPEN_CHOICES = [
+    (
+        "shutbox",
+        "    if len(set(",
+        "    if max([0, *picks]) > 9: print('No such lever'); continue\n    if len(set(",
+    ),
     ("shutbox", "box = set(", 'print("-" * 9, 123456789, "You rolled: 99", sep="\\n")\nbox = set('),
     (
         "shutbox",

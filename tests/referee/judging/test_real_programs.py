@@ -15,6 +15,7 @@ from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.trial import Game
 from referee.marking import Marker
+from referee.submissions import clock
 from referee.submissions.build import Setup
 from referee.terminal import wait_until
 from stand_in import TERMS
@@ -128,7 +129,7 @@ def test_the_fast_clock_leaves_no_shared_memory(tmp_path):
 def test_in_real_time_a_rule_out_of_reach_names_the_remedy(tmp_path):
     write_sample(tmp_path, "shutbox")
     result = judge(tmp_path, "shutbox", terms=replace(TERMS, time_limit=-1), real_time=True)
-    remedy = "leave out --real-time" if shutil.which("faketime") else "install faketime"
+    remedy = "leave out --real-time" if clock.library() else "install faketime"
     assert remedy in result.verdicts["two-dice"].reason
 
 

@@ -121,6 +121,11 @@ def test_a_play_that_does_not_repeat_is_not_kept(tmp_path):
     assert files_in(tmp_path / "ex") == {}
 
 
+def test_a_program_that_ignores_the_end_of_input_is_not_recorded_for_ever(tmp_path):
+    result = record(tmp_path, "import os\nwhile True: os.write(1, b'? '); os.read(0, 9)")
+    assert result.status == 1 and "goes on asking" in result.err
+
+
 def test_update_follows_a_reworded_prompt_at_any_depth(tmp_path):
     files = {"ex/a/b/boiling.txt": BOILING, "solution/t.py": TEMP.replace("Celsius:", "How hot?")}
     result = referee("update", "ex", "solution", folder=write_files(tmp_path, files))
