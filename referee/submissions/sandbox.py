@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -33,7 +33,11 @@ def confined(argv: Sequence[str], env: Mapping[str, str], copy: Path, folder: Pa
 
 def hidden_tools(argv: Sequence[str], path: str) -> Iterator[str]:
     """The installations, such as /tmp/venv, that the command needs and the sandbox would hide."""
-    words = [*argv, *re.findall(r"[^\s'\";&|<>=]+", " ".join(argv))]
+    words = list(argv)
+    if words[:2] == ["/bin/sh", "-c"]:
+        line = shlex.shlex(words[2], posix=True, punctuation_chars=True)
+        line.whitespace_split = True
+        words += line
     tools = [shutil.which(word, path=path) for word in words if not word.startswith(".")]
     for place in map(Path, filter(None, [*path.split(os.pathsep), *tools])):
         for step in [*links_from(place), place.resolve()]:

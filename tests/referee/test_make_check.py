@@ -19,7 +19,7 @@ def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_pa
     folder.mkdir()
     write_sample(folder, "rwx")
     before = files_in(folder)
-    settings = ["GAME=rwx", f"DIR={folder}", f'CMD=F=game.py; {sys.executable} "$F"']
+    settings = ["GAME=rwx", f"DIR={folder}", f'CMD=F=game.py; "{sys.executable}" "$F"']
     with Terminal(*make_command("check", *settings, "TIME_LIMIT=120"), tmp_path) as terminal:
         output = read_until(terminal, None)
         assert terminal.status() == 0
@@ -31,7 +31,7 @@ def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_pa
 def test_a_wrong_program_gets_plain_words_a_status_and_a_junit_report(tmp_path):
     write_sample(tmp_path, "shutbox", "box = set(range(1, 10))", "box = set(10)")
     report = tmp_path / "report.xml"
-    settings = ["GAME=shutbox", f"DIR={tmp_path}", f"CMD={sys.executable} game.py"]
+    settings = ["GAME=shutbox", f"DIR={tmp_path}", f"CMD='{sys.executable}' game.py"]
     result = make("check", *settings, f"JUNIT={report}")
     assert result.status != 0 and "Traceback" not in result.out + result.err
     assert "FAILED runs: It starts, and never hangs" in result.out

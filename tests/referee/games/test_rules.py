@@ -15,7 +15,10 @@ CASES = [(game, *fault[:2], fault[2:]) for game in FAULTS for fault in FAULTS[ga
 
 @pytest.mark.parametrize(("game", "broken", "out_of_reach", "changes"), CASES)
 def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_of_reach, changes):
-    verdicts = judge(game, *changes)
+    # The wait for a first-try win is long, and these rules have nothing to do with it.
+    is_apart = broken in ("guess-limit", "refusals", "names", "play-again")
+    terms = replace(TERMS, skipped=frozenset({"first-try"})) if is_apart else TERMS
+    verdicts = judge(game, *changes, terms=terms)
     assert named(FAILED, verdicts) == broken.split()
     if out_of_reach == "*":  # the game cannot be played far, but the first turn can
         assert len(named(PASSED, verdicts)) >= 4

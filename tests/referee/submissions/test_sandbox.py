@@ -70,8 +70,8 @@ def test_the_build_is_confined_too(tmp_path, outside):
 
 @needs_sandbox
 def test_an_interpreter_under_tmp_is_not_hidden(tmp_path):
-    venv.create(tmp_path / "env", symlinks=True)
-    assert attempt(tmp_path, "pass", True, python=tmp_path / "env/bin/python") == "done"
+    venv.create(tmp_path / "my env", symlinks=True)
+    assert attempt(tmp_path, "pass", True, python=tmp_path / "my env/bin/python") == "done"
 
 
 @needs_sandbox
