@@ -208,15 +208,16 @@ class Terminal:
         return Reply(output, End.EXITED)
 
     def has_finished(self, output: bytes, silence: float, silence_needed: SilenceNeeded) -> bool:
-        if silence < (needed := silence_needed(output, True)):  # which saves asking the system
-            return False
-        if not (is_reading := self.is_reading()):
-            needed = silence_needed(output, False)
-        if needed == AT_ONCE or silence < needed:
+        needed = silence_needed(output, True)
+        if needed == AT_ONCE or silence < needed:  # which saves asking the system
             return needed == AT_ONCE
-        # A program that has not stirred may still be in the read that takes our answer.
-        is_still = (is_reading and (bool(output) or silence > 1)) or not self.is_busy()
-        return is_still and not self.has_output(0)
+        if not output:  # it may still be in the read that takes our answer
+            self.deliver_keys()
+            if silence < 1 and self.is_busy():
+                return False
+        if not self.is_reading() and (silence < silence_needed(output, False) or self.is_busy()):
+            return False
+        return not self.has_output(0)
 
     def without_echo(self, output: bytes) -> bytes:
         if self.echo is None:
@@ -255,10 +256,14 @@ class Terminal:
             for key in text + "\r":
                 wait_until(lambda: not self.is_busy(), GLANCE)
                 self.press(key)
-                with suppress(OSError), self.far_side() as side:
-                    select.select([side], [], [], 0)  # which delivers the key, and wakes it
+                self.deliver_keys()
         else:
             self.press(text + "\r")
+
+    def deliver_keys(self) -> None:
+        """Linux passes keys on in its own time, unless somebody looks for them."""
+        with suppress(OSError), self.far_side() as side:
+            select.select([side], [], [], 0)
 
     def press_control(self, key: str) -> None:
         """Ctrl-C or Ctrl-D at a prompt, unechoed: their echo would race with the reply."""
