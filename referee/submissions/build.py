@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +15,13 @@ from pathlib import Path
 from referee.printable import excerpt, printable
 from referee.submissions import clock
 from referee.submissions.detect import files_of, find_program
-from referee.submissions.languages import EXECUTABLE, language_of, shebang
+from referee.submissions.languages import language_of, shebang
 from referee.submissions.program import Program, kill_strays, scratch_folder, users_environment
 from referee.submissions.unpack import Unusable, is_archive, unpack
 from referee.terminal import NEVER, End, as_text
 
 MOST_ERROR_LINES = 12
+EXECUTABLE = "./a.out"  # what a C compiler makes by default
 
 
 class NotBuilt(Unusable):
@@ -86,7 +88,10 @@ class Submission:
         first = line.split()[0]
         is_built = any(top.glob("**/*.class")) or any(top.glob("*.jar")) or (top / first).exists()
         if self.setup.build is None and first in ("java", EXECUTABLE) and not is_built:
-            top = self.detected(line.split()[-1] if first == "java" else own_name).folder
+            built = self.detected(line.split()[-1] if first == "java" else own_name)
+            top = built.folder
+            if first == EXECUTABLE and built.argv[0].startswith("./"):
+                shutil.copy(top / built.argv[0], top / first)
         return Program(in_shell(line), self.root, top.relative_to(self.root), description=line)
 
     def detected(self, own_name: str) -> Program:

@@ -16,7 +16,6 @@ from typing import NamedTuple
 JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 # Comments and literals in the C family.
 NOT_CODE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,6}'"""
-EXECUTABLE = "./a.out"
 
 
 class Recipe(NamedTuple):
@@ -54,9 +53,12 @@ def interpreted(*options: str, tool: Callable[[], str]) -> Callable[[Path, list[
 
 
 def compiled(compiler: str, language: str) -> Callable[[Path, list[str]], Recipe]:
-    return lambda main, helpers: Recipe(
-        [EXECUTABLE], [compiler, "-w", "-x", language, f"./{main.name}", *helpers, "-lm"]
-    )
+    def recipe(main: Path, helpers: list[str]) -> Recipe:
+        built = f"./{main.name}.out"  # one folder may hold the programs of several exercises
+        sources = ["-x", language, f"./{main.name}", *helpers]
+        return Recipe([built], [compiler, "-w", "-o", built, *sources, "-lm"])
+
+    return recipe
 
 
 def java(main: Path, helpers: list[str]) -> Recipe:
@@ -76,7 +78,7 @@ def named_for_its_class(folder: Path, file: str) -> str:
     public = outer_classes(code_of(path), r"public\s+(?:(?:final|abstract)\s+)*")
     name = f"{public[0] if public else path.stem}.java"
     if name != path.name:
-        shutil.copy(path, path.with_name(name))
+        path.replace(path.with_name(name))
     return f"./{Path(file).with_name(name)}"
 
 

@@ -151,7 +151,10 @@ class Replay:
             index, start = index + 1, len(actual)
         number, wanted = lines[index]
         kind = "different text" if is_different else "ended early" if end is End.EXITED else "stuck"
-        return Mismatch(self.transcript, number, kind, shown(wanted, actual[start:]))
+        details = shown(wanted, actual[start:])
+        if kind == "stuck":
+            details.append(f"and there the program {end.value}")
+        return Mismatch(self.transcript, number, kind, details)
 
     def rest_of_the_reply(self) -> bytes:
         """So that a failure shows whole lines, and an error message says what it has to say."""

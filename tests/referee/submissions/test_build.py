@@ -111,6 +111,21 @@ def test_a_build_is_made_once(tmp_path):
 
 
 @needs("gcc")
+def test_the_programs_of_several_exercises_are_kept_apart(tmp_path):
+    files = {f"p{n}.c": f"int main() {{ return {n}; }}" for n in (1, 2)}
+    with unpacked(write_files(tmp_path, files), Setup()) as submission:
+        for number, program in [(n, submission.program(f"p{n}.py")) for n in (1, 2)]:
+            with program.start({}) as terminal:
+                assert terminal.status() == number
+
+
+@needs("javac")
+def test_a_renamed_java_file_is_one_program_however_often_it_is_looked_for(tmp_path):
+    with unpacked(write_files(tmp_path, JAVA_FILES), Setup()) as submission:
+        assert submission.program("a.py").argv == submission.program("b.py").argv
+
+
+@needs("gcc")
 def test_a_failed_build_gives_the_compilers_first_errors(tmp_path):
     with pytest.raises(NotBuilt, match="The build failed: gcc") as caught:
         output_of(
