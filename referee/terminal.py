@@ -92,9 +92,11 @@ class Terminal:
                 if not 0 <= resource.getrlimit(limit)[0] <= most:
                     resource.setrlimit(limit, (most, most))
 
+        # With no arguments, pexpect would split the program's name at its spaces.
+        name = argv[0] if argv[1:] else re.sub(r"\W", r"\\\g<0>", argv[0])
         try:
             self.child = pexpect.spawn(
-                argv[0], argv[1:], env=dict(env), dimensions=size[::-1], preexec_fn=prepare
+                name, argv[1:], env=dict(env), dimensions=size[::-1], preexec_fn=prepare
             )
         except pexpect.ExceptionPexpect:
             raise FileNotFoundError(2, "It is missing, or not executable", argv[0]) from None
