@@ -19,6 +19,7 @@ import random
 import re
 import sys
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations, product
 
 Levers = frozenset[int]  # the levers still open, or those that one move shuts
@@ -229,7 +230,7 @@ def main() -> int:
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)
-    if hasattr(sys, "set_int_max_str_digits"):
+    with suppress(AttributeError):  # an early Python has no limit to lift
         sys.set_int_max_str_digits(0)  # a number of any length is still a number
     try:
         run(read_options(sys.argv[1:]))

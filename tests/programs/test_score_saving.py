@@ -3,6 +3,7 @@
 import errno
 import fcntl
 import os
+import runpy
 import shutil
 import signal
 import struct
@@ -10,6 +11,7 @@ import sys
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -272,9 +274,10 @@ def test_a_score_overtaken_meanwhile_leaves_the_file_alone(scores):
 
 
 def test_scores_are_saved_without_fcntl_and_chown(scores, monkeypatch):
-    monkeypatch.setattr(rwx, "fcntl", None)
+    monkeypatch.setitem(sys.modules, "fcntl", None)
     monkeypatch.delattr(os, "chown")
-    assert win().err == ""
+    on_windows = SimpleNamespace(**runpy.run_path(rwx.__file__))
+    assert in_process(on_windows, ["--seed", 1], WIN).err == ""
     assert scores.read_text() == ANN + OLD
 
 
