@@ -97,8 +97,8 @@ class BetweenGames(Trial):
         self.dialogue.finish(GUESS, rule, why)
 
     def quit(self, no: str) -> None:
-        if not self.running:
-            return None
+        if not self.running or self.is_new_game:  # so there is no question to answer
+            return self.stop()
         dialogue, why = self.dialogue, f'"{no}" says goodbye and ends the program.'
         try:
             dialogue.answer(no)
@@ -133,8 +133,8 @@ class BetweenGames(Trial):
     def follow_score(self, score: Decimal | None, is_first_try: bool = False) -> None:
         """The name and the table, if the score earns them. None is a score that was not given."""
         if self.dialogue.prompt is not NAME:
-            is_clear = not self.dialogue.mishap() and (
-                self.dialogue.prompt or not self.dialogue.strangers()
+            is_clear = self.dialogue.prompt or not (
+                self.dialogue.mishap() or self.dialogue.strangers()
             )
             if is_clear and score is not None and (problem := self.table.passed_over(score)):
                 self.note(problem._replace(rule="first-try") if is_first_try else problem)

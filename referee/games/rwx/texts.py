@@ -103,7 +103,7 @@ TABLE = Text("____Top Scores____\n", "table", r"(top|high|best)\W*(5 |five )?sco
 ROW = Text(
     "{name}: {score} points\n", "table", "[0-9]", is_decisive=False, name=HOLDER, score=SCORE
 )
-AGAIN = Text("Would you like to play again (Y/N)? ", "play-again", r"\bplay|y ?/ ?n|another game")
+AGAIN = Text("Would you like to play again (Y/N)? ", "play-again", r"\bplay\b|y ?/ ?n|another game")
 FAREWELL = Text("-----Thank you for playing!-----\n", "play-again", "thank|bye")
 
 TEXTS = (

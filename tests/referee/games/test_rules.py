@@ -39,6 +39,11 @@ def test_every_rule_has_a_broken_program(game):
 WIN = "        if guess == target:\n"
 OPEN_CHOICES = [
     (
+        "rwx",
+        'print("Somebody has that name.")',
+        'name = input("A player has it. Another: ").upper(); break',
+    ),
+    (
         "shutbox",
         "    if len(set(",
         "    if max([0, *picks]) > 9: print('No such lever'); continue\n    if len(set(",
@@ -134,6 +139,14 @@ def test_a_skipped_rule_is_left_out_and_costs_no_other():
     assert named(PASSED, verdicts) == [
         r for r in GAMES["shutbox"].rules() if r not in terms.skipped
     ]
+
+
+@pytest.mark.parametrize(
+    ("game", "rule"), [(game, r) for game in GAMES for r in GAMES[game].rules()]
+)
+def test_a_rule_passes_with_every_other_skipped(game, rule):
+    others = frozenset(GAMES[game].rules()) - {rule}
+    assert named(PASSED, judge(game, terms=replace(TERMS, skipped=others))) == [rule]
 
 
 def test_a_subclass_of_a_game_keeps_its_rules():
