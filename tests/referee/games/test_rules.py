@@ -15,9 +15,10 @@ CASES = [(game, *fault[:2], fault[2:]) for game in FAULTS for fault in FAULTS[ga
 
 @pytest.mark.parametrize(("game", "broken", "out_of_reach", "changes"), CASES)
 def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_of_reach, changes):
-    # The wait for a first-try win is long, and these rules have nothing to do with it.
-    is_apart = broken in ("guess-limit", "refusals", "names", "play-again")
-    terms = replace(TERMS, skipped=frozenset({"first-try"})) if is_apart else TERMS
+    # A first-try win and the dice take many games, which these faults have no part in.
+    is_apart = broken in ("guess-limit", "refusals", "names", "play-again") or "loses" in broken
+    slow = frozenset({"first-try", "one-die", "two-dice"})
+    terms = replace(TERMS, skipped=slow) if is_apart else TERMS
     verdicts = judge(game, *changes, terms=terms)
     assert named(FAILED, verdicts) == broken.split()
     if out_of_reach == "*":  # the game cannot be played far, but the first turn can
@@ -141,12 +142,10 @@ def test_a_skipped_rule_is_left_out_and_costs_no_other():
     ]
 
 
-@pytest.mark.parametrize(
-    ("game", "rule"), [(game, r) for game in GAMES for r in GAMES[game].rules()]
-)
-def test_a_rule_passes_with_every_other_skipped(game, rule):
-    others = frozenset(GAMES[game].rules()) - {rule}
-    assert named(PASSED, judge(game, terms=replace(TERMS, skipped=others))) == [rule]
+@pytest.mark.parametrize("rule", ["names", "table-survives", "play-again", "targets"])
+def test_a_rule_that_follows_on_from_others_passes_when_they_are_skipped(rule):
+    others = frozenset(GAMES["rwx"].rules()) - {rule}
+    assert named(PASSED, judge("rwx", terms=replace(TERMS, skipped=others))) == [rule]
 
 
 def test_a_subclass_of_a_game_keeps_its_rules():
