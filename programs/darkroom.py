@@ -469,7 +469,8 @@ class FullScreen:
 
     def __exit__(self, *_: object) -> None:
         try:
-            self.let_keys_go_quiet()
+            if self.is_open:
+                self.let_keys_go_quiet()
         finally:
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
             with suppress(curses.error):  # the terminal has gone
@@ -479,7 +480,7 @@ class FullScreen:
     def let_keys_go_quiet(self) -> None:
         """An arrow that is still held, or was typed ahead, must not reach the shell."""
         deadline = time.monotonic() + LONGEST_WAIT
-        for _ in iter(self.window.getch, curses.ERR) if self.is_open else ():
+        for _ in iter(self.window.getch, curses.ERR):
             if time.monotonic() > deadline:
                 return
 

@@ -86,13 +86,9 @@ def check(options: Namespace) -> int:
         outputs.write_tables()
         report(outputs)
     overall = {result.overall for result in outputs.finished.values()}
-    return (
-        SOME_FAILED
-        if "failed" in overall
-        else INCOMPLETE
-        if "incomplete" in overall
-        else ALL_PASSED
-    )
+    if "failed" in overall:
+        return SOME_FAILED
+    return INCOMPLETE if "incomplete" in overall else ALL_PASSED
 
 
 def marker_for(options: Namespace, jobs: int) -> Marker:

@@ -17,6 +17,7 @@ from referee.submissions import clock
 from referee.submissions.detect import files_of, find_program
 from referee.submissions.languages import language_of, shebang
 from referee.submissions.program import Program, kill_strays, scratch_folder, users_environment
+from referee.submissions.shell import in_shell, line_of
 from referee.submissions.unpack import Unusable, is_archive, unpack
 from referee.terminal import NEVER, End, as_text
 
@@ -86,8 +87,11 @@ class Submission:
         for path in filter(shebang, files_of(self.root)):
             make_runnable(path)
         first = line.split()[0]
-        is_built = any(top.glob("**/*.class")) or any(top.glob("*.jar")) or (top / first).exists()
-        if self.setup.build is None and first in ("java", EXECUTABLE) and not is_built:
+        if (
+            self.setup.build is None
+            and first in ("java", EXECUTABLE)
+            and not holds_a_build(top, first)
+        ):
             built = self.detected(line.split()[-1] if first == "java" else own_name)
             top = built.folder
             if first == EXECUTABLE and built.argv[0].startswith("./"):
@@ -128,10 +132,11 @@ class Submission:
             output, end = terminal.listen(lambda *_: NEVER, limit, time.monotonic() + limit, 10**6)
             status = terminal.status(1) if end is End.EXITED else None
         if status != 0:
-            causes = {End.SILENT: f"took over {limit:g} s", End.ENDLESS: f"took over {limit:g} s"}
-            cause = "failed" if end is End.EXITED else causes.get(end, end.value)
+            too_long = f"took over {limit:g} s"
+            causes = {End.EXITED: "failed", End.SILENT: too_long, End.ENDLESS: too_long}
+            cause = causes.get(end, end.value)
             errors = "\n".join(as_text(output).split("\n")[:MOST_ERROR_LINES])
-            command = printable(argv[2] if argv[0] == "/bin/sh" else shlex.join(argv))
+            command = printable(line_of(argv) or shlex.join(argv))
             raise NotBuilt(f"The build {cause}: {command}", excerpt(errors, MOST_ERROR_LINES))
         self.builds.add(tuple(argv))
 
@@ -153,8 +158,8 @@ def unpacked(source: Path, setup: Setup) -> Iterator[Submission]:
             kill_strays(scratch)
 
 
-def in_shell(line: str) -> list[str]:
-    return ["/bin/sh", "-c", line]
+def holds_a_build(folder: Path, tool: str) -> bool:
+    return any(folder.glob("**/*.class")) or any(folder.glob("*.jar")) or (folder / tool).exists()
 
 
 def is_binary(path: Path) -> bool:

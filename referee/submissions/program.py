@@ -14,6 +14,7 @@ from pathlib import Path
 from referee import processes
 from referee.submissions import clock, sandbox
 from referee.submissions.languages import python
+from referee.submissions.shell import with_arguments
 from referee.submissions.unpack import Unusable
 from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
@@ -65,7 +66,7 @@ class Program:
     @classmethod
     def script(cls, path: Path) -> Program:
         """A Python script that stands alone, run where it lies."""
-        return cls([sys.executable, str(path)], name=path.name)
+        return cls([sys.executable, str(path)])
 
     @property
     def folder(self) -> Path:
@@ -98,9 +99,7 @@ class Program:
         env = {**env, MARK: str(self.root)}
         if self.has_fast_clock:
             env.update(clock.settings(seconds_ahead))
-        argv = [*self.argv, *arguments]
-        if argv[:2] == ["/bin/sh", "-c"] and arguments:
-            argv[2:3] = [argv[2] + ' "$@"', "sh"]
+        argv = with_arguments(self.argv, arguments)
         if self.is_sandboxed:
             argv = sandbox.confined(argv, env, self.root, self.folder)
             env = {name: value for name, value in env.items() if not name.startswith("LD_")}

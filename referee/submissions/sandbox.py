@@ -10,6 +10,8 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from referee.submissions.shell import line_of
+
 # Other programs keep their sockets in these, and a socket works even where it is read-only.
 HIDDEN = ["/tmp", "/run"]
 
@@ -33,11 +35,9 @@ def confined(argv: Sequence[str], env: Mapping[str, str], copy: Path, folder: Pa
 
 def hidden_tools(argv: Sequence[str], path: str) -> Iterator[str]:
     """The installations, such as /tmp/venv, that the command needs and the sandbox would hide."""
-    words = list(argv)
-    if words[:2] == ["/bin/sh", "-c"]:
-        line = shlex.shlex(words[2], posix=True, punctuation_chars=True)
-        line.whitespace_split = True
-        words += line
+    line = shlex.shlex(line_of(argv), posix=True, punctuation_chars=True)
+    line.whitespace_split = True
+    words = [*argv, *line]
     tools = [shutil.which(word, path=path) for word in words if not word.startswith(".")]
     for place in map(Path, filter(None, [*path.split(os.pathsep), *tools])):
         for step in [*links_from(place), place.resolve()]:

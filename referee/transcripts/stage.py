@@ -86,10 +86,8 @@ def started(transcript: Transcript, program: Program) -> Iterator[tuple[Terminal
     """The program, run with the transcript's arguments in a fresh copy of its folder."""
     if transcript.screens:  # a full screen tells one key from the next by their timing
         program = replace(program, has_fast_clock=False)
-    env, arguments = (
-        environment_for(program, transcript),
-        split_command(transcript.command).arguments,
-    )
+    env = environment_for(program, transcript)
+    arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
         stage = Stage(transcript, program, copy.folder)
         with copy.start(env, arguments, transcript.size) as terminal:

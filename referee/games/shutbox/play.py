@@ -64,8 +64,8 @@ class Player(Trial):
     def follow_turn(self, why: str) -> None:
         """The box, the roll and the question."""
         dialogue = self.dialogue
-        is_shown = drawn(self.box) in self.boxes_shown()
-        if dialogue.answers and not is_shown and dialogue.says(LOSS, WIN, in_any_words=False):
+        has_ended = dialogue.answers and dialogue.says(LOSS, WIN, in_any_words=False)
+        if has_ended and drawn(self.box) not in self.boxes_shown():
             raise dialogue.fault(BOX, "levers", why, levers=drawn(self.box))
         self.expect_box("levers", why)
         why = "Each turn rolls the dice."
