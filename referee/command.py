@@ -16,7 +16,6 @@ from tqdm import tqdm
 from referee.games import GAMES
 from referee.judging.exercise import Exercise, Terms
 from referee.judging.results import Result
-from referee.judging.trial import Game
 from referee.marking import Marker, usable_cores
 from referee.options import BadRequest, parse, unknown_tool
 from referee.printable import printable, printable_lines
@@ -105,16 +104,15 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
     if options.sandbox and (obstacle := sandbox.obstacle()):
         raise BadRequest(f"--sandbox cannot be had: {obstacle}")
     crowding = max(jobs / usable_cores(), 1)
-    terms = Terms(options.loose, frozenset(options.skip), options.time_limit, crowding)
-    setup = Setup(
-        options.cmd, options.build, options.sandbox, options.real_time, 2 * terms.patience
-    )
+    skipped = frozenset(options.skip)
+    terms = Terms(options.loose, skipped, options.time_limit, options.real_time, crowding)
+    setup = Setup(options.cmd, options.build, options.sandbox, 2 * terms.patience)
     return Marker(exercise, setup, terms)
 
 
 def exercise_named(name: str, reports: Path | None) -> Exercise:
     if name in GAMES:
-        return Game(GAMES[name])
+        return GAMES[name]
     if not os.path.isdir(name):
         raise BadRequest(f"the exercise must be {', '.join(GAMES)} or a folder, not {name!r}")
     if reports and reports.resolve().is_relative_to(Path(name).resolve()):
@@ -169,7 +167,7 @@ def report(outputs: Outputs) -> None:
 
 def record_one(options: Namespace) -> int:
     must_exist(options.program)
-    with unpacked(options.program, Setup(real_time=True)) as submission:
+    with unpacked(options.program, Setup()) as submission:
         program = submission.program(options.program.name)
         name = f"./{program.name}" if "=" in program.name else program.name
         record(plan(options.file, [name], options.arguments), program)
@@ -179,5 +177,5 @@ def record_one(options: Namespace) -> int:
 def update(options: Namespace) -> int:
     must_exist(options.folder, options.program)
     must_hold_transcripts(options.folder)
-    with unpacked(options.program, Setup(real_time=True)) as submission:
+    with unpacked(options.program, Setup()) as submission:
         return update_folder(options.folder, lambda old: submission.program(program_name(old)))

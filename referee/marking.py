@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.judging.exercise import Announce, Exercise, Terms
-from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, blocked_by
+from referee.judging.findings import Findings, verdicts
+from referee.judging.results import RUNS, Result, blocked_by
 from referee.printable import printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import MissingTool, NotBuilt, Setup, unpacked
@@ -39,25 +40,33 @@ class Marker:
             try:
                 with unpacked(source, self.setup) as submission:
                     program = submission.program(self.exercise.own_name)
-                    verdicts = self.exercise.judge(submission, self.terms, announce)
-                return self.result(source, verdicts, program.description)
+                    findings = self.exercise.examine(submission, self.terms, announce)
+                return self.result(source, findings, program.description)
             except MissingTool as error:
-                return self.not_run(source, Verdict(NOT_CHECKED, str(error)))
+                return self.not_judged(source, str(error))
             except Unusable as error:
                 errors = error.errors if isinstance(error, NotBuilt) else ""
-                return self.not_run(source, Verdict(FAILED, printable(error, 600), errors))
+                return self.does_not_run(source, printable(error, 600), errors)
             except Exception as error:  # it costs this submission's row, and not the class's
-                reason = printable(f"The referee could not go on: {error!r}")
-                return self.not_run(source, Verdict(NOT_CHECKED, reason))
+                return self.not_judged(source, printable(f"The referee could not go on: {error!r}"))
 
-    def not_run(self, source: Path, runs: Verdict) -> Result:
-        is_reported = runs.outcome is FAILED and RUNS in self.rules
-        others = Verdict(NOT_CHECKED, blocked_by(RUNS) if is_reported else runs.reason)
-        return self.result(source, {r: runs if r == RUNS else others for r in self.rules})
+    def does_not_run(self, source: Path, why: str, errors: str = "") -> Result:
+        findings = Findings()
+        findings.fault(RUNS, why, errors)
+        for rule in self.rules:
+            findings.doubt(rule, blocked_by(RUNS) if RUNS in self.rules else why)
+        return self.result(source, findings)
 
-    def result(self, source: Path, verdicts: dict[str, Verdict], program: str = "") -> Result:
+    def not_judged(self, source: Path, why: str) -> Result:
+        """For a reason that is not the submission's fault."""
+        findings = Findings()
+        for rule in self.rules:
+            findings.doubt(rule, why)
+        return self.result(source, findings)
+
+    def result(self, source: Path, findings: Findings, program: str = "") -> Result:
         where = f"{program}, in {printable(source)}" if program else printable(source)
-        return Result(self.exercise.title, where, self.rules, verdicts)
+        return Result(self.exercise.title, where, self.rules, verdicts(findings, self.rules))
 
     def judge_class(
         self, sources: Sequence[Path], jobs: int, finished: Callable[[int, Result], None]
@@ -76,7 +85,7 @@ class Marker:
                     for place, source in list(waiting.items())[: jobs + 1]:
                         if not self.judge_in_pool({place: source}, 1, scratch, finish):
                             reason = "The process that judged it was killed, twice."
-                            finish(place, self.not_run(source, Verdict(FAILED, reason)))
+                            finish(place, self.does_not_run(source, reason))
             finally:
                 kill_strays(scratch)
 
@@ -90,9 +99,9 @@ class Marker:
         """Whether the pool lasted."""
         # Forked workers start at once, and need no helper process or named semaphore.
         fork, workers = multiprocessing.get_context("fork"), max(min(jobs, len(sources)), 1)
-        with ProcessPoolExecutor(workers, fork, start_worker, (scratch,)) as pool:
+        with ProcessPoolExecutor(workers, fork, start_worker, (self, scratch)) as pool:
             try:
-                places = {pool.submit(self.judge, source): p for p, source in sources.items()}
+                places = {pool.submit(judge_in_worker, source): p for p, source in sources.items()}
                 while places:
                     done, _ = wait(places, 0.05, FIRST_COMPLETED)
                     for future in sorted(done, key=lambda future: bool(future.exception())):
@@ -109,6 +118,15 @@ class Marker:
         return True
 
 
-def start_worker(scratch: Path) -> None:
+workers_marker: Marker  # inherited at the fork, since an exercise cannot be sent through a pipe
+
+
+def start_worker(marker: Marker, scratch: Path) -> None:
+    global workers_marker
+    workers_marker = marker
     tempfile.tempdir = str(scratch)  # so that what a killed worker leaves is cleared away too
     let_signals_kill()
+
+
+def judge_in_worker(source: Path) -> Result:
+    return workers_marker.judge(source)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 MOST_COLUMNS = 200
+MOST_LINES = 12  # of dialogue, to show a failure
 
 
 def printable(line: object, most: int = MOST_COLUMNS) -> str:
@@ -22,11 +23,12 @@ def quoted(text: str) -> str:
     return '"' + printable(text.removesuffix("\n")) + '"'
 
 
-def excerpt(text: str, most: int) -> str:
-    """The last few lines of a dialogue, set off from the report around them."""
+def last_lines(text: str, most: int = MOST_LINES) -> str:
+    """The end of a dialogue, set off from the report, and without the bulk of any stack trace."""
     text = re.sub(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}/(?:\./)?", "", text)  # our scratch folder
-    lines = without_traceback(text).removesuffix("\n").split("\n")[-most:]
-    return "\n".join(f"    | {printable(line)}" for line in lines) if text else ""
+    text = without_traceback(text.replace("\r\n", "\n")).removesuffix("\n")
+    lines = [line for line in text.split("\n") if not re.match(r"\s+at ", line)]
+    return "\n".join(f"    | {printable(line)}" for line in lines[-most:]) if text else ""
 
 
 def without_traceback(output: str) -> str:

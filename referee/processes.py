@@ -1,12 +1,32 @@
-"""What Linux tells about a program's processes. Where there is no /proc, they all look idle."""
+"""What Linux tells about a program's processes. Where there is no /proc, it tells nothing."""
 
 from __future__ import annotations
 
 import os
+import platform
 import signal
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
+
+# The numbers of the system calls in which a thread waits for input or for time to pass.
+SLEEP, SELECT, POLL, EPOLL = "sleep", "select", "poll", "epoll"
+WAITING_CALLS = {
+    "x86_64": {SLEEP: (35, 230), SELECT: (23, 270), POLL: (7, 271, 441), EPOLL: (232, 281)},
+    "aarch64": {SLEEP: (101, 115), SELECT: (72,), POLL: (73, 441), EPOLL: (22,)},
+}.get(platform.machine(), {})
+NO_TIME_LIMIT = 0xFFFFFFFF  # epoll's -1
+
+
+class State(Enum):
+    """Of one thread."""
+
+    RUNNING = auto()
+    WATCHING = auto()  # for a key, with no time limit
+    POLLING = auto()  # perhaps for a key, or perhaps until a timer is due
+    SLEEPING = auto()
+    BLOCKED = auto()  # on anything else: a read, a lock, a child
 
 
 def threads(pid: int) -> Iterator[str]:
@@ -31,6 +51,41 @@ def is_busy(pid: int) -> bool:
     """Whether anything in a process's family is at work, or wants to be."""
     states = (contents(f"{thread}/stat").rpartition(b") ")[2][:1] for thread in threads(pid))
     return any(state in (b"R", b"D") for state in states)
+
+
+def states(pid: int, terminal: os.stat_result) -> Iterator[State]:
+    for thread in threads(pid):
+        name, _, status = contents(f"{thread}/stat").rpartition(b") ")
+        if status[:1] in (b"R", b"D"):
+            yield State.RUNNING
+        elif status[:1] == b"S" and not name.endswith(b"(bwrap"):  # which only waits for its child
+            yield waiting_state(thread, terminal)
+
+
+def waiting_state(thread: str, terminal: os.stat_result) -> State:
+    number, *words = contents(f"{thread}/syscall").split() or [b""]
+    if number == b"running":
+        return State.RUNNING
+    if not (number.isdigit() and WAITING_CALLS):
+        return State.POLLING  # for all that this system tells
+    call = next((name for name, numbers in WAITING_CALLS.items() if int(number) in numbers), None)
+    arguments = [int(word, 16) for word in words]
+    if call == EPOLL and is_in_epoll_set(terminal, f"{thread}/fdinfo/{arguments[0]}"):
+        has_timer = arguments[3] & NO_TIME_LIMIT != NO_TIME_LIMIT
+        return State.POLLING if has_timer else State.WATCHING
+    if call == SELECT:
+        descriptors, timer = arguments[0], arguments[4]
+        if descriptors == 0:
+            return State.SLEEPING
+        return State.WATCHING if descriptors == 1 and not timer else State.POLLING
+    if call == POLL:
+        return State.POLLING
+    return State.SLEEPING if call == SLEEP else State.BLOCKED
+
+
+def is_in_epoll_set(file: os.stat_result, listing: str) -> bool:
+    device = os.major(file.st_dev) << 20 | os.minor(file.st_dev)  # as the kernel writes it
+    return b"ino:%x sdev:%x\n" % (file.st_ino, device) in contents(listing)
 
 
 def memory(pid: int) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import math
 import os
 import re
 import resource
@@ -11,11 +10,9 @@ import select
 import signal
 import termios
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from enum import Enum
 from pathlib import Path
-from typing import NamedTuple
 
 import pexpect
 
@@ -23,35 +20,10 @@ from referee import processes
 from referee.stopping import checkpoint
 
 PATIENCE = 10.0  # seconds; only a failure ever waits this long
-GLANCE = 0.3  # seconds of silence after which an idle program has probably had its say
+GLANCE = 0.3  # seconds in which an idle program would have done its next thing
 Size = tuple[int, int]  # columns and rows
 DEFAULT_SIZE = (80, 24)
-MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood
-MOST_MEMORY = 2 * 10**9
-LARGEST_FILE = 500 * 10**6
-
-# Is shown the output so far, and whether the program is surely reading. Returns the seconds
-# of silence after which that is all of its reply: or NEVER, or AT_ONCE even if it is busy.
-SilenceNeeded = Callable[[bytes, bool], float]
-NEVER, AT_ONCE = math.inf, -math.inf
-
-
-class End(Enum):
-    """Why a reply is over, in words that follow "the program"."""
-
-    WAITS = "waits for an answer"
-    EXITED = "ended"
-    SILENT = "hung"
-    ENDLESS = "kept printing and never asked for an answer"
-    FLOOD = "flooded its output"
-    GREEDY = f"used over {MOST_MEMORY // 10**9} GB of memory"
-
-
-class Reply(NamedTuple):
-    """All that a program printed between one answer and the next, without the echo."""
-
-    output: bytes
-    end: End
+LARGEST_WRITE = 500 * 10**6  # bytes in a file that a program writes
 
 
 def wait_until(condition: Callable[[], object], patience: float = PATIENCE) -> bool:
@@ -88,7 +60,7 @@ class Terminal:
             default_signals()
             with suppress(OSError):  # or each of the fast clock's sleeps would be rounded up
                 Path("/proc/self/timerslack_ns").write_bytes(b"1")
-            for limit, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, LARGEST_FILE):
+            for limit, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, LARGEST_WRITE):
                 if not 0 <= resource.getrlimit(limit)[0] <= most:
                     resource.setrlimit(limit, (most, most))
 
@@ -155,7 +127,7 @@ class Terminal:
         return bool(select.select([self.fd], [], [], wait)[0])
 
     def is_reading(self) -> bool:
-        """Whether the program is surely waiting for input.
+        """Whether some thread of the program is in a read of the terminal.
 
         Linux lets one reader at a terminal at a time, so a read of no bytes is turned
         away just when the program is in a read. One that polls, as Node does, is missed.
@@ -171,55 +143,13 @@ class Terminal:
     def is_busy(self) -> bool:
         return processes.is_busy(self.pid)
 
-    def listen(
-        self,
-        silence_needed: SilenceNeeded,
-        patience: float = PATIENCE,
-        deadline: float = NEVER,
-        most: int = MOST_OUTPUT,
-        on_output: Callable[[bytes], None] = lambda output: None,
-    ) -> Reply:
-        """The reply to the last answer. It may pause for `patience`, and talk till `deadline`."""
-        raw = output = b""
-        last_heard = last_weighed = time.monotonic()
-        wait = 0.001
-        while (data := self.read(wait)) != b"":
-            now = time.monotonic()
-            if data:
-                raw += data
-                output, last_heard, wait = self.without_echo(raw), now, 0.0002
-                on_output(output)
-                if len(raw) > most:
-                    return Reply(output, End.FLOOD)
-                if now > deadline:
-                    return Reply(output, End.ENDLESS)
-                if not output:  # just the echo, so give the program a moment
-                    wait = 0.001
-                    continue
-            else:
-                wait = min(2 * wait, 0.02)
-            if self.has_finished(output, now - last_heard, silence_needed):
-                self.prompt = output.rpartition(b"\n")[2]
-                return Reply(output, End.WAITS)
-            if now - last_heard > patience:
-                return Reply(output, End.SILENT)
-            if now - last_weighed > GLANCE:
-                last_weighed = now
-                if processes.memory(self.pid) > MOST_MEMORY:
-                    return Reply(output, End.GREEDY)
-        return Reply(output, End.EXITED)
-
-    def has_finished(self, output: bytes, silence: float, silence_needed: SilenceNeeded) -> bool:
-        needed = silence_needed(output, True)
-        if needed == AT_ONCE or silence < needed:  # which saves asking the system
-            return needed == AT_ONCE
-        if not output:  # it may still be in the read that takes our answer
-            self.deliver_keys()
-            if silence < 1 and self.is_busy():
-                return False
-        if not self.is_reading() and (silence < silence_needed(output, False) or self.is_busy()):
-            return False
-        return not self.has_output(0)
+    def states(self) -> Iterator[processes.State]:
+        """Of each of the program's threads, the main one first."""
+        try:
+            device = os.stat(self.device)
+        except OSError:  # not Linux
+            return iter([processes.State.POLLING])
+        return processes.states(self.pid, device)
 
     def without_echo(self, output: bytes) -> bytes:
         if self.echo is None:

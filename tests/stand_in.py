@@ -12,14 +12,16 @@ import threading
 import traceback
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 from referee.games import GAMES
 from referee.judging.exercise import Terms
-from referee.terminal import End, Reply
+from referee.judging.findings import verdicts
+from referee.listening import End, Reply
 from variations import write_sample
 
 # The samples are seeded by counting their runs, so there is no clock to wait for.
-TERMS = Terms(time_limit=300, clock_tick=0)
+TERMS = Terms(time_limit=300, real_time=True, clock_tick=0)
 
 
 class Killed(BaseException):
@@ -27,7 +29,7 @@ class Killed(BaseException):
 
 
 class Run:
-    """What the referee needs of a Terminal."""
+    """What the referee needs of a Terminal and its Listener."""
 
     def __init__(self, code):
         self.answers, self.replies = queue.SimpleQueue(), queue.SimpleQueue()
@@ -69,17 +71,12 @@ class Run:
     def listen(self, *_):
         return self.replies.get(timeout=60)
 
-    def is_reading(self):
-        return self.exit_status is None
-
     def status(self, _):
         return self.exit_status
 
 
 class StandIn:
     """What the referee needs of a Program."""
-
-    has_fast_clock = True
 
     def __init__(self, folder):
         self.folder = folder
@@ -113,7 +110,14 @@ def judge(game, *changes, terms=TERMS, files=()):
         write_sample(Path(folder), game, *changes)
         for name, text in dict(files).items():
             Path(folder, name).write_text(text)
-        return GAMES[game](StandIn(Path(folder)), terms).judge()
+        return verdicts_on(StandIn(Path(folder)), game, terms)
+
+
+def verdicts_on(program, game, terms=TERMS):
+    rulebook, submission = GAMES[game], mock.Mock(program=lambda name: program)
+    with mock.patch("referee.judging.conversation.Listener", lambda terminal, timing: terminal):
+        findings = rulebook.examine(submission, terms, lambda rule: None)
+    return verdicts(findings, [rule for rule in rulebook.rules if rule not in terms.skipped])
 
 
 def named(outcome, verdicts):

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from referee.games import GAMES
 from referee.games.rwx.texts import BANNER
 from referee.judging.exercise import Terms
-from referee.judging.trial import Game
 from referee.marking import Marker, usable_cores
 from referee.submissions import clock
 from referee.submissions.build import Setup
@@ -80,7 +79,7 @@ def habits(folder: Path, game: str) -> list[bool]:
             partial(seconds_to_check, game, written(folder / f"{game}-slow", game, HABITS[game]))
         )
     plain, slips, *slow = medians(*jobs, rounds=5)
-    print(f"Judging {GAMES[game].TITLE}")
+    print(f"Judging {GAMES[game].title}")
     show("a right program", plain, plain)
     results = [show("with slips", slips, plain, 1.5)]
     if not slow:
@@ -114,13 +113,13 @@ def own_share(folder: Path, game: str) -> None:
         usages = map(resource.getrusage, [resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN])
         return [usage.ru_utime + usage.ru_stime for usage in usages]
 
-    marker = Marker(Game(GAMES[game]), Setup(), Terms())
+    marker = Marker(GAMES[game], Setup(), Terms())
     marker.judge(folder / game)
     before = used()
     for _ in range(3):
         marker.judge(folder / game)
     own, theirs = (now - then for now, then in zip(used(), before))
-    print(f"  {GAMES[game].TITLE:<36}{own / (own + theirs):12.0%}")
+    print(f"  {GAMES[game].title:<36}{own / (own + theirs):12.0%}")
 
 
 def measure(folder: Path) -> list[bool]:

@@ -1,7 +1,9 @@
 """The games that have rules of their own. This is the one place where a game is registered."""
 
-from referee.games.rwx.rules import RWX
-from referee.games.shutbox.rules import ShutTheBox
-from referee.judging.trial import Trial
+from typing import Any
 
-GAMES: dict[str, type[Trial]] = {"shutbox": ShutTheBox, "rwx": RWX}
+from referee.games.rwx.rules import RWX
+from referee.games.shutbox.rules import SHUT_THE_BOX
+from referee.judging.rulebook import Rulebook
+
+GAMES: dict[str, Rulebook[Any]] = {"shutbox": SHUT_THE_BOX, "rwx": RWX}

@@ -116,6 +116,10 @@ class Line(NamedTuple):
     def value(self, name: str) -> str:
         return dict(self.values)[name]
 
+    def reworded(self, text: Text | None) -> Line:
+        """As this text in other words."""
+        return self._replace(text=text, typos=MOST_TYPOS + 1)
+
 
 def letters_of(words: str) -> str:
     return re.sub(r"[\W\d_]+", "", words).casefold()
@@ -154,7 +158,7 @@ def by_gist(line: Line, text: Text) -> Line | None:
     values, rest = cut
     if values and digits_of(rest) not in ("", text.digits):
         return None  # it is not clear which number is the value
-    return Line(line.raw, line.words, text, tuple(values.items()), MOST_TYPOS + 1)
+    return line.reworded(text)._replace(values=tuple(values.items()))
 
 
 def is_stray_number(line: Line) -> bool:
@@ -164,12 +168,22 @@ def is_stray_number(line: Line) -> bool:
     return not line.text.letters and list(map(len, examples)) != [len(v) for _, v in line.values]
 
 
+def place_of_the_prompt(lines: Sequence[Line]) -> int | None:
+    """The last line with words in it, or else a bare mark such as "> " that follows it."""
+    worded = [place for place, line in enumerate(lines) if line.text or letters_of(line.words)]
+    last = lines[worded[-1]] if worded else None
+    could_ask = last is not None and (last.is_prompt or not last.text)
+    if not could_ask and lines and lines[-1].words and not lines[-1].raw.endswith("\n"):
+        return len(lines) - 1
+    return worded[-1] if worded else None
+
+
 class Speech(NamedTuple):
     """A whole reply, understood."""
 
     lines: tuple[Line, ...]
-    last: Line  # with words in it, as the prompt that it sounds like
-    last_place: int  # -1 if there is none
+    last: Line  # that could be a prompt, as the one that it sounds like
+    last_place: int | None
 
 
 class Reader:
@@ -178,6 +192,7 @@ class Reader:
     def __init__(self, texts: Sequence[Text]) -> None:
         self.texts = texts
         self.prompts = [text for text in texts if text.is_prompt]
+        self.endings = [text for text in texts if text.is_last]
         # A game says the same things thousands of times.
         self.recall = lru_cache(maxsize=8192)(self.read_speech)
         self.parts = lru_cache(maxsize=8192)(self.read_parts)
@@ -195,11 +210,10 @@ class Reader:
                     lines[-1] = whole
                 else:
                     lines.append(line)
-        for place, last in reversed(list(enumerate(lines))):
-            if last.text or letters_of(last.words):
-                guesses = (by_gist(last, prompt) for prompt in self.prompts)
-                return Speech(tuple(lines), next(filter(None, guesses), last), place)
-        return Speech(tuple(lines), Line("", ""), -1)
+        if (place := place_of_the_prompt(lines)) is None:
+            return Speech(tuple(lines), Line("", ""), None)
+        guesses = (by_gist(lines[place], prompt) for prompt in self.prompts)
+        return Speech(tuple(lines), next(filter(None, guesses), lines[place]), place)
 
     def read_line(self, raw: str) -> Line:
         if len(raw) > LONGEST_LINE:

@@ -6,20 +6,19 @@ import os
 import re
 import shlex
 import shutil
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from referee.printable import excerpt, printable
-from referee.submissions import clock
+from referee.listening import Cue, End, Listener, Timing
+from referee.printable import last_lines, printable
 from referee.submissions.detect import files_of, find_program
 from referee.submissions.languages import language_of, shebang
 from referee.submissions.program import Program, kill_strays, scratch_folder, users_environment
 from referee.submissions.shell import in_shell, line_of
 from referee.submissions.unpack import Unusable, is_archive, unpack
-from referee.terminal import NEVER, End, as_text
+from referee.terminal import as_text
 
 MOST_ERROR_LINES = 12
 EXECUTABLE = "./a.out"  # what a C compiler makes by default
@@ -42,7 +41,6 @@ class Setup:
     command: str | None = None  # lines of shell, in place of what is detected
     build: str | None = None  # "" takes the folder just as it is
     is_sandboxed: bool = False
-    real_time: bool = False
     build_limit: float = 30.0  # seconds
 
 
@@ -65,7 +63,6 @@ class Submission:
                 program,
                 description=printable(program.description),
                 is_sandboxed=self.setup.is_sandboxed,
-                has_fast_clock=not self.setup.real_time and bool(clock.library()),
             )
         return self.programs[own_name]
 
@@ -129,7 +126,7 @@ class Submission:
         place, limit = folder.relative_to(self.root), self.setup.build_limit
         builder = Program(argv, self.root, place, is_sandboxed=self.setup.is_sandboxed)
         with builder.start(users_environment()) as terminal:
-            output, end = terminal.listen(lambda *_: NEVER, limit, time.monotonic() + limit, 10**6)
+            output, end = Listener(terminal, Timing(limit)).listen(lambda _: Cue.UNASKED, 10**6)
             status = terminal.status(1) if end is End.EXITED else None
         if status != 0:
             too_long = f"took over {limit:g} s"
@@ -137,7 +134,7 @@ class Submission:
             cause = causes.get(end, end.value)
             errors = "\n".join(as_text(output).split("\n")[:MOST_ERROR_LINES])
             command = printable(line_of(argv) or shlex.join(argv))
-            raise NotBuilt(f"The build {cause}: {command}", excerpt(errors, MOST_ERROR_LINES))
+            raise NotBuilt(f"The build {cause}: {command}", last_lines(errors, MOST_ERROR_LINES))
         self.builds.add(tuple(argv))
 
 

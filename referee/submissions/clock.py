@@ -7,7 +7,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-RATE = 10_000  # so that a second's sleep costs less than an answer does
+# How many times as quickly each clock runs.
+REAL = 1
+GENTLE = 100  # on which the referee still answers sooner than a person would
+FAST = 10_000  # on which a second's sleep costs less than an answer does
 LATEST_START = 10 * 365 * 86_400  # seconds from now
 
 
@@ -23,9 +26,11 @@ def library() -> str | None:
     return None
 
 
-def settings(offset: int) -> dict[str, str]:
-    """The variables for a fast clock that starts this many seconds ahead."""
-    return {"LD_PRELOAD": str(library()), "FAKETIME": f"+{offset} x{RATE}", "NO_FAKE_STAT": "1"}
+def settings(rate: int, offset: int = 0) -> dict[str, str]:
+    """The variables for a clock that starts this many seconds ahead. The real one needs none."""
+    if rate == REAL:
+        return {}
+    return {"LD_PRELOAD": str(library()), "FAKETIME": f"+{offset} x{rate}", "NO_FAKE_STAT": "1"}
 
 
 def clear_away(pid: int) -> None:

@@ -61,7 +61,6 @@ class Program:
     name: str = ""  # of its main file
     description: str = ""  # what was chosen, for the report
     is_sandboxed: bool = False
-    has_fast_clock: bool = False
 
     @classmethod
     def script(cls, path: Path) -> Program:
@@ -91,14 +90,11 @@ class Program:
         env: Mapping[str, str],
         arguments: Sequence[str] = (),
         size: Size = DEFAULT_SIZE,
-        seconds_ahead: int = 0,
     ) -> Iterator[Terminal]:
         assert self.root
         if not self.folder.is_dir():
             raise Unusable("The program deleted its own folder, so it cannot be started again.")
         env = {**env, MARK: str(self.root)}
-        if self.has_fast_clock:
-            env.update(clock.settings(seconds_ahead))
         argv = with_arguments(self.argv, arguments)
         if self.is_sandboxed:
             argv = sandbox.confined(argv, env, self.root, self.folder)
@@ -114,5 +110,5 @@ class Program:
             with terminal:
                 yield terminal
         finally:
-            if self.has_fast_clock:
+            if "FAKETIME" in env:
                 clock.clear_away(terminal.pid)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
+from referee.listening import Cue, End, Listener, Timing
 from referee.submissions.program import Program
-from referee.terminal import GLANCE, NEVER, End, Terminal
+from referee.terminal import Terminal
 from referee.transcripts.format import (
     CONTROL_KEYS,
     Line,
@@ -27,8 +27,7 @@ from referee.transcripts.replay import Mismatch, answer, replay
 from referee.transcripts.screen import Display
 from referee.transcripts.stage import started
 
-MOST_OUTPUT = 1 << 20  # bytes between two answers
-LONG_SILENCE = 3.0  # seconds after which even a finished line is taken for a question
+LONGEST_REPLY = 1 << 20  # bytes
 
 
 class CannotCapture(Exception):
@@ -75,35 +74,27 @@ def capture(plan: Transcript, program: Program, player: Player) -> Transcript:
     return result
 
 
-class Listener:
-    """Tells when a program waits for an answer, with no list of its prompts."""
+def next_reply(listener: Listener, see: Callable[[bytes], None]) -> tuple[str, bool]:
+    """And whether the program then waits."""
 
-    def __init__(self, terminal: Terminal) -> None:
-        self.terminal = terminal
-        self.reads_visibly = False
+    def cue(output: bytes) -> Cue:
+        see(output)
+        return Cue.UNKNOWN
 
-    def silence_needed(self, output: bytes, is_reading: bool) -> float:
-        if is_reading or self.reads_visibly:
-            return 0 if is_reading else NEVER
-        return GLANCE if re.search(rb"[ :?>]\Z", output[-1:]) else LONG_SILENCE
-
-    def listen(self, see: Callable[[bytes], None]) -> tuple[str, bool]:
-        """The next reply, and whether the program then waits."""
-        output, end = self.terminal.listen(self.silence_needed, most=MOST_OUTPUT, on_output=see)
-        self.reads_visibly = self.reads_visibly or self.terminal.is_reading()
-        if end not in (End.WAITS, End.EXITED):
-            raise CannotCapture(f"the program {end.value} after {output[-80:]!r}")
-        try:
-            return output.replace(b"\r\n", b"\n").decode(), end is End.WAITS
-        except UnicodeDecodeError:
-            raise CannotCapture("the program printed something that is not UTF-8") from None
+    output, end = listener.listen(cue, LONGEST_REPLY)
+    if end not in (End.WAITS, End.EXITED):
+        raise CannotCapture(f"the program {end.value} after {output[-80:]!r}")
+    try:
+        return output.replace(b"\r\n", b"\n").decode(), end is End.WAITS
+    except UnicodeDecodeError:
+        raise CannotCapture("the program printed something that is not UTF-8") from None
 
 
 def converse(terminal: Terminal, player: Player) -> list[Line]:
     dialogue: list[Line] = []
-    listener = Listener(terminal)
+    listener = Listener(terminal, Timing())
     while True:
-        text, is_waiting = listener.listen(player.see)
+        text, is_waiting = next_reply(listener, player.see)
         for line in printed_lines(text):
             append(dialogue, line)
         if not is_waiting:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
-import time
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from referee.judging.exercise import Announce, Terms
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Verdict
+from referee.judging.exercise import MOST_SLEEP, Announce, Terms
+from referee.judging.findings import Findings
+from referee.judging.results import RUNS
+from referee.listening import OutOfTime, Slow, Timing
 from referee.printable import printable
 from referee.submissions.build import Submission
+from referee.submissions.clock import FAST, REAL
 from referee.submissions.program import Program
 from referee.submissions.unpack import Unusable
 from referee.transcripts.format import Transcript, read, split_command, transcripts_in
@@ -38,31 +42,35 @@ class TranscriptFolder:
         for rule, transcript in self.transcripts.items():
             self.rules[rule] = printable(first_sentence(transcript.description))
 
-    def judge(self, submission: Submission, terms: Terms, announce: Announce) -> dict[str, Verdict]:
-        verdicts = {} if RUNS in terms.skipped else {RUNS: Verdict(PASSED)}
-        deadline, patience = time.monotonic() + terms.seconds, terms.patience
+    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Findings:
+        findings, timing = Findings(), terms.timing()
+        findings.held(RUNS)
         for rule, transcript in self.transcripts.items():
             if rule not in terms.skipped:
                 announce(rule)
-                program, start = submission.program(program_name(transcript)), time.monotonic()
-                verdicts[rule] = verdict_on(transcript, program, terms, patience, deadline)
-                if verdicts[rule].outcome is FAILED and time.monotonic() - start > patience:
-                    patience = terms.patience / 10  # one hang must leave time for the others
-        return verdicts
+                program = submission.program(program_name(transcript))
+                try:
+                    timing.check_deadline()
+                    replay_at_pace(transcript, program, terms, timing)
+                    findings.held(rule)
+                except OutOfTime:
+                    findings.doubt(rule, terms.out_of_time())
+                except Unusable as error:
+                    findings.fault(rule, printable(error))
+                except Mismatch as mismatch:
+                    summary, *details = str(mismatch).split("\n")
+                    findings.fault(rule, summary, "\n".join(f"    {line}" for line in details))
+        return findings
 
 
-def verdict_on(
-    transcript: Transcript, program: Program, terms: Terms, patience: float, deadline: float
-) -> Verdict:
-    try:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        replay(transcript, program, patience, terms.loose, deadline)
-    except TimeoutError:
-        return Verdict(NOT_CHECKED, terms.out_of_time(program))
-    except Unusable as error:
-        return Verdict(FAILED, printable(error))
-    except Mismatch as mismatch:
-        summary, *details = str(mismatch).split("\n")
-        return Verdict(FAILED, summary, "\n".join(f"    {line}" for line in details))
-    return Verdict(PASSED)
+def replay_at_pace(transcript: Transcript, program: Program, terms: Terms, timing: Timing) -> None:
+    """A sleeper may pass on the fast clock, but only the real one can fail it."""
+    if terms.has_fast_clock and not transcript.screens:
+        try:
+            hasty = replace(timing, most_sleep=MOST_SLEEP[REAL])
+            return replay(transcript, program, hasty, terms.loose)
+        except Slow:
+            with suppress(Slow, Mismatch):
+                hasty = replace(timing, most_sleep=MOST_SLEEP[FAST])
+                return replay(transcript, program, hasty, terms.loose, FAST)
+    return replay(transcript, program, timing, terms.loose)

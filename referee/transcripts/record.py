@@ -10,12 +10,13 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from referee.listening import Listener, Timing
 from referee.printable import printable
 from referee.stopping import checkpoint, took_ctrl_c
 from referee.submissions.program import Program
 from referee.submissions.unpack import Unusable
 from referee.terminal import as_text
-from referee.transcripts.capture import CannotCapture, Listener, capture, draft_of, save
+from referee.transcripts.capture import CannotCapture, capture, draft_of, next_reply, save
 from referee.transcripts.format import (
     FILE_NAME,
     TO_PICTURES,
@@ -81,7 +82,7 @@ def rehearse(transcript: Transcript, program: Program) -> None:
 
     def opening() -> str:
         with started(transcript, program) as (terminal, _):
-            return Listener(terminal).listen(lambda _: None)[0]
+            return next_reply(Listener(terminal, Timing()), lambda _: None)[0]
 
     try:
         if parse(render(transcript), transcript.path) != transcript:

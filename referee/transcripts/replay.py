@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import difflib
 import re
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
+from referee.judging.mishaps import FLUSH
+from referee.listening import MOST_OUTPUT, Cue, End, Listener, Timing
 from referee.printable import printable, without_traceback
+from referee.submissions import clock
 from referee.submissions.program import Program
-from referee.terminal import AT_ONCE, GLANCE, MOST_OUTPUT, NEVER, PATIENCE, End, Terminal, as_text
+from referee.terminal import GLANCE, Terminal, as_text
 from referee.transcripts.format import CONTROL_KEYS, Line, Screen, Transcript
 from referee.transcripts.screen import Display
 from referee.transcripts.stage import Stage, started
@@ -71,13 +73,13 @@ def answer(terminal: Terminal, typed: str) -> None:
 def replay(
     transcript: Transcript,
     program: Program,
-    patience: float = PATIENCE,
+    timing: Timing | None = None,
     loose: bool = False,
-    deadline: float = NEVER,
+    rate: int = clock.REAL,
 ) -> None:
-    """Raise a Mismatch at the first difference, or a TimeoutError after the deadline."""
-    with started(transcript, program) as (terminal, stage):
-        run = Replay(transcript, terminal, patience, loose, deadline)
+    """Raise a Mismatch at the first difference."""
+    with started(transcript, program, rate) as (terminal, stage):
+        run = Replay(transcript, terminal, timing or Timing(), loose)
         if transcript.screens:
             run.follow_screens()
         else:
@@ -91,15 +93,14 @@ class Replay:
         self,
         transcript: Transcript,
         terminal: Terminal,
-        patience: float,
+        timing: Timing,
         loose: bool,
-        deadline: float,
     ) -> None:
         self.transcript = transcript
         self.terminal = terminal
-        self.patience = patience
+        self.listener = Listener(terminal, timing)
+        self.patience = timing.patience
         self.loose = loose
-        self.deadline = deadline
         self.last_number = transcript.numbers.get("status", 0)
 
     def compared(self, data: bytes) -> bytes:
@@ -114,18 +115,13 @@ class Replay:
     def follow(self, turn: Turn) -> None:
         expected = self.compared(b"".join(data for _, data in turn.printed))
 
-        def silence_needed(output: bytes, is_reading: bool) -> float:
+        def cue(output: bytes) -> Cue:
             actual = self.compared(output)
             if not expected.startswith(actual):
-                return AT_ONCE
-            if actual == expected and turn.asks:
-                return 0
-            return NEVER if not is_reading else GLANCE if output else self.patience / 3
+                return Cue.WRONG
+            return Cue.PROMPT if actual == expected and turn.asks else Cue.UNKNOWN
 
-        most = len(expected) + MOST_OUTPUT
-        output, end = self.terminal.listen(silence_needed, self.patience, self.deadline, most)
-        if end is End.ENDLESS and expected.startswith(self.compared(output)):
-            raise TimeoutError
+        output, end = self.listener.listen(cue, len(expected) + MOST_OUTPUT)
         if self.compared(output) != expected or end is not (End.WAITS if turn.asks else End.EXITED):
             raise self.mismatch(turn, expected, output, end)
 
@@ -153,14 +149,13 @@ class Replay:
         kind = "different text" if is_different else "ended early" if end is End.EXITED else "stuck"
         details = shown(wanted, actual[start:])
         if kind == "stuck":
-            details.append(f"and there the program {end.value}")
+            details.append(f"and there the program {end.value}. {FLUSH}")
         return Mismatch(self.transcript, number, kind, details)
 
     def rest_of_the_reply(self) -> bytes:
         """So that a failure shows whole lines, and an error message says what it has to say."""
         self.terminal.echo = None
-        soon = time.monotonic() + GLANCE
-        return self.terminal.listen(lambda *_: 0, GLANCE, soon).output
+        return Listener(self.terminal, Timing(GLANCE)).listen(lambda _: Cue.UNKNOWN).output
 
     def did_not_end(self) -> Mismatch:
         return Mismatch(self.transcript, self.last_number, "stuck", ["the program did not end"])

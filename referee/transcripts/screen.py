@@ -7,11 +7,12 @@ from collections.abc import Callable
 
 import pyte
 
+from referee.listening import Cue, End, Listener, Timing
 from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal
 from referee.transcripts.format import CONTROL_KEYS
 
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", **CONTROL_KEYS}
-QUIET = 0.4  # seconds without output that end a drawing, when no screen is expected
+MOST_DRAWING = 1 << 20  # bytes for one screen
 
 
 class Display:
@@ -64,8 +65,7 @@ class Display:
     def settle(self) -> None:
         """Read until the program has drawn something and is waiting, or has ended."""
         self.wait_for(self.rows)
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline and not self.ended:
-            was_busy = self.terminal.is_busy()
-            if not (self.take_output(QUIET) or was_busy or self.terminal.is_busy()):
-                return
+        if not self.ended:
+            reply = Listener(self.terminal, Timing()).listen(lambda _: Cue.DRAWING, MOST_DRAWING)
+            self.stream.feed(reply.output)
+            self.ended = reply.end is End.EXITED

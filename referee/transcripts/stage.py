@@ -7,9 +7,9 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 
+from referee.submissions import clock
 from referee.submissions.program import Program, search_path
 from referee.terminal import Terminal
 from referee.transcripts.format import Transcript, split_command
@@ -82,11 +82,11 @@ class Stage:
 
 
 @contextmanager
-def started(transcript: Transcript, program: Program) -> Iterator[tuple[Terminal, Stage]]:
+def started(
+    transcript: Transcript, program: Program, rate: int = clock.REAL
+) -> Iterator[tuple[Terminal, Stage]]:
     """The program, run with the transcript's arguments in a fresh copy of its folder."""
-    if transcript.screens:  # a full screen tells one key from the next by their timing
-        program = replace(program, has_fast_clock=False)
-    env = environment_for(program, transcript)
+    env = environment_for(program, transcript) | clock.settings(rate)
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
         stage = Stage(transcript, program, copy.folder)

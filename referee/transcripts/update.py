@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from referee.listening import Timing
 from referee.printable import printable, printable_lines
 from referee.submissions.program import Program
 from referee.transcripts.capture import CannotCapture, capture, save
@@ -31,7 +32,7 @@ class SameAnswers:
 def update(old: Transcript, program: Program) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
     try:
-        replay(old, program, HASTY_PATIENCE)
+        replay(old, program, Timing(HASTY_PATIENCE))
         return False
     except Mismatch:
         new = capture(old, program, SameAnswers(old))

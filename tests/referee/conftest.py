@@ -14,7 +14,6 @@ import pytest
 
 from referee.games import GAMES
 from referee.judging.exercise import DEFAULT_TIME_LIMIT, Terms
-from referee.judging.trial import Game
 from referee.marking import Marker
 from referee.options import line_of_shell, seconds, unknown_tool
 from referee.reports.text import full_report, show_progress
@@ -37,7 +36,7 @@ class Case:
 
     def __init__(self, game, folder, command, terms):
         self.game, self.folder = game, folder
-        self.marker = Marker(Game(GAMES[game]), Setup(command, build=""), terms)
+        self.marker = Marker(GAMES[game], Setup(command, build=""), terms)
         self.reported = []
 
     @cached_property
@@ -71,7 +70,7 @@ def read_cases(game, folder, command, loose, limit):
     if command:
         check_command(read("CMD", line_of_shell, command), place)
     for name in [game] if game else GAMES:
-        script = GAMES[name].SCRIPT
+        script = GAMES[name].own_name
         if not command and not (place / script).is_file():
             raise pytest.UsageError(
                 f"DIR has no {script}, so say how to start the program with CMD"

@@ -19,7 +19,7 @@ EXERCISE = {
 }
 RIGHT = "print('Hi', input('? '))"
 QUICK = [
-    f"--skip={rule}" for rule in GAMES["shutbox"].rules() if rule not in ("runs", "count-0-loses")
+    f"--skip={rule}" for rule in GAMES["shutbox"].rules if rule not in ("runs", "count-0-loses")
 ]
 
 

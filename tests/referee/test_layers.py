@@ -9,7 +9,7 @@ from tools.checkout import ROOT
 
 LAYERS = [
     *("__main__", "command", "options", "marking", "reports", "games", "transcripts", "judging"),
-    *("submissions", "terminal", "processes", "stopping", "printable", "__init__"),
+    *("submissions", "listening", "terminal", "processes", "stopping", "printable", "__init__"),
 ]
 DEPENDENCIES = {"junitparser", "pexpect", "pyte", "rapidfuzz", "tqdm"}
 

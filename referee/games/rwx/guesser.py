@@ -57,13 +57,14 @@ def last_of(codes: Codes) -> str:
 
 
 class Habits:
-    """How to get on with one program, even if it is wrong about hints or about a leading 0."""
+    """How to get on with one program, even if it is wrong about hints, tries or a leading 0."""
 
     def __init__(self) -> None:
         self.rng = random.Random(0)
         self.allowed = EVERY_CODE  # as guesses
         self.says: dict[str, set[str]] = {}  # for each true hint, what it has shown in its place
         self.is_truthful = True
+        self.last_try = LAST_TRY  # as the program has it
 
     def note(self, earned: str, shown: str) -> None:
         self.says.setdefault(earned, set()).add(shown)

@@ -5,6 +5,10 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import NamedTuple
 
+from referee.judging.findings import Kind
+from referee.judging.runs import Runs
+from referee.printable import printable
+
 SIZE = 5
 
 
@@ -13,93 +17,109 @@ class Row(NamedTuple):
     score: Decimal
 
 
-class Problem(NamedTuple):
-    rule: str
-    why: str
-
-
 def spelled(rows: list[Row]) -> str:
-    return ", ".join(f"{name} {score}" for name, score in rows)
+    return printable(", ".join(f"{name} {score}" for name, score in rows))
+
+
+def deserves_a_place(score: Decimal, rows: list[Row]) -> bool:
+    return len(rows) < SIZE or score > min(row.score for row in rows)
 
 
 class KnownTable:
     """Equal scores may stand in either order, and a tie with fifth place may enter or not."""
 
-    def __init__(self) -> None:
+    def __init__(self, runs: Runs) -> None:
+        self.runs = runs
         self.rows: list[Row] | None = None  # until the program first shows them
         self.best_passed_over = Decimal(0)  # of the wins before that which got no name prompt
         self.is_from_last_run = False
         self.has_been_seen = False
-        self.has_survived = False
         self.has_pushed_out = False
         self.has_kept_out = False
 
+    @property
+    def names(self) -> list[str]:
+        return [row.name.upper() for row in self.rows or []]
+
+    def begin_run(self, may_have_saved: bool) -> None:
+        self.is_from_last_run = may_have_saved
+        if not may_have_saved:
+            self.forget()
+
     def forget(self) -> None:
-        """The program was stopped, and may not have saved."""
         self.rows, self.best_passed_over = None, Decimal(0)
 
     def would_keep_out(self, score: Decimal) -> bool:
         rows = self.rows or []
-        return len(rows) == SIZE and all(held > score for _, held in rows)
+        return len(rows) == SIZE and all(row.score > score for row in rows)
 
-    def passed_over(self, score: Decimal) -> Problem | None:
-        """A win got no name prompt."""
+    def passed_over(self, score: Decimal, rule: str) -> None:
+        """A win got no name prompt. If it earned one, that breaks the rule."""
         if self.rows is None:
             self.best_passed_over = max(self.best_passed_over, score)
         elif deserves_a_place(score, self.rows):
             why = f"{score} earns a place ({spelled(self.rows)}), but no name was asked."
-            return Problem("table", why)
+            self.runs.dialogue.broken(rule, why)
         else:
             self.has_kept_out = True
-        return None
 
-    def shown(self, rows: list[Row], entry: Row) -> Problem | None:
+    def shown(self, rows: list[Row], entry: Row, is_first_try: bool) -> None:
         """The table was shown after a new entry."""
-        problem = problem_within(rows, entry) or self.problem_with_the_past(rows, entry)
-        if self.rows is not None and entry in rows:
-            self.has_survived |= self.is_from_last_run
-            self.has_pushed_out |= len(self.rows) == SIZE and not self.is_from_last_run
-        self.rows, self.is_from_last_run = rows, False
-        self.has_been_seen = True
-        return problem
+        is_sound = not is_first_try or self.check_first_try(rows, entry)
+        if is_sound and self.check_in_itself(rows, entry):
+            self.check_against_the_past(rows, entry)
+        self.rows, self.is_from_last_run, self.has_been_seen = rows, False, True
 
-    def problem_with_the_past(self, rows: list[Row], entry: Row) -> Problem | None:
+    def check_first_try(self, rows: list[Row], entry: Row) -> bool:
+        names = [row.name.upper() for row in rows]
+        above = rows[: names.index(entry.name)] if entry.name in names else rows
+        if any(row.score < entry.score for row in above):
+            why = f"{entry.name} won on the first try, and so goes above every lower score."
+            self.runs.dialogue.broken("first-try", why)
+            return False
+        if any(row.score < entry.score for row in rows):
+            self.runs.dialogue.note(Kind.HELD, "first-try")
+        return True
+
+    def check_in_itself(self, rows: list[Row], entry: Row) -> bool:
+        name, score = entry
+        rule, scores = "table", [row.score for row in rows]
+        if len(rows) > SIZE:
+            why = f"The table holds the top five, but it shows {len(rows)} rows."
+        elif scores != sorted(scores, reverse=True):
+            why = "The table must show the best score first."
+        elif entry in rows or (len(rows) == SIZE and score == scores[-1]):
+            return True
+        elif any(row.name.upper() == name and row.score == score for row in rows):
+            rule, why = "names", f"A name is shown in capitals, as {name}."
+        elif len(rows) == SIZE and score < scores[-1]:
+            why = f"{score} is not good enough for the top five, so no name is asked for."
+        else:
+            why = f"The new entry, {name} with {score}, is missing from the table."
+        self.runs.dialogue.broken(rule, why)
+        return False
+
+    def check_against_the_past(self, rows: list[Row], entry: Row) -> None:
+        dialogue, earlier = self.runs.dialogue, self.best_passed_over
         if self.rows is None:
-            earlier = self.best_passed_over
             if earlier and deserves_a_place(earlier, rows):
                 why = f"An earlier win of {earlier} earned a place, but no name was asked."
-                return Problem("table", why)
-            return None
+                dialogue.broken("table", why)
+            return
         everyone = [*self.rows, entry]
-        best = sorted((score for _, score in everyone), reverse=True)[:SIZE]
-        if [score for _, score in rows] == best and all(
-            rows.count(row) <= everyone.count(row) for row in rows
-        ):
-            return None
-        if self.is_from_last_run:
-            return Problem(
-                "table-survives", f"The last run ended with this table: {spelled(self.rows)}."
-            )
-        return Problem("table", f"The table must be the best five of these: {spelled(everyone)}.")
+        is_right = are_the_best_of(everyone, rows)
+        if self.is_from_last_run and is_right:
+            dialogue.note(Kind.HELD, "table-survives")
+        elif self.is_from_last_run:  # a wrong table looks much the same as a lost one
+            why = f"The last run ended with this table: {spelled(self.rows)}."
+            dialogue.note(Kind.FAULT, "table-survives", why, unless="table")
+        elif is_right:
+            self.has_pushed_out |= len(self.rows) == SIZE and entry in rows
+        else:
+            dialogue.broken("table", f"The table must be the best five of: {spelled(everyone)}.")
 
 
-def deserves_a_place(score: Decimal, rows: list[Row]) -> bool:
-    return len(rows) < SIZE or score > min(held for _, held in rows)
-
-
-def problem_within(rows: list[Row], entry: Row) -> Problem | None:
-    name, score = entry
-    scores = [held for _, held in rows]
-    if len(rows) > SIZE:
-        return Problem("table", f"The table holds the top five, but it shows {len(rows)} rows.")
-    if scores != sorted(scores, reverse=True):
-        return Problem("table", "The table must show the best score first.")
-    if entry in rows or (len(rows) == SIZE and score == scores[-1]):
-        return None
-    if name in (shown.upper() for shown, held in rows if held == score):
-        return Problem("names", f"A name is shown in capitals, as {name}.")
-    if len(rows) == SIZE and score < scores[-1]:
-        return Problem(
-            "table", f"{score} is not good enough for the top five, so no name is asked for."
-        )
-    return Problem("table", f"The new entry, {name} with {score}, is missing from the table.")
+def are_the_best_of(everyone: list[Row], rows: list[Row]) -> bool:
+    best = sorted((row.score for row in everyone), reverse=True)[:SIZE]
+    are_all_known = all(rows.count(row) <= everyone.count(row) for row in rows)
+    return are_all_known and [row.score for row in rows] == best

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations
 
@@ -36,6 +36,10 @@ def best_move(box: Box, roll: int) -> Picks | None:
 def low_move(box: Box, roll: int) -> Picks | None:
     """A move that leaves 7, 8 and 9 open."""
     return next(iter(moves(box - HIGH, roll)), None)
+
+
+def listed(numbers: Iterable[int]) -> str:
+    return ", ".join(map(str, numbers))
 
 
 def drawn(box: Box) -> str:

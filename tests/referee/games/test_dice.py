@@ -8,7 +8,7 @@ import pytest
 
 from referee.games.shutbox import dice
 from referee.games.shutbox.model import FULL_BOX, HIGH, best_move
-from referee.games.shutbox.play import MOST_GAMES
+from referee.games.shutbox.player import MOST_GAMES
 from referee.games.shutbox.rules import ENOUGH_FOR_EVERY_FACE
 
 

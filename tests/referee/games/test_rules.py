@@ -1,11 +1,13 @@
 """The referee passes right programs, and fails each wrong one by the name of its rule."""
 
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
 from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
+from referee.judging.rulebook import Rulebook
 from referee.reports.text import full_report
 from stand_in import TERMS, judge, named
 from variations import FAULTS, PLACE
@@ -34,7 +36,7 @@ def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_o
 @pytest.mark.parametrize("game", GAMES)
 def test_every_rule_has_a_broken_program(game):
     broken = {rule for rules, *_ in FAULTS[game] for rule in rules.split()}
-    assert broken == set(GAMES[game].rules()) - {"exact-text"}  # which has test_wording.py
+    assert broken == set(GAMES[game].rules) - {"exact-text"}  # which has test_wording.py
 
 
 WIN = "        if guess == target:\n"
@@ -99,12 +101,12 @@ OPEN_CHOICES = [
 
 @pytest.mark.parametrize(("game", "old", "new"), OPEN_CHOICES)
 def test_what_the_rules_leave_open_is_no_fault(game, old, new):
-    assert named(PASSED, judge(game, old, new)) == list(GAMES[game].rules())
+    assert named(PASSED, judge(game, old, new)) == list(GAMES[game].rules)
 
 
 def test_an_unseen_table_may_hold_any_name():
     verdicts = judge("rwx", files={"high_scores.txt": "ZAA 5000\nZAB 4000\n"})
-    assert named(PASSED, verdicts) == list(GAMES["rwx"].rules())
+    assert named(PASSED, verdicts) == list(GAMES["rwx"].rules)
 
 
 def test_a_table_too_good_to_enter_is_not_checked():
@@ -115,7 +117,7 @@ def test_a_table_too_good_to_enter_is_not_checked():
 
 def test_a_program_that_recurses_is_restarted_before_it_overflows():
     deeper = "def game(target, depth=[]):\n    depth.append(1); assert len(depth) < 100"
-    assert named(PASSED, judge("rwx", "def game(target):", deeper)) == list(GAMES["rwx"].rules())
+    assert named(PASSED, judge("rwx", "def game(target):", deeper)) == list(GAMES["rwx"].rules)
 
 
 def test_a_report_on_four_faults_and_a_slip_fits_in_120_lines():
@@ -123,35 +125,34 @@ def test_a_report_on_four_faults_and_a_slip_fits_in_120_lines():
     faults += ["if box & {7, 8, 9}", "if box", "die() + die()", "random.randint(2, 12)"]
     verdicts = judge("shutbox", *faults, "Game Over", "Game over")
     assert len(named(FAILED, verdicts)) == 5 and not named(NOT_CHECKED, verdicts)
-    report = full_report(Result("", "", GAMES["shutbox"].rules(), verdicts))
+    report = full_report(Result("", "", GAMES["shutbox"].rules, verdicts))
     assert len(report.splitlines()) <= 120
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_running_out_of_time_is_neither_a_pass_nor_a_failure(game):
     verdicts = judge(game, terms=replace(TERMS, time_limit=-1))
-    assert named(NOT_CHECKED, verdicts) == list(GAMES[game].rules())
+    assert named(NOT_CHECKED, verdicts) == list(GAMES[game].rules)
     assert "--time-limit" in verdicts["runs"].reason
 
 
 def test_a_skipped_rule_is_left_out_and_costs_no_other():
     terms = replace(TERMS, skipped=frozenset({"win", "runs"}))
     verdicts = judge("shutbox", 'print("You win!")', "", terms=terms)
-    assert named(PASSED, verdicts) == [
-        r for r in GAMES["shutbox"].rules() if r not in terms.skipped
-    ]
+    assert named(PASSED, verdicts) == [r for r in GAMES["shutbox"].rules if r not in terms.skipped]
 
 
 @pytest.mark.parametrize("rule", ["names", "table-survives", "play-again", "targets"])
 def test_a_rule_that_follows_on_from_others_passes_when_they_are_skipped(rule):
-    others = frozenset(GAMES["rwx"].rules()) - {rule}
+    others = frozenset(GAMES["rwx"].rules) - {rule}
     assert named(PASSED, judge("rwx", terms=replace(TERMS, skipped=others))) == [rule]
 
 
-def test_a_subclass_of_a_game_keeps_its_rules():
-    class Stricter(GAMES["shutbox"]):
-        def check_manners(self):
-            """It is polite."""
-
-    *rules, last = GAMES["shutbox"].rules()
-    assert list(Stricter.rules()) == [*rules, "manners", last]
+def test_a_rule_whose_test_proves_nothing_does_not_pass():
+    box = GAMES["shutbox"]
+    rulebook = Rulebook(box.title, box.own_name, box.reader.texts, box.new_player)
+    rulebook.rule("manners", "It is polite.")(lambda player: None)
+    with mock.patch.dict(GAMES, shutbox=rulebook):
+        verdicts = judge("shutbox")
+    assert list(verdicts) == ["runs", "manners", "exact-text"]
+    assert verdicts["manners"] == (NOT_CHECKED, "It was never put to the test.", "")

@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from helpers import is_gone, needs, needs_faketime
-from referee import terminal
+from referee import listening
 from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
-from referee.judging.trial import Game
 from referee.marking import Marker
 from referee.submissions import clock
 from referee.submissions.build import Setup
@@ -28,8 +27,8 @@ SHORT = {"shutbox": {"count-0-loses"}, "rwx": {"refusals"}}
 
 def judge(folder, game, command=PYTHON, only=None, terms=TERMS, real_time=False):
     if only is not None:
-        terms = replace(terms, skipped=frozenset(GAMES[game].rules()) - {"runs", *only})
-    return Marker(Game(GAMES[game]), Setup(command, real_time=real_time), terms).judge(folder)
+        terms = replace(terms, skipped=frozenset(GAMES[game].rules) - {"runs", *only})
+    return Marker(GAMES[game], Setup(command), replace(terms, real_time=real_time)).judge(folder)
 
 
 def with_habit(folder, game, habit, *changes):
@@ -43,7 +42,7 @@ def test_a_right_program_in_another_language_passes_every_rule(tmp_path, game, s
     # Every seed serves twice, as the clock's does within a second.
     seeded = f"open R, '>>runs'; srand(tell(R) >> 1); print R 1; close R; do './{script}' or die"
     result = judge(tmp_path, game, shlex.join(["exec", "perl", "-e", seeded]))
-    assert result.named(PASSED) == list(GAMES[game].rules())
+    assert result.named(PASSED) == list(GAMES[game].rules)
 
 
 NO_ECHO = """\
@@ -121,7 +120,8 @@ def test_a_sleeping_clock_seeded_program_is_judged_without_the_wait(tmp_path):
 def test_the_fast_clock_leaves_no_shared_memory(tmp_path):
     write_sample(tmp_path / "work", "shutbox")
     log = shlex.quote(str(tmp_path / "log"))
-    judge(tmp_path / "work", "shutbox", f"ls /dev/shm/*faketime*_$$ >>{log}; {PYTHON}", only=())
+    command = f"sleep 60; ls /dev/shm/*faketime*_$$ >>{log}; {PYTHON}"
+    judge(tmp_path / "work", "shutbox", command, only=())
     made = (tmp_path / "log").read_text().splitlines()
     assert len(made) == 2 and not any(map(os.path.exists, made))
 
@@ -191,8 +191,8 @@ def test_a_child_that_holds_the_terminal_does_not_hide_the_end(tmp_path):
 
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="only Linux tells a program's memory")
 def test_a_program_that_eats_memory_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(terminal, "MOST_MEMORY", 10**6)
-    monkeypatch.setattr(terminal, "GLANCE", 0.05)
+    monkeypatch.setattr(listening, "MOST_MEMORY", 10**6)
+    monkeypatch.setattr(listening, "GLANCE", 0.05)
     with_habit(tmp_path, "shutbox", "import signal; signal.pause()")
     assert "of memory" in judge(tmp_path, "shutbox").verdicts["runs"].reason
 

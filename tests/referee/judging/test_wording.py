@@ -14,8 +14,8 @@ from referee.games.rwx import texts as rwx
 from referee.games.shutbox import texts as box
 from referee.judging import meaning
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
-from referee.terminal import MOST_OUTPUT, End, Reply
-from stand_in import TERMS, judge, named
+from referee.listening import MOST_OUTPUT, Cue, End, Reply
+from stand_in import TERMS, judge, named, verdicts_on
 from variations import FAULTS, slips
 
 
@@ -36,7 +36,7 @@ def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
 
 
 def understood(game, printed):
-    lines = GAMES[game].reader().read(printed.encode()).lines
+    lines = GAMES[game].reader.read(printed.encode()).lines
     return [(line.text, *dict(line.values).values()) for line in lines if not line.is_untrue]
 
 
@@ -148,7 +148,7 @@ def test_loose_forgives_nothing_else(wrong):
 
 def outputs(game):
     """Bytes, pieces of the game's texts, and floods of either."""
-    texts = [text.written() for text in GAMES[game].TEXTS]
+    texts = [text.written() for text in GAMES[game].reader.texts]
     marks = ["\r", "\n", "\x1b[", "\x1b]", "1", " ", ":", "-", "R", "\ufdfa", "9" * 5000]
     pieces = st.binary(max_size=6) | st.sampled_from([*texts, *marks]).flatmap(
         lambda text: st.sampled_from([text, text.strip(), text[:-4]]).map(str.encode)
@@ -159,8 +159,6 @@ def outputs(game):
 
 class Babbler:
     """A program, and its terminal, that gives these replies whatever it is asked."""
-
-    has_fast_clock = True
 
     def __init__(self, replies):
         self.replies = iter(replies)
@@ -174,13 +172,10 @@ class Babbler:
     def type_line(self, _):
         pass
 
-    def listen(self, silence_needed, *_):
+    def listen(self, cue_of):
         reply = next(self.replies, Reply(b"", End.EXITED))
-        assert silence_needed(reply.output, True) <= silence_needed(reply.output, False)
+        assert cue_of(reply.output) in Cue
         return reply
-
-    def is_reading(self):
-        return True
 
     def status(self, _):
         return 0
@@ -200,7 +195,7 @@ def test_any_bytes_get_printable_verdicts_for_bounded_work(game, data):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(meaning, "near_match", counted)
-        verdicts = GAMES[game](Babbler(replies), TERMS).judge()
+        verdicts = verdicts_on(Babbler(replies), game)
     assert named(PASSED, verdicts) != list(verdicts)
     assert all((v.reason + v.dialogue).replace("\n", "").isprintable() for v in verdicts.values())
     # Counted, not timed: each comparison is of a short line, and their number is linear.

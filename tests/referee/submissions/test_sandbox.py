@@ -8,6 +8,7 @@ import venv
 import pytest
 
 from helpers import needs_faketime, needs_sandbox, read_until, referee, write_files
+from referee.submissions import clock
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import users_environment
 from tools.checkout import ROOT, TRANSCRIPTS
@@ -22,12 +23,12 @@ except OSError:
 """
 
 
-def attempt(folder, statement, is_sandboxed, python=sys.executable):
+def attempt(folder, statement, is_sandboxed, python=sys.executable, rate=clock.REAL):
     write_files(folder / "work", {"a.py": ATTEMPT.format(statement)})
     setup = Setup(f"'{python}' -S a.py", is_sandboxed=is_sandboxed)
     with (
         unpacked(folder / "work", setup) as work,
-        work.program("").start(users_environment()) as run,
+        work.program("").start(users_environment() | clock.settings(rate)) as run,
     ):
         return read_until(run, None).strip()
 
@@ -77,7 +78,7 @@ def test_an_interpreter_under_tmp_is_not_hidden(tmp_path):
 @needs_sandbox
 @needs_faketime
 def test_the_fast_clock_works_inside(tmp_path):
-    assert attempt(tmp_path, "time.sleep(600)", is_sandboxed=True) == "done"
+    assert attempt(tmp_path, "time.sleep(600)", True, rate=clock.FAST) == "done"
 
 
 @needs_sandbox

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers import is_gone, read_until
+from referee.listening import Timing
 from referee.terminal import PATIENCE, Terminal, wait_until
 from referee.transcripts.format import Malformed, parse
 from referee.transcripts.replay import Mismatch, replay
@@ -60,7 +61,7 @@ pass
 def run(folder, game, transcript=TRANSCRIPT, patience=PATIENCE, loose=False):
     (folder / "game.py").write_text(game)
     transcript = parse(transcript, PATH)
-    replay(transcript, script_of(transcript, folder), patience, loose)
+    replay(transcript, script_of(transcript, folder), Timing(patience), loose)
 
 
 def failure(*arguments, **options):

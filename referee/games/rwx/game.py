@@ -1,0 +1,265 @@
+"""One game of RWX with a program, noting each rule that it breaks on the way."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from referee.games.rwx.guesser import BITS, LAST_TRY, Guesser, hint_for, in_order, score_for
+from referee.games.rwx.texts import (
+    GUESS,
+    HINT,
+    LOST,
+    LOST_ANSWER,
+    NOT_DIGITS,
+    NOT_UNIQUE,
+    RIGHT,
+    RIGHT_ANSWER,
+    SCORED,
+    WRONG,
+)
+from referee.judging.dialogue import Dialogue
+from referee.judging.findings import Kind
+from referee.judging.sitting import Setback
+from referee.printable import last_lines, quoted
+
+BAD_GUESSES = {
+    **dict.fromkeys(["hello", "12", "1234", "abc", "12a", "-12"], NOT_DIGITS),
+    **dict.fromkeys(["122", "222", "121", "110"], NOT_UNIQUE),
+    "": NOT_DIGITS,
+}
+WINS, LOSSES = (RIGHT, SCORED, RIGHT_ANSWER), (LOST, LOST_ANSWER)
+REFUSALS = (NOT_DIGITS, NOT_UNIQUE)
+# What a guess can get. In other words, a text may sound like those that come after it here.
+REPLIES = (LOST, RIGHT, SCORED, LOST_ANSWER, RIGHT_ANSWER, HINT, WRONG, *REFUSALS)
+TEN_THOUSAND = re.compile(r"(?<![0-9])(?<![0-9][.,])10[, .']?000(?:[.,]0+)?(?![.,]?[0-9])")
+MOST_TRIES = 2 * LAST_TRY
+
+
+class Try(NamedTuple):
+    guess: str
+    hint: str
+    log: str  # the dialogue up to then
+
+
+class Win(NamedTuple):
+    score: Decimal | None  # as the program gives it, if it does
+    is_first_try: bool = False  # and rightly scored
+
+
+class GuessingGame:
+    def __init__(self, dialogue: Dialogue, guesser: Guesser, with_blunders: bool) -> None:
+        self.dialogue = dialogue
+        self.guesser = guesser
+        self.habits = guesser.habits
+        self.with_blunders = with_blunders
+        self.misses: list[Try] = []
+        self.guess = ""  # the latest
+        # Once it is over:
+        self.target = ""
+        self.win: Win | None = None
+
+    @property
+    def tries(self) -> int:
+        """With the latest guess."""
+        return len(self.misses) + 1
+
+    def is_won_on(self, tries: int) -> bool:
+        return bool(self.win) and self.tries == tries
+
+    def counting_rule(self, usual: str) -> str:
+        """A count that goes wrong only among refused guesses is the fault of the refusals."""
+        is_new_fault = self.with_blunders and not self.dialogue.findings.has_failed(usual)
+        return "refusals" if is_new_fault else usual
+
+    def play(self) -> None:
+        while not self.target:
+            if self.tries >= MOST_TRIES:
+                why = f"The game was not over after {MOST_TRIES} guesses."
+                raise self.dialogue.broken("guess-limit", why)
+            if self.with_blunders and self.tries <= 2:
+                self.blunder()
+            self.guess = self.guesser.guess()
+            try:
+                self.follow_guess()
+            except Setback:
+                if self.guess[0] == "0":
+                    self.habits.avoid_leading_zero()
+                raise
+
+    def blunder(self) -> None:
+        dialogue = self.dialogue
+        for blunder, refusal in BAD_GUESSES.items():
+            dialogue.answer(blunder)
+            what = f'"{blunder}"' if blunder else "An empty guess"
+            why = f"{what} must be refused, and cost no try."
+            dialogue.take(refusal, "refusals", why)
+            dialogue.confirm_guesses()
+            dialogue.finish(GUESS, "refusals", why)
+
+    def follow_guess(self) -> None:
+        self.dialogue.answer(self.guess)
+        said = self.dialogue.unread.says(*REPLIES)
+        if said and self.dialogue.unread.says(*REPLIES, in_any_words=False):
+            self.dialogue.confirm_guesses()
+        if self.is_first_try_win(said in WINS):
+            self.follow_first_try_win()
+        elif self.is_last_try_win():
+            self.follow_last_try_win()
+        elif said in WINS:
+            self.follow_win()
+        elif said in LOSSES:
+            self.follow_loss()
+        elif said in REFUSALS and self.is_repeated():
+            why = f"{self.guess} was guessed before, but it still counts."
+            raise self.dialogue.broken("guess-limit", why)
+        elif said in REFUSALS:
+            why = f"{self.guess} is three different digits, so it is a valid guess."
+            raise self.dialogue.broken("refusals", why)
+        else:
+            self.follow_hint()
+
+    def is_repeated(self) -> bool:
+        return any(self.guess == miss.guess for miss in self.misses)
+
+    # --- A wrong guess ---
+
+    def follow_hint(self) -> None:
+        dialogue, guess, tries = self.dialogue, self.guess, self.tries
+        if tries == LAST_TRY and dialogue.prompt is GUESS:
+            why = f"A wrong guess on try {LAST_TRY} gets no hint, and loses the game."
+            dialogue.broken(self.counting_rule("guess-limit"), why)
+            self.habits.last_try = MOST_TRIES
+        if not dialogue.unread.says(HINT):
+            raise self.lacks_a_hint()
+        repeated = dialogue.take_remark(WRONG, code=guess)
+        hint = dialogue.take(HINT, "hints", "").value("hint")
+        dialogue.confirm_guesses()
+        if repeated and repeated.value("code") != guess:
+            why = f"The guess was {guess}, but it says {repeated.value('code')}."
+            dialogue.broken("hints", why)
+        self.misses.append(Try(guess, hint, dialogue.conversation.log))
+        self.guesser.learn(guess, hint)
+        limit = "guess-limit" if dialogue.prompt is GUESS else self.counting_rule("guess-limit")
+        dialogue.finish(GUESS, limit, f"Only {tries} of the {LAST_TRY} tries have been used.")
+
+    def lacks_a_hint(self) -> Setback:
+        dialogue = self.dialogue
+        if self.tries >= LAST_TRY and dialogue.prompt is not GUESS:
+            why = f"A wrong guess on try {LAST_TRY} loses."
+            return dialogue.lacks(LOST, self.counting_rule("guess-limit"), why)
+        if self.is_repeated():
+            return dialogue.lacks(HINT, "guess-limit", "A guess made before still counts.")
+        return dialogue.lacks(HINT, "hints", "A wrong guess gets a hint.")
+
+    def follow_loss(self) -> None:
+        dialogue, tries = self.dialogue, self.tries
+        if tries != self.habits.last_try:
+            why = f"The game was lost on try {tries}, but it allows {LAST_TRY}."
+            dialogue.broken(self.counting_rule("guess-limit"), why)
+            if not self.with_blunders:
+                self.habits.last_try = tries
+        if dialogue.unread.set_aside(HINT):
+            dialogue.broken("guess-limit", "The wrong guess that loses the game gets no hint.")
+        for line in dialogue.unread.set_aside(WRONG):
+            dialogue.wording.extra(line)
+        dialogue.take_remark(LOST)
+        answer = dialogue.take(LOST_ANSWER, "guess-limit", "A lost game shows the target.")
+        self.review_hints(answer.value("code"))
+        if self.guess == self.target and tries < LAST_TRY:
+            dialogue.broken("guess-limit", f"{self.guess} was right on try {tries}, which wins.")
+
+    def review_hints(self, target: str) -> None:
+        self.target = target
+        if target not in BITS:
+            why = f"The target was {target}, which is not three different digits."
+            self.dialogue.broken("targets", why)
+            return
+        for guess, hint, log in self.misses:
+            earned = hint_for(guess, target)
+            self.habits.note(earned, in_order(hint))
+            if in_order(hint) != earned or guess == target:
+                prize = "a win" if guess == target else f"the hint {earned}"
+                why = f"The target was {target}, so {guess} earns {prize}, not {quoted(hint)}."
+                shown = last_lines(log.rpartition("\n")[0], 3)
+                self.dialogue.note(Kind.FAULT, "hints", why, shown)
+
+    # --- A right guess ---
+
+    def follow_win(self) -> None:
+        dialogue, guess = self.dialogue, self.guess
+        if dialogue.unread.set_aside(WRONG):
+            dialogue.broken("hints", f"It calls {guess} both incorrect and correct.")
+        for line in dialogue.unread.set_aside(HINT):
+            dialogue.wording.extra(line)
+        dialogue.take_remark(RIGHT)
+        answer = dialogue.take_remark(RIGHT_ANSWER, code=guess)
+        self.review_hints(answer.value("code") if answer else guess)
+        if self.target != guess and self.target in BITS:
+            dialogue.broken("hints", f"The target was {self.target}, so {guess} is no win.")
+        self.win = Win(self.follow_score())
+
+    def follow_score(self) -> Decimal | None:
+        dialogue, tries, earned = self.dialogue, self.tries, score_for(self.tries)
+        if not (line := dialogue.take_if_said(SCORED)):
+            why = "A win gives its score."
+            setback = dialogue.lacks(SCORED, "score", why, tries=str(tries), score=str(earned))
+            if not dialogue.prompt:
+                raise setback
+            dialogue.findings.doubt("score", str(setback))
+            return None
+        counted, score = int(line.value("tries")), Decimal(line.value("score"))
+        if (counted, score) != (tries, earned) and tries <= LAST_TRY:
+            why = f"That took {tries} valid guesses and scores {earned}"
+            dialogue.broken(
+                self.counting_rule("score"), f"{why}, but it says {counted} and {score}."
+            )
+        return score
+
+    def is_first_try_win(self, sounds_like_a_win: bool) -> bool:
+        """It may be in any words."""
+        if self.tries != 1 or self.is_going_on():
+            return False
+        if sounds_like_a_win or self.gives_10000():
+            return True
+        is_no_win = self.dialogue.unread.says(*LOSSES, HINT, WRONG, *REFUSALS)
+        is_at_a_known_prompt = self.dialogue.unread.is_surely_asking
+        return is_at_a_known_prompt and not is_no_win
+
+    def is_going_on(self) -> bool:
+        """Or has crashed: in either case the game is not over."""
+        return self.dialogue.prompt is GUESS or bool(self.dialogue.conversation.mishap())
+
+    def gives_10000(self) -> bool:
+        return any(TEN_THOUSAND.search(line.words) for line in self.dialogue.unread.lines.values())
+
+    def stated_score(self) -> Decimal | None:
+        lines = self.dialogue.unread.set_aside(SCORED)
+        return Decimal(lines[0].value("score")) if lines else None
+
+    def follow_first_try_win(self) -> None:
+        score = self.stated_score()
+        if score is None and self.gives_10000():
+            score = score_for(1)
+        if score != score_for(1):
+            says = "it does not say so" if score is None else f"it says {score}"
+            why = f"A win on the first try scores 10000, but {says}."
+            self.dialogue.broken(self.counting_rule("first-try"), why)
+        self.dialogue.unread.set_aside_all_but_the_prompt()
+        self.target, self.win = self.guess, Win(score, is_first_try=score == score_for(1))
+
+    def is_last_try_win(self) -> bool:
+        """A 23rd guess that fits every hint was right, unless the program shows another target."""
+        if self.tries != LAST_TRY or self.is_going_on() or self.dialogue.unread.says(HINT):
+            return False
+        targets = self.dialogue.unread.values(LOST_ANSWER, "code")
+        return self.guesser.may_be_right(self.guess) and targets in ([], [self.guess])
+
+    def follow_last_try_win(self) -> None:
+        """It may win or lose, in any words. If it gives a score, that is the lowest."""
+        score = self.stated_score()
+        if score not in (None, score_for(LAST_TRY)):
+            self.dialogue.broken("score", f"No win scores less than 1000.00, but it says {score}.")
+        self.dialogue.unread.set_aside_all_but_the_prompt()
+        self.target, self.win = self.guess, Win(score)

@@ -1,0 +1,124 @@
+"""One game of Shut the Box with a program, noting each rule that it breaks on the way."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from referee.games.shutbox.model import FULL_BOX, HIGH, Box, Picks, drawn, listed, moves
+from referee.games.shutbox.texts import BOX, COUNT, LOSS, PICK, ROLL, WAITS, WIN
+from referee.judging.dialogue import Dialogue
+from referee.judging.findings import Kind
+from referee.judging.meaning import Text
+from referee.judging.results import RUNS
+from referee.listening import End
+from referee.printable import quoted
+
+
+class Roll(NamedTuple):
+    high: Box  # which of 7, 8 and 9 were open
+    total: int
+    log: str  # the dialogue up to then
+
+
+class BoxGame:
+    def __init__(self, dialogue: Dialogue) -> None:
+        self.dialogue = dialogue
+        self.box = FULL_BOX
+        self.roll = 0  # the latest
+        self.rolls: list[Roll] = []  # all that were made while we were in step with it
+        self.is_asking = False  # for a count
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.is_asking and not moves(self.box, self.roll)
+
+    def follow_turn(self, why: str) -> None:
+        """The box, the roll and the question."""
+        dialogue, unread = self.dialogue, self.dialogue.unread
+        has_ended = self.box != FULL_BOX and unread.says(LOSS, WIN, in_any_words=False)
+        if has_ended and drawn(self.box) not in unread.values(BOX, "levers"):
+            raise dialogue.lacks(BOX, "levers", why, levers=drawn(self.box))
+        self.expect_box("levers", why)
+        self.roll = int(dialogue.take(ROLL, "levers", "Each turn rolls the dice.").value("roll"))
+        if not dialogue.astray:
+            self.rolls.append(Roll(self.box & HIGH, self.roll, dialogue.conversation.log))
+        self.is_asking = True
+        dialogue.finish(COUNT, WAITS, "It must ask after every roll, even if no move is possible.")
+
+    def expect_box(self, rule: str, why: str) -> None:
+        """A wrong picture need not end the game, but nothing else is blamed until it is right."""
+        dialogue, wanted = self.dialogue, drawn(self.box)
+        is_first = self.box == FULL_BOX
+        line = dialogue.take_if_said(BOX, is_first, levers=wanted)
+        if not line:
+            setback = dialogue.lacks(BOX, rule, why, levers=wanted)
+            if setback.cause == RUNS or not dialogue.unread.says(ROLL, WIN):
+                raise setback
+            dialogue.astray = None if is_first else setback.cause
+            return
+        levers = line.value("levers")
+        has_the_right_levers = levers.replace("-", "").replace("0", "") == wanted.replace("-", "")
+        if has_the_right_levers:
+            dialogue.confirm_guesses()
+        if levers == wanted:
+            dialogue.astray = None
+            return
+        setback = dialogue.broken(rule, f"{why} The box should be {wanted}, not {levers}.")
+        if not has_the_right_levers:
+            dialogue.astray = setback.cause
+
+    def give_count(self, count: int) -> None:
+        self.is_asking = False
+        self.dialogue.answer(count)
+
+    def pick(self, picks: Picks, rule: str, why: str = "") -> None:
+        why = why or f"The count was {len(picks)}, so it must ask for that many levers."
+        self.give_count(len(picks))
+        for lever in picks:
+            self.dialogue.finish(PICK, rule, why)
+            self.dialogue.answer(lever)
+
+    def shut(self, picks: Picks) -> None:
+        """Make a legal move."""
+        dialogue = self.dialogue
+        self.pick(picks, "levers")
+        self.box -= set(picks)
+        if self.box:
+            self.follow_turn(f"Flipping {listed(picks)} was a legal move.")
+            return
+        why = "The last lever was shut, which shows the box and wins."
+        is_left_open = dialogue.prompt is COUNT and not dialogue.unread.says(WIN, LOSS)
+        self.expect_box("levers" if is_left_open else "win", why)
+        self.expect_ending(WIN, "win", why)
+
+    def expect_ending(self, ending: Text, rule: str, why: str) -> None:
+        """After it a program may exit, wait, offer another game or start one, but not go on."""
+        dialogue, unread = self.dialogue, self.dialogue.unread
+        opposite = LOSS if ending is WIN else WIN
+        dialogue.take(ending, rule, why)
+        unread.set_aside(ending)
+        for line in unread.candidates(opposite).values():
+            if len(line.words.split()) <= 4:  # and so is no goodbye that mentions winning
+                raise dialogue.broken(rule, f"{why} It also printed {quoted(line.raw)}.")
+        is_new_game = dialogue.prompt is COUNT and drawn(FULL_BOX) in unread.values(BOX, "levers")
+        if unread.is_surely_asking and not is_new_game:
+            raise dialogue.broken(rule, f"{why} It says so, but then the game goes on.")
+        dialogue.suspect(opposite, rule)
+        dialogue.finish_game(rule, why)
+        dialogue.note(Kind.HELD, rule)
+
+    def pick_no_lever(self, lever: int) -> bool:
+        """It may lose, ask again in any words, or even crash. Returns whether that was clear."""
+        dialogue = self.dialogue
+        self.pick([lever], "levers")
+        unread = dialogue.unread
+        has_lost = unread.says(LOSS)
+        if dialogue.conversation.end not in (End.WAITS, End.EXITED) and not has_lost:
+            raise dialogue.lacks(LOSS, "lever-range", "")
+        rolls = unread.values(ROLL, "roll")
+        has_complained = has_lost or unread.strangers()
+        has_rolled = bool(rolls) and dialogue.prompt is COUNT and not has_complained
+        if unread.says(WIN, in_any_words=False) or (has_rolled and str(lever) not in rolls):
+            why = f"There is no lever {lever}, but picking it counted as a move."
+            raise dialogue.broken("lever-range", why)
+        return not has_rolled  # the same roll again may be the same turn, or a new one by chance

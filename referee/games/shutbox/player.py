@@ -1,0 +1,88 @@
+"""Playing game after game of Shut the Box, each a new run of the program, to reach a test."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Optional
+
+from referee.games.shutbox.game import BoxGame
+from referee.games.shutbox.model import Box, Picks, best_move, listed
+from referee.games.shutbox.rolls import Rolls
+from referee.judging.runs import Attempts, Runs, never_varies
+from referee.submissions import clock
+
+Strategy = Callable[[Box, int], Optional[Picks]]  # the picks for a roll, if it suits
+
+MOST_GAMES = 400
+STALE_GAMES = 8  # with the same first roll, after which the clock is given time to tick
+
+
+class BoxPlayer:
+    def __init__(self, runs: Runs) -> None:
+        self.runs = runs
+        self.findings = runs.sitting.findings
+        self.rolls = Rolls()
+        self.first_rolls: list[int] = []  # since the clock last ticked
+        self.game: BoxGame  # the latest
+
+    def begin_game(self) -> BoxGame:
+        if len(self.first_rolls) >= STALE_GAMES and len(set(self.first_rolls[-STALE_GAMES:])) == 1:
+            self.first_rolls = []
+            self.runs.sitting.let_the_clock_tick()
+        self.game = BoxGame(self.runs.start())
+        self.game.follow_turn("A game starts with every lever open.")
+        self.first_rolls.append(self.game.roll)
+        return self.game
+
+    def shut(self, picks: Picks) -> None:
+        self.game.shut(picks)
+        self.runs.setbacks = 0
+
+    def attempts(self, goal: str, most: int = MOST_GAMES) -> Attempts:
+        if self.findings.has_failed("rolls-vary"):  # so there is no point in playing many games
+            self.runs.last_setback, self.first_rolls = "rolls-vary", []
+            most = min(most, 2)
+        return Attempts(self.runs, most, goal)
+
+    def find_turn(self, wanted: Strategy, most_games: int = MOST_GAMES) -> Picks:
+        """Play well until a turn suits. Returns the picks that are wanted there.
+
+        Only the last pick may be shut, since a program may lose at once on a shut lever.
+        """
+
+        def search_one_game() -> Picks | None:
+            game = self.begin_game()
+            while game.box:
+                picks = wanted(game.box, game.roll)
+                if picks and game.box.issuperset(picks[:-1]):
+                    return picks
+                if not (move := best_move(game.box, game.roll)):
+                    break
+                self.shut(move)
+            return None
+
+        return self.attempts("find a roll that suits", most_games).first_success(search_one_game)
+
+    def attempts_for_dice(self, goal: str) -> Attempts:
+        """All tests share MOST_GAMES of these, on which the chance of a false alarm depends."""
+        attempts = self.attempts(goal)
+        attempts.made = len(self.rolls.games)
+        return attempts
+
+    def play_for_dice(self, strategy: Strategy = best_move) -> None:
+        """Always the same moves, so the same seed gives the very same game."""
+        game = self.begin_game()
+        try:
+            while game.box and (move := strategy(game.box, game.roll)):
+                self.shut(move)
+        finally:
+            self.keep_rolls(game)
+
+    def keep_rolls(self, game: BoxGame) -> None:
+        # A game that a fault cut short is too likely to come again by chance to prove anything.
+        is_whole = (game.is_stuck or not game.box) and not game.dialogue.astray
+        self.rolls.add(game.rolls, is_whole or self.runs.sitting.rate == clock.REAL)
+        if is_whole and never_varies(self.rolls.games, self.runs.sitting):
+            totals = listed(self.rolls.games[0])
+            why = f"Every run rolls the same: {totals}. Give the generator no fixed seed."
+            raise game.dialogue.broken("rolls-vary", why)

@@ -1,0 +1,95 @@
+"""Typing answers to one run of a game, and hearing each whole reply."""
+
+from __future__ import annotations
+
+import re
+import time
+
+from referee.judging import mishaps
+from referee.judging.meaning import USUAL_REPLY, Speech, by_gist
+from referee.judging.sitting import Sitting
+from referee.judging.wording import shape
+from referee.listening import Cue, End, Listener
+from referee.printable import last_lines
+from referee.terminal import Terminal
+
+MOST_ASIDES = 3  # in one reply
+PRESS_ENTER = re.compile(r"(?i)(?<!and )(?<!then )\b(press|hit)\b.*\b(enter|return|key)\b")
+
+
+class Conversation:
+    def __init__(self, terminal: Terminal, sitting: Sitting) -> None:
+        self.terminal = terminal
+        self.sitting = sitting
+        self.listener = Listener(terminal, sitting.timing)
+        self.log = ""  # the last few thousand characters that the terminal showed
+        self.answers = 0
+        self.typed: str | None = None
+        # The last reply:
+        self.output = b""
+        self.end = End.WAITS
+        self.status: int | None = None
+
+    def reply_to(self, typed: str | None) -> Speech:
+        """Type at the prompt, or with None just listen. Asides are answered on the way."""
+        self.output = b""
+        self.exchange(typed)
+        self.typed = typed
+        for _ in range(MOST_ASIDES):
+            if (answer := self.answer_to_an_aside()) is None:
+                break
+            self.exchange(answer)
+        if typed is not None:
+            self.answers += 1
+        if self.end is End.EXITED:
+            self.status = self.terminal.status(1)
+            return self.sitting.reader.read(mishaps.before_the_trace(self.output))
+        return self.sitting.reader.read(self.output)
+
+    def answer_to_an_aside(self) -> str | None:
+        """For a wait for Enter, or a question before the game."""
+        lines, last, _ = self.sitting.reader.read(self.output)
+        if self.end is not End.WAITS or last.is_exact or not last.raw:
+            return None
+        if self.sitting.wording.meanings(last):
+            return None
+        if PRESS_ENTER.search(last.words):
+            return ""
+        is_first_prompt = last.text is self.sitting.reader.prompts[0]
+        has_begun = self.typed is not None or is_first_prompt or any(each.values for each in lines)
+        is_asked_again = sum(shape(line).startswith(shape(last)) for line in lines) > 1
+        return None if has_begun or is_asked_again else "y"
+
+    def exchange(self, typed: str | None) -> None:
+        self.sitting.timing.check_deadline()
+        start = time.monotonic()
+        if typed is not None:
+            self.terminal.type_line(typed)
+            self.log += typed + "\n"
+        output, self.end = self.listener.listen(self.cue)
+        self.sitting.note_reply(self.end, time.monotonic() - start)
+        if self.end is End.FLOOD:
+            output = output[:USUAL_REPLY]
+        self.output += b"\n" + output if self.output else output
+        self.log = (self.log + output.decode(errors="replace"))[-4000:]
+
+    def cue(self, output: bytes) -> Cue:
+        reader = self.sitting.reader
+        lines, last, _ = reader.read(output[-USUAL_REPLY:])
+        if last.text and last.raw == last.text.template and last.is_prompt:
+            return Cue.PROMPT
+        for ending in reader.endings:
+            if any(line.text is ending or by_gist(line, ending) for line in lines):
+                return Cue.ENDING
+        return Cue.UNKNOWN
+
+    def mishap(self) -> str:
+        """How the program crashed or hung, if it did."""
+        return mishaps.mishap(self.output, self.end, self.status)
+
+    def passed_over_the_answer(self) -> bool:
+        """As scanf does with an empty line. The prompt then still stands."""
+        return self.typed == "" and self.end is End.WAITS and not self.output.strip()
+
+    def shown(self) -> str:
+        return last_lines(self.log)

@@ -1,0 +1,90 @@
+"""The one record of what was seen of a program, and the one way from it to verdicts."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Verdict, blocked_by
+
+EXACT_TEXT = "exact-text"  # the rule that every slip belongs to
+UNTESTED = "It was never put to the test."
+UNPROVED = "It asks in words of its own, and the referee could not be sure what they ask for."
+
+
+class Kind(Enum):
+    HELD = auto()  # the rule was put to the test, and kept
+    FAULT = auto()
+    DOUBT = auto()  # the rule cannot pass, though it was not seen to be broken
+    SLIP = auto()
+    SPACING = auto()  # a slip that --loose forgives
+
+
+class Finding(NamedTuple):
+    kind: Kind
+    rule: str
+    words: str = ""
+    dialogue: str = ""  # the lines that show a fault
+    guesses: frozenset[Hashable] = frozenset()  # it counts only if all of these are proved
+    unless: str = ""  # a rule whose own failure would explain it
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.by_rule: dict[str, list[Finding]] = defaultdict(list)
+        self.proved: set[Hashable] = set()  # guesses at what the program's own words mean
+
+    def add(self, finding: Finding) -> None:
+        """Of the faults or doubts that would count alike, only the first is kept."""
+        earlier = self.by_rule[finding.rule]
+        if finding.kind not in (Kind.SLIP, Kind.SPACING):
+            grounds = finding.kind, finding.guesses, finding.unless
+            if any(grounds == (each.kind, each.guesses, each.unless) for each in earlier):
+                return
+        earlier.append(finding)
+
+    def held(self, rule: str) -> None:
+        self.add(Finding(Kind.HELD, rule))
+
+    def fault(self, rule: str, why: str, dialogue: str = "") -> None:
+        self.add(Finding(Kind.FAULT, rule, why, dialogue))
+
+    def doubt(self, rule: str, why: str) -> None:
+        self.add(Finding(Kind.DOUBT, rule, why))
+
+    def has_failed(self, rule: str) -> bool:
+        return verdict_on(rule, self).outcome is FAILED
+
+
+def verdicts(findings: Findings, rules: Iterable[str]) -> dict[str, Verdict]:
+    return {rule: verdict_on(rule, findings) for rule in rules}
+
+
+def verdict_on(rule: str, findings: Findings) -> Verdict:
+    """A sure fault fails. Otherwise a rule passes only if it held, and nothing casts doubt."""
+    noted = findings.by_rule.get(rule, [])
+    sure = [finding for finding in noted if finding.guesses <= findings.proved]
+    faults = [finding for finding in sure if finding.kind is Kind.FAULT]
+    for fault in faults:
+        if not (fault.unless and findings.has_failed(fault.unless)):
+            return Verdict(FAILED, fault.words.strip(), fault.dialogue)
+    if slips := [finding for finding in sure if finding.kind in (Kind.SLIP, Kind.SPACING)]:
+        return Verdict(FAILED, list_of(slips))
+    if faults:
+        return Verdict(NOT_CHECKED, blocked_by(faults[0].unless))
+    if doubts := [finding for finding in sure if finding.kind is Kind.DOUBT]:
+        return Verdict(NOT_CHECKED, doubts[0].words, doubts[0].dialogue)
+    if any(finding.kind is Kind.FAULT for finding in noted):
+        return Verdict(NOT_CHECKED, UNPROVED)
+    if any(finding.kind is Kind.HELD for finding in sure):
+        return Verdict(PASSED)
+    return Verdict(NOT_CHECKED, UNPROVED if any(f.kind is Kind.HELD for f in noted) else UNTESTED)
+
+
+def list_of(slips: list[Finding]) -> str:
+    count = "There is 1 slip" if len(slips) == 1 else f"There are {len(slips)} slips"
+    is_spacing = all(slip.kind is Kind.SPACING for slip in slips)
+    advice = " Only the spacing differs, which --loose forgives." if is_spacing else ""
+    return "\n".join([f"{count} of wording.{advice}", *(slip.words for slip in slips)])

@@ -1,0 +1,130 @@
+"""A game as an exercise: its rules, and the test of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Generic, Protocol, TypeVar
+
+from referee.judging import pace
+from referee.judging.exercise import Announce, Terms
+from referee.judging.findings import EXACT_TEXT, Findings
+from referee.judging.meaning import Reader, Text
+from referee.judging.results import RUNS
+from referee.judging.runs import MOST_SETBACKS, Attempts, Runs
+from referee.judging.sitting import Setback, Sitting, Unreached
+from referee.listening import OutOfTime
+from referee.printable import quoted
+from referee.submissions.build import Submission
+from referee.submissions.program import Program
+
+
+class Player(Protocol):
+    """What a game's tests play with. One is made for each sitting."""
+
+    def begin_game(self) -> object:
+        """Play as far as the first prompt."""
+
+
+P = TypeVar("P", bound=Player)
+
+
+class Rulebook(Generic[P]):
+    """Every game has the rules `runs` and `exact-text`. It adds its own with `rule`."""
+
+    def __init__(
+        self,
+        title: str,
+        own_name: str,
+        texts: Sequence[Text],
+        player: Callable[[Runs], P],
+        free_spacing: bool = False,  # of blank lines, indentation and runs of spaces
+    ) -> None:
+        self.title = title
+        self.own_name = own_name
+        self.reader = Reader(texts)
+        self.new_player = player
+        self.free_spacing = free_spacing
+        self.statements: dict[str, str] = {}
+        self.tests: dict[str, Callable[[P], None]] = {}
+
+    def rule(
+        self, name: str, statement: str
+    ) -> Callable[[Callable[[P], None]], Callable[[P], None]]:
+        """Decorates a rule's test. The rule passes only if the test notes that it held."""
+
+        def add(test: Callable[[P], None]) -> Callable[[P], None]:
+            self.statements[name], self.tests[name] = statement, test
+            return test
+
+        return add
+
+    @property
+    def rules(self) -> dict[str, str]:
+        return {
+            RUNS: "It starts, and never hangs, crashes or floods its output.",
+            **self.statements,
+            EXACT_TEXT: "Every line and prompt is exactly as described.",
+        }
+
+    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Findings:
+        sit = partial(self.sit, submission.program(self.own_name), terms, announce)
+        return pace.findings_from(sit, terms)
+
+    def sit(self, program: Program, terms: Terms, announce: Announce, plan: pace.Plan) -> Sitting:
+        sitting = Sitting(self.reader, terms, plan.rate, self.free_spacing)
+        if plan.gives_up_if_slow:
+            sitting.give_up_if_slow()
+        runs = Runs(program, sitting)
+        player = self.new_player(runs)
+        tests = {name: partial(test, player) for name, test in self.tests.items()}
+        tests[EXACT_TEXT] = partial(check_every_text_was_heard, sitting)
+        order = [name for name in tests if name not in terms.skipped]
+        order.sort(key=lambda name: name not in plan.suspects.values())
+        try:
+            if RUNS not in terms.skipped:
+                announce(RUNS)
+            obstacle = self.put_to_the_test(RUNS, partial(check_it_starts, player, runs), runs)
+            for name in order:
+                if plan.is_settled_by(sitting.findings):
+                    break
+                announce(name)
+                if obstacle:
+                    sitting.findings.doubt(name, obstacle)
+                else:
+                    self.put_to_the_test(name, tests[name], runs)
+        finally:
+            runs.restore_files()
+        return sitting
+
+    def put_to_the_test(self, rule: str, test: Callable[[], None], runs: Runs) -> str | None:
+        """A test that is cut short leaves its rule in doubt, for the reason that this returns."""
+        sitting, reason = runs.sitting, None
+        runs.setbacks, runs.last_setback = 0, None
+        try:
+            test()
+        except Setback as setback:
+            runs.abandon(setback)
+            reason = str(setback)
+        except Unreached as unreached:
+            reason = str(unreached)
+        except OutOfTime:
+            runs.stop()
+            reason = sitting.terms.out_of_time()
+        if reason:
+            sitting.findings.doubt(rule, reason)
+        for failed in filter(sitting.findings.has_failed, self.rules):
+            sitting.found_by.setdefault(failed, rule)
+        return reason
+
+
+def check_it_starts(player: Player, runs: Runs) -> None:
+    Attempts(runs, MOST_SETBACKS, "start").first_success(player.begin_game)
+    runs.sitting.findings.held(RUNS)
+
+
+def check_every_text_was_heard(sitting: Sitting) -> None:
+    for text in sitting.reader.texts:
+        if text not in sitting.wording.heard and text.rule not in sitting.terms.skipped:
+            raise Unreached(f"No game got as far as {quoted(text.written())}.")
+    sitting.findings.held(EXACT_TEXT)

@@ -1,0 +1,91 @@
+"""The lines of one reply that a game's rules have yet to account for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from referee.judging.meaning import Line, Speech, Text, by_gist, letters_of
+from referee.judging.wording import Wording, shape
+
+
+class Unread:
+    def __init__(self, speech: Speech, is_waiting: bool, wording: Wording) -> None:
+        self.wording = wording
+        self.lines = dict(enumerate(speech.lines))  # by place
+        self.prompt_place = speech.last_place if is_waiting else None
+        self.prompt: Text | None = None  # if it waits at one of the game's
+        if self.prompt_place is not None:
+            asked = self.lines[self.prompt_place] = self.as_a_prompt(speech.last)
+            self.prompt = asked.text if asked.is_prompt else None
+
+    def as_a_prompt(self, line: Line) -> Line:
+        """What own words have proved to ask for counts for more than what they sound like."""
+        if line.is_near or not (meanings := self.wording.meanings(line)):
+            return line
+        return line.reworded(next(iter(meanings)) if len(meanings) == 1 else None)
+
+    @property
+    def own_prompt(self) -> Line | None:
+        """The line that it waits at, if that is in words of its own."""
+        asked = None if self.prompt_place is None else self.lines.get(self.prompt_place)
+        return asked if asked and not asked.is_near else None
+
+    @property
+    def is_surely_asking(self) -> bool:
+        """Whether it waits at one of the game's prompts, and not just at what sounds like one."""
+        own = self.own_prompt
+        return bool(self.wording.meanings(own) if own else self.prompt)
+
+    def says(self, *texts: Text, in_any_words: bool = True) -> Text | None:
+        """The first of these that the reply holds. Other words count only if none is near."""
+        near = [line.text for line in self.lines.values()]
+        for text in texts:
+            if text in near:
+                return text
+        return next((text for text in texts if in_any_words and self.candidates(text)), None)
+
+    def candidates(self, text: Text) -> dict[int, Line]:
+        if near := {place: line for place, line in self.lines.items() if line.text is text}:
+            return near
+        guesses = {place: by_gist(line, text) for place, line in self.lines.items()}
+        return {place: line for place, line in guesses.items() if line}
+
+    def values(self, text: Text, name: str) -> list[str]:
+        return [line.value(name) for line in self.candidates(text).values()]
+
+    def strangers(self) -> list[Line]:
+        """The lines that may stand in for a missing one."""
+        unknown = (line for line in self.lines.values() if line.words and not line.text)
+        return [line for line in unknown if not self.wording.slips.is_habit(shape(line))]
+
+    def other_meaning(self, texts: Sequence[Text]) -> Line | None:
+        """A line that says something else. A prompt may come after anything."""
+        decisive = [text for text in texts if text.is_decisive and not text.is_prompt]
+        strangers = self.strangers()
+        others = [line for line in self.lines.values() if line.text in decisive]
+        others += [line for line in strangers if any(by_gist(line, text) for text in decisive)]
+        if not strangers:
+            others += [line for line in self.lines.values() if line.is_prompt]
+        return next(iter(others), None)
+
+    def went_past(self, prompt: Text) -> bool:
+        """Whether it printed the prompt, but did not wait there."""
+        earlier = (line for place, line in self.lines.items() if place != self.prompt_place)
+        return any(prompt.letters in letters_of(line.words) for line in earlier)
+
+    def set_aside(self, *texts: Text) -> list[Line]:
+        """Any lines that are these texts, for the caller to judge."""
+        places = [place for place, line in self.lines.items() if line.text in texts]
+        return [self.lines.pop(place) for place in places]
+
+    def set_aside_all_but_the_prompt(self) -> list[Line]:
+        end = self.prompt_place
+        places = [place for place in self.lines if end is None or place < end]
+        return [self.lines.pop(place) for place in places]
+
+    def set_aside_welcome(self, start: int) -> None:
+        """All before the game's first line, but for a value that the game gives nowhere else."""
+        later = {line.text for place, line in self.lines.items() if place >= start}
+        for place, line in list(self.lines.items()):
+            if place < start and (line.text in later or not line.values):
+                del self.lines[place]

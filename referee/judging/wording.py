@@ -1,0 +1,100 @@
+"""The second step, exactness: how one program words a game's texts."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from referee.judging.meaning import Line, Text
+from referee.judging.slips import Slips, squeezed
+from referee.printable import quoted
+
+LEAST_LIKENESS = 55  # in percent, for a line to be a changed line of a banner
+
+
+def shape(line: Line) -> str:
+    """What lines have in common when one statement printed them with different values."""
+    return re.sub(r"\b[RWX]+\b|[\W\d_]+", "", line.words)
+
+
+def from_first_sight(raw: str) -> str:
+    """A game's first line, less the clearing of the screen that comes before it."""
+    return re.sub(r"^(?:\x1b\[[0-9;]*[HJ]|\x1bc|\f)+", "", raw)
+
+
+class Wording:
+    def __init__(self, slips: Slips) -> None:
+        self.slips = slips
+        self.heard: set[Text] = set()  # in any words
+        self.known: set[Text] = set()  # in words that surely mean them
+        self.own_prompts: dict[str, set[Text]] = defaultdict(set)  # what each shape has asked for
+
+    def learn(self, own_words: str, prompt: Text) -> None:
+        self.own_prompts[own_words].add(prompt)
+        self.known.add(prompt)
+
+    def meanings(self, line: Line) -> set[Text]:
+        """The prompts that these words of the program's own have proved to be."""
+        return self.own_prompts.get(shape(line), set())
+
+    def may_ask(self, line: Line, prompt: Text) -> bool:
+        """Own words may be any prompt, unless the program has other words for this one."""
+        meanings = self.meanings(line)
+        return not meanings or prompt in meanings or prompt not in self.known
+
+    def compare(self, line: Line) -> None:
+        """A line against its own text and values, so that a wrong value is no slip."""
+        assert line.text
+        expected = line.text.template.format_map(dict(line.values))
+        if expected != line.raw:
+            cut = line.text.cut_values(line.words)
+            rest = re.sub(r"[\d\s]+", "", cut[1] if cut else line.words)
+            form = rest, "\x1b" in line.raw, line.raw.endswith("\n")
+            self.slips.differs(line.text, form, expected, line.raw)
+
+    def extra(self, line: Line) -> None:
+        self.slips.extra(shape(line), line.raw)
+
+    def compare_block(self, expected: Sequence[str], lines: Sequence[Line]) -> None:
+        """Lines with no meaning of their own, such as a banner. What comes before them is free."""
+        lines = [line for line in lines if line.raw.strip(" \t\n")]
+        if [line.raw for line in lines] == expected:
+            return
+        partners = partners_of(expected, lines)
+        if not partners:
+            remark = f" and the {len(expected) - 1} lines after it"
+            self.slips.missing(expected[0], expected[0], remark)
+            return
+        for index, text in enumerate(expected):
+            if index in partners:
+                raw = lines[partners[index]].raw
+                raw = from_first_sight(raw) if index == 0 else raw
+                self.slips.differs(text, raw, text, raw)
+            else:
+                self.slips.add(text, "missing", f"     missing: {quoted(text)}")
+        for place in range(min(partners.values()), len(lines)):
+            if place not in partners.values():
+                self.extra(lines[place])
+
+
+def partners_of(expected: Sequence[str], lines: Sequence[Line]) -> dict[int, int]:
+    """Each expected line's place among the printed ones, if it has one."""
+    wanted, printed = list(map(squeezed, expected)), [squeezed(line.words) for line in lines]
+    partners: dict[int, int] = {}
+    for change, a, b, c, d in difflib.SequenceMatcher(None, wanted, printed).get_opcodes():
+        if change == "equal":
+            partners.update(zip(range(a, b), range(c, d)))
+            continue
+        for index in range(a, b):
+            likeness = {
+                place: fuzz.ratio(wanted[index].lower(), printed[place].lower())
+                for place in reversed(range(c, d))
+                if place not in partners.values()
+            }
+            if max(likeness.values(), default=0) >= LEAST_LIKENESS:
+                partners[index] = max(likeness, key=likeness.__getitem__)
+    return partners
