@@ -6,11 +6,14 @@ It is for tests of the rules and the wording. What depends on a real terminal is
 import builtins
 import os
 import queue
+import shlex
 import shutil
+import sys
 import tempfile
 import threading
 import traceback
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -18,6 +21,8 @@ from referee.games import GAMES
 from referee.judging.exercise import Terms
 from referee.judging.findings import verdicts
 from referee.listening import End, Reply
+from referee.marking import Marker
+from referee.submissions.build import Setup
 from variations import write_sample
 
 # The samples are seeded by counting their runs, so there is no clock to wait for.
@@ -118,6 +123,20 @@ def verdicts_on(program, game, terms=TERMS):
     with mock.patch("referee.judging.conversation.Listener", lambda terminal, timing: terminal):
         findings = rulebook.examine(submission, terms, lambda rule: None)
     return verdicts(findings, [rule for rule in rulebook.rules if rule not in terms.skipped])
+
+
+def only(game, *rules):
+    return replace(TERMS, skipped=frozenset(GAMES[game].rules) - {"runs", *rules})
+
+
+def marker_of(exercise, command=None, build=None, **terms):
+    """For real programs on a real terminal."""
+    return Marker(exercise, Setup(command, build), Terms(**{"time_limit": 300, **terms}))
+
+
+def judge_on_a_terminal(folder, game, *rules):
+    command = shlex.join([sys.executable, "-S", "game.py"])
+    return marker_of(GAMES[game], command, skipped=only(game, *rules).skipped).judge(folder)
 
 
 def named(outcome, verdicts):

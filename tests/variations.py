@@ -29,6 +29,8 @@ def write_sample(folder, game, *changes):
 
 PICK = 'int(input("Which lever to flip: "))'
 COUNT = 'int(input("How many levers to flip: "))'
+CHECK = "    if len(set(picks))"
+SHUTS_ALL = "    if box <= set(picks): break\n"
 PLACE = "len(table) < 5 or score > table[-1][1]"
 # The rules that fail, those that the fault puts out of reach, and the change.
 FAULTS = {
@@ -60,10 +62,24 @@ FAULTS = {
             "(sum(picks) < roll or count == 1 and picks != [roll])",
         ),
         (
-            "wrong-sum-loses asks-count-times",
+            "asks-count-times",
             "",
             "        picks.append",
             "        if sum(picks) > roll: break\n        picks.append",
+        ),
+        ("asks-count-times", "", CHECK, f"        if picks.count(picks[-1]) > 1: lose()\n{CHECK}"),
+        (
+            "wrong-sum-loses",
+            "",
+            "sum(picks) != roll",
+            "sum(picks) != roll and set(picks) != box",
+        ),
+        ("wrong-sum-loses lever-twice-loses shut-lever-loses", "", CHECK, SHUTS_ALL + CHECK),
+        (
+            "lever-twice-loses shut-lever-loses",
+            "",
+            CHECK,
+            SHUTS_ALL.replace(":", " and sum(picks) == roll:") + CHECK,
         ),
         ("lever-twice-loses", "", "len(set(picks)) < len(picks) or ", ""),
         ("asks-count-times", "", "count > 9", "count > len(box)"),
@@ -75,6 +91,8 @@ FAULTS = {
         ("one-die", "", "if box & {7, 8, 9}", "if box"),
         ("one-die", "", "box & {7, 8, 9}", "box & {8, 9}"),
         ("two-dice", "", "die() + die()", "random.randint(2, 12)"),
+        ("two-dice", "", "die() + die()", "sum(random.sample(range(1, 7), 2))"),
+        ("two-dice", "", "die() + die()", "max(die() + die(), 3)"),
         ("two-dice", "one-die", "randint(1, 6)", "randint(1, 5)"),
         ("one-die", "", "else die()", "else random.randrange(1, 6)"),
     ],
@@ -102,12 +120,16 @@ FAULTS = {
             "refusals",
             "",
             "        if len(guess) != 3",
-            "        while not guess: guess = input()\n        if len(guess) != 3",
+            "        while not guess: tries += 1; guess = input()\n        if len(guess) != 3",
         ),
         ("refusals", "", "digits from 0-9", "digits from 1-9"),
         ("names", "exact-text", " or not name.isalpha()", ""),
         ("names", "", "name in dict(table)", "False"),
         ("names", "", ".upper()", ""),
+        (
+            *("names", "", 'name: ").upper()', 'name: ")'),
+            *("append((name, score))", "append((name.upper(), score))"),
+        ),
         ("table first-try", "table-survives", "-row[1]", "row[1]"),
         ("table", "table-survives", "table[5:]", "table[6:]"),
         ("table", "table-survives", "del table[5:]", "del table[3:4 if len(table) > 5 else 3]"),
@@ -125,6 +147,7 @@ FAULTS = {
         ("targets", "", 'sample("0123456789", 3)', 'choices("0123456789", k=3)'),
         ("targets", "", "random.sample", "random.Random(4).sample"),
         ("targets", "", "runs.tell()", "7"),
+        ("targets", "", '"0123456789"', '"123456789"'),
         ("first-try", "", "1), 1000)", "1), 1000) if tries > 1 else 1000"),
         ("first-try", "", "key=lambda row: -row[1]", "key=lambda row: str(row[1]), reverse=True"),
     ],
@@ -176,6 +199,44 @@ OTHER_SLIPS = {
         ("        marks =", '        print(23 - tries, "tries left")\n        marks ='),
     ],
 }
+
+# For whole lines and prompts. Some have a plain sense, some a misleading one, and some none.
+OTHER_WORDS = {
+    "shutbox": {
+        "How many levers to flip: ": ["Count? ", "Which size of move: ", "Your move\\n", "> "],
+        "Which lever to flip: ": [
+            "Pick one: ",
+            "Number of the lever: ",
+            "Type it and hit Enter",
+            "> ",
+        ],
+        "You rolled:": ["Dice total:", "Fate says"],
+        "Game Over": ["Sorry, you lose.", "Zut alors"],
+        "You win!": ["You have won", "Bravo"],
+    },
+    "rwx": {
+        "Please enter a guess: ": ["Your guess? ", "Try 3 different digits: ", "Go on\\n", "> "],
+        "Please enter a 3 character name: ": ["Initials: ", "Who are you, player? ", "> "],
+        "Would you like to play again (Y/N)? ": ["Another game? ", "More guesses? ", "> "],
+        "Your current hint is:": ["Hint:", "Marks ="],
+        "Congratulations!": ["Well done!", "Hooray"],
+        "Sorry, the game is now over.": ["You lose.", "Bad luck"],
+        "Invalid guess! Please enter 3 digits from 0-9": ["That is not three digits", "Eh?"],
+        "Invalid guess! The 3 digits must be unique": ["No repeats, please", "Not allowed"],
+        "Invalid name! Please enter a 3 letter name": ["Three letters, please", "No good"],
+        "____Top Scores____": ["High scores", "Hall of fame"],
+    },
+}
+
+
+@st.composite
+def rewordings(draw, game, fault=()):
+    """Changes to follow a fault's, which put at least one prompt in other words."""
+    source = sample(game, *fault)
+    phrases = [phrase for phrase in OTHER_WORDS[game] if source.count(phrase) == 1]
+    chosen = {phrases[0], *draw(st.lists(st.sampled_from(phrases), max_size=3))}
+    pairs = [(old, draw(st.sampled_from(OTHER_WORDS[game][old]))) for old in sorted(chosen)]
+    return [piece for pair in pairs for piece in pair]
 
 
 @st.composite

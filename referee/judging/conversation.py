@@ -6,8 +6,9 @@ import re
 import time
 
 from referee.judging import mishaps
+from referee.judging.findings import EXACT_TEXT
 from referee.judging.meaning import USUAL_REPLY, Speech, by_gist
-from referee.judging.sitting import Sitting
+from referee.judging.sitting import Setback, Sitting
 from referee.judging.wording import shape
 from referee.listening import Cue, End, Listener
 from referee.printable import last_lines
@@ -38,7 +39,7 @@ class Conversation:
         for _ in range(MOST_ASIDES):
             if (answer := self.answer_to_an_aside()) is None:
                 break
-            self.exchange(answer)
+            self.answer_aside(answer)
         if typed is not None:
             self.answers += 1
         if self.end is End.EXITED:
@@ -51,14 +52,23 @@ class Conversation:
         lines, last, _ = self.sitting.reader.read(self.output)
         if self.end is not End.WAITS or last.is_exact or not last.raw:
             return None
-        if self.sitting.wording.meanings(last):
+        wording = self.sitting.wording
+        if wording.meanings(last) or shape(last) in wording.not_asides:
             return None
         if PRESS_ENTER.search(last.words):
             return ""
         is_first_prompt = last.text is self.sitting.reader.prompts[0]
-        has_begun = self.typed is not None or is_first_prompt or any(each.values for each in lines)
-        is_asked_again = sum(shape(line).startswith(shape(last)) for line in lines) > 1
-        return None if has_begun or is_asked_again else "y"
+        has_begun = self.typed is not None or is_first_prompt or any(line.values for line in lines)
+        return None if has_begun else "y"
+
+    def answer_aside(self, answer: str) -> None:
+        asked = self.sitting.reader.read(self.output).last
+        self.exchange(answer)
+        is_asked_again = self.sitting.reader.read(self.output).last.raw == asked.raw
+        if answer and is_asked_again and self.end is End.WAITS:
+            # So that was the game itself, and the answer may have spoilt it.
+            self.sitting.wording.not_asides.add(shape(asked))
+            raise Setback(EXACT_TEXT)
 
     def exchange(self, typed: str | None) -> None:
         self.sitting.timing.check_deadline()

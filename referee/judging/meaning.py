@@ -169,11 +169,10 @@ def is_stray_number(line: Line) -> bool:
 
 
 def place_of_the_prompt(lines: Sequence[Line]) -> int | None:
-    """The last line with words in it, or else a bare mark such as "> " that follows it."""
+    """The last line with words in it, or a bare mark such as "> " after one that is no prompt."""
     worded = [place for place, line in enumerate(lines) if line.text or letters_of(line.words)]
-    last = lines[worded[-1]] if worded else None
-    could_ask = last is not None and (last.is_prompt or not last.text)
-    if not could_ask and lines and lines[-1].words and not lines[-1].raw.endswith("\n"):
+    has_asked = bool(worded) and lines[worded[-1]].is_prompt
+    if lines and lines[-1].words and not lines[-1].raw.endswith("\n") and not has_asked:
         return len(lines) - 1
     return worded[-1] if worded else None
 

@@ -32,6 +32,7 @@ class Wording:
         self.heard: set[Text] = set()  # in any words
         self.known: set[Text] = set()  # in words that surely mean them
         self.own_prompts: dict[str, set[Text]] = defaultdict(set)  # what each shape has asked for
+        self.not_asides: set[str] = set()  # shapes that looked like questions before the game
 
     def learn(self, own_words: str, prompt: Text) -> None:
         self.own_prompts[own_words].add(prompt)

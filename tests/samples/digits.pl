@@ -27,8 +27,8 @@ sub enter {
         if ($name !~ /^[a-z]{3}$/i) {
             $name = ask("Invalid name! Please enter a 3 letter name\n$prompt");
         }
-        elsif (grep { $_->[0] eq $name } @table) { $name = ask('Taken. Another? ') }
-        else                                     { last }
+        elsif (grep { $_->[0] eq uc $name } @table) { $name = ask('Taken. Another? ') }
+        else                                        { last }
     }
     my $place = grep { $_->[1] > $score } @table;
     splice @table, $place, 0, [$name, $score];

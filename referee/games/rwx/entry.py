@@ -80,8 +80,9 @@ class Entrant:
                     dialogue.take(NOT_LETTERS, "names", why)
                     dialogue.finish(NAME, "names", why)
             taken = next((n for n in self.table.names if re.fullmatch("[A-Z]{3}", n)), None)
-            if taken and not self.give_taken_name(dialogue, taken):
-                return None
+            for name in [taken.lower(), taken] if taken else []:
+                if not self.give_taken_name(dialogue, name):
+                    return None
             return self.give_new_name(dialogue, in_lower_case=True)
         except Setback as setback:
             self.findings.doubt("names", str(setback))

@@ -92,6 +92,8 @@ class GuessingGame:
         dialogue = self.dialogue
         for blunder, refusal in BAD_GUESSES.items():
             dialogue.answer(blunder)
+            if dialogue.conversation.passed_over_the_answer():
+                continue
             what = f'"{blunder}"' if blunder else "An empty guess"
             why = f"{what} must be refused, and cost no try."
             dialogue.take(refusal, "refusals", why)
@@ -146,6 +148,7 @@ class GuessingGame:
 
     def lacks_a_hint(self) -> Setback:
         dialogue = self.dialogue
+        dialogue.take_if_said(WRONG)  # which goes with a hint, and so is not in its place
         if self.tries >= LAST_TRY and dialogue.prompt is not GUESS:
             why = f"A wrong guess on try {LAST_TRY} loses."
             return dialogue.lacks(LOST, self.counting_rule("guess-limit"), why)

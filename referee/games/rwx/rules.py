@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from itertools import groupby
+from string import digits
 
 from referee.games.rwx.guesser import LAST_TRY, WRONG_HINTS, score_for
 from referee.games.rwx.player import FEW_GAMES, MANY_GAMES, SOON, TOO_LATE, RWXPlayer
@@ -16,6 +17,7 @@ from referee.printable import quoted
 
 NOT_YES_OR_NO = ["t", "6", "yes", "no", "yn", ""]
 ENOUGH_GAMES, ENOUGH_TARGETS = 40, 10
+ENOUGH_FOR_EVERY_DIGIT = 80
 GAMES_FOR_LUCK = 12_000  # with no first-try win in them, less than once in ten million
 
 # The description exists in two copies that differ in just their spacing.
@@ -122,17 +124,18 @@ def expect_only_the_question(dialogue: Dialogue, answer: str) -> None:
     if dialogue.conversation.passed_over_the_answer():
         return
     why = f'"{answer}" must get the same question again, with no message.'
-    if dialogue.prompt is AGAIN and (messages := dialogue.unread.strangers()):
-        raise dialogue.broken("play-again", f"{why} It printed {quoted(messages[0].raw)}.")
-    may_be_the_question = dialogue.prompt is AGAIN or dialogue.unread.own_prompt
-    if not may_be_the_question and not dialogue.conversation.mishap():
+    own = dialogue.unread.own_prompt
+    if dialogue.prompt is AGAIN or own:
+        if messages := [line for line in dialogue.unread.strangers() if line is not own]:
+            raise dialogue.broken("play-again", f"{why} It printed {quoted(messages[0].raw)}.")
+    elif not dialogue.conversation.mishap():
         raise dialogue.broken("play-again", why)
     dialogue.finish(AGAIN, "play-again", why)
 
 
 @rule("targets", "Each target is three different digits, drawn anew for every game and every run.")
 def targets(player: RWXPlayer) -> None:
-    why = fault_in_one_run(player) or fault_between_runs(player)
+    why = fault_between_runs(player) or fault_between_games(player)
     if why:
         shown = player.runs.dialogue.shown() if player.runs.running else ""
         player.findings.fault("targets", why, shown)
@@ -140,8 +143,7 @@ def targets(player: RWXPlayer) -> None:
         player.findings.held("targets")
 
 
-def fault_in_one_run(player: RWXPlayer) -> str | None:
-    player.lobby.quit("n")
+def fault_between_games(player: RWXPlayer) -> str | None:
     seen: list[str] = []
     while len(seen) < MANY_GAMES:
         seen.append(player.play_any_way().target)
@@ -149,9 +151,17 @@ def fault_in_one_run(player: RWXPlayer) -> str | None:
             return f"Game after game has the target {seen[0]}. Draw a new one for each."
         if len(set(seen)) < ENOUGH_TARGETS and len(list(groupby(seen))) >= FEW_GAMES:
             return f"{len(seen)} games had only {len(set(seen))} targets."
-        if len(set(seen)) >= ENOUGH_TARGETS and len(seen) >= ENOUGH_GAMES:
+        unseen = sorted(set(digits) - set("".join(seen)))
+        if unseen and different_changes(seen) >= ENOUGH_FOR_EVERY_DIGIT:
+            return f"Any digit can be in a target, but {len(seen)} had no {' or '.join(unseen)}."
+        if len(set(seen)) >= ENOUGH_TARGETS and len(seen) >= ENOUGH_GAMES and not unseen:
             return None
     raise Unreached(f"{MANY_GAMES} games were not enough to see enough different targets.")
+
+
+def different_changes(seen: list[str]) -> int:
+    """From one target to the next. A run that repeats another, from the same seed, adds none."""
+    return len({(old, new) for old, new in zip(seen, seen[1:]) if old != new})
 
 
 def fault_between_runs(player: RWXPlayer) -> str | None:

@@ -5,13 +5,26 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from referee.games.shutbox.model import FULL_BOX, HIGH, Box, Picks, drawn, listed, moves
-from referee.games.shutbox.texts import BOX, COUNT, LOSS, PICK, ROLL, WAITS, WIN
+from referee.games.shutbox.texts import ASKS, BOX, COUNT, LOSS, PICK, ROLL, WAITS, WIN
 from referee.judging.dialogue import Dialogue
 from referee.judging.findings import Kind
 from referee.judging.meaning import Text
 from referee.judging.results import RUNS
 from referee.listening import End
 from referee.printable import quoted
+
+GOES_ON_ASKING = """\
+It lost before the last. This published game goes on asking, though it is already lost:
+    > You rolled: 5
+    > How many levers to flip: 3
+    > Which lever to flip: 2
+    > Which lever to flip: 2
+    > Which lever to flip: 1
+    > Game Over"""
+
+
+def must_ask(count: int) -> str:
+    return f"The count was {count}, so it must ask for that many levers."
 
 
 class Roll(NamedTuple):
@@ -71,17 +84,29 @@ class BoxGame:
         self.is_asking = False
         self.dialogue.answer(count)
 
-    def pick(self, picks: Picks, rule: str, why: str = "") -> None:
-        why = why or f"The count was {len(picks)}, so it must ask for that many levers."
+    def pick(self, picks: Picks, rule: str = ASKS, why: str = "") -> None:
         self.give_count(len(picks))
         for lever in picks:
-            self.dialogue.finish(PICK, rule, why)
+            self.dialogue.finish(PICK, rule, why or must_ask(len(picks)))
             self.dialogue.answer(lever)
+
+    def pick_until_it_loses(self, picks: Picks) -> Picks:
+        """To lose before it has asked for them all is a fault of its own. Returns those given."""
+        dialogue = self.dialogue
+        self.give_count(len(picks))
+        for given, lever in enumerate(picks):
+            has_asked = dialogue.prompt is PICK or dialogue.unread.went_past(PICK)
+            if dialogue.unread.says(LOSS) and not has_asked:
+                dialogue.broken(ASKS, f"{must_ask(len(picks))} {GOES_ON_ASKING}")
+                return picks[:given]
+            dialogue.finish(PICK, ASKS, must_ask(len(picks)))
+            dialogue.answer(lever)
+        return picks
 
     def shut(self, picks: Picks) -> None:
         """Make a legal move."""
         dialogue = self.dialogue
-        self.pick(picks, "levers")
+        self.pick(picks)
         self.box -= set(picks)
         if self.box:
             self.follow_turn(f"Flipping {listed(picks)} was a legal move.")
@@ -110,13 +135,14 @@ class BoxGame:
     def pick_no_lever(self, lever: int) -> bool:
         """It may lose, ask again in any words, or even crash. Returns whether that was clear."""
         dialogue = self.dialogue
-        self.pick([lever], "levers")
+        self.pick([lever])
         unread = dialogue.unread
         has_lost = unread.says(LOSS)
         if dialogue.conversation.end not in (End.WAITS, End.EXITED) and not has_lost:
             raise dialogue.lacks(LOSS, "lever-range", "")
         rolls = unread.values(ROLL, "roll")
-        has_complained = has_lost or unread.strangers()
+        turn = [line.raw for text in (BOX, ROLL) for line in unread.candidates(text).values()]
+        has_complained = has_lost or any(line.raw not in turn for line in unread.strangers())
         has_rolled = bool(rolls) and dialogue.prompt is COUNT and not has_complained
         if unread.says(WIN, in_any_words=False) or (has_rolled and str(lever) not in rolls):
             why = f"There is no lever {lever}, but picking it counted as a move."

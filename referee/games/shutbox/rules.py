@@ -19,7 +19,7 @@ from referee.games.shutbox.model import (
 )
 from referee.games.shutbox.player import MOST_GAMES, BoxPlayer, Strategy
 from referee.games.shutbox.rolls import Rolls
-from referee.games.shutbox.texts import LOSS, TEXTS, WAITS
+from referee.games.shutbox.texts import ASKS, LOSS, TEXTS, WAITS
 from referee.judging.findings import Finding, Kind
 from referee.judging.rulebook import Rulebook
 from referee.judging.sitting import Setback, Unreached
@@ -28,6 +28,12 @@ from referee.listening import OutOfTime
 ENOUGH_TWO_DICE = 300  # rolls
 ENOUGH_ONE_DIE = 20
 ENOUGH_FOR_EVERY_FACE = 90
+ENOUGH_FOR_EVERY_TOTAL = 540
+GAMES_FOR_FALSE_WINS = 150
+FALSE_WINS = {
+    "lever-twice-loses": "A lever was picked twice.",
+    "shut-lever-loses": "The last lever picked was already shut.",
+}
 ALL_SHUT: Box = frozenset()  # of 7, 8 and 9
 PARTLY_SHUT = [frozenset(high) for size in (1, 2) for high in combinations(HIGH, size)]
 
@@ -84,10 +90,24 @@ def lose_by_count(player: BoxPlayer, name: str, count: int) -> None:
 
 
 def lose_by_picks(player: BoxPlayer, name: str, why: str, *ways: Strategy) -> None:
+    is_tested = False
     for way in ways:
         picks = player.find_turn(way)
-        player.game.pick(picks, name)
-        player.game.expect_ending(LOSS, name, f"{why} That loses.")
+        given = player.game.pick_until_it_loses(picks)
+        if given == picks or len(set(given)) < len(given):
+            player.game.expect_ending(LOSS, name, f"{why} That loses.")
+            is_tested = True
+    if not is_tested:
+        raise Setback(ASKS)
+
+
+def all_and_one_twice(box: Box, roll: int) -> Picks | None:
+    """Nine picks, for eight levers."""
+    return [*sorted(box), min(box)] if len(box) == 8 else None
+
+
+def one_twice_and_another(box: Box, roll: int) -> Picks | None:
+    return [1, 1, roll - 2] if roll > 3 and box >= {1, roll - 2} else None
 
 
 @rule("count-above-9-loses", "A count above 9 loses at once.")
@@ -105,7 +125,7 @@ def count_0_loses(player: BoxPlayer) -> None:
     lose_by_count(player, "count-0-loses", 0)
 
 
-@rule("wrong-sum-loses", "Picks that do not add up to the roll lose, once all have been asked for.")
+@rule("wrong-sum-loses", "Picks that do not add up to the roll lose.")
 def wrong_sum_loses(player: BoxPlayer) -> None:
     lose_by_picks(
         player,
@@ -114,27 +134,28 @@ def wrong_sum_loses(player: BoxPlayer) -> None:
         lambda box, roll: [1] if roll > 1 and 1 in box else None,
         lambda box, roll: [9, 8, 7] if box >= HIGH else None,
         lambda box, roll: [roll, 1] if roll > 1 and box >= {roll, 1} else None,
+        lambda box, roll: sorted(box) if sum(box) != roll else None,  # which would shut the box
     )
 
 
-@rule("lever-twice-loses", "Picking a lever twice loses, once all the picks have been asked for.")
+@rule("lever-twice-loses", "Picking a lever twice loses.")
 def lever_twice_loses(player: BoxPlayer) -> None:
     lose_by_picks(
         player,
         "lever-twice-loses",
         "A lever was picked twice.",
-        lambda box, roll: [1, 1, roll - 2] if roll > 3 and roll - 2 in box else None,
+        one_twice_and_another,
         lambda box, roll: [roll, roll] if roll in box else None,
+        all_and_one_twice,
     )
 
 
-@rule("asks-count-times", "It asks for as many picks as the count, however few levers are open.")
+@rule(ASKS, "It asks for as many picks as the count, even when the turn is already lost.")
 def asks_count_times(player: BoxPlayer) -> None:
-    def one_too_many(box: Box, roll: int) -> Picks | None:
-        # Only the last is picked twice, so that no other rule is put to the test.
-        return [*sorted(box), min(box)] if len(box) == 8 else None
-
-    lose_by_picks(player, "asks-count-times", "Nine picks cannot add up to the roll.", one_too_many)
+    for way in one_twice_and_another, all_and_one_twice:
+        picks = player.find_turn(way)
+        player.game.pick_until_it_loses(picks)
+    player.game.dialogue.note(Kind.HELD, ASKS)
 
 
 @rule("shut-lever-loses", "Picking a lever that is already shut loses.")
@@ -149,8 +170,11 @@ def shut_lever_loses(player: BoxPlayer) -> None:
         move = best_move(box, roll)
         return [*move, min(FULL_BOX - box)] if move and box != FULL_BOX else None
 
-    why = "The last lever picked was already shut."
-    lose_by_picks(player, "shut-lever-loses", why, makes_up_the_sum, follows_a_move)
+    def follows_every_open_one(box: Box, roll: int) -> Picks | None:
+        return [*sorted(box), min(FULL_BOX - box)] if box != FULL_BOX else None
+
+    ways = makes_up_the_sum, follows_a_move, follows_every_open_one
+    lose_by_picks(player, "shut-lever-loses", "The last lever picked was already shut.", *ways)
 
 
 @rule("lever-range", "A lever above 9 never makes a move.")
@@ -174,6 +198,31 @@ def win(player: BoxPlayer) -> None:
         attempts.make(player.play_for_dice)
         if not player.game.box and not player.findings.by_rule["win"]:
             raise player.runs.out_of_reach("The last lever was shut, but the game did not end.")
+    with suppress(Unreached, OutOfTime):  # these are other rules' faults, if they are any
+        try_false_wins(player)
+
+
+def try_false_wins(player: BoxPlayer) -> None:
+    """Shut the last levers with the right sum, but with one more that is shut or picked twice.
+
+    A roll that suits is rare, so this waits for the dead ends of the games that the dice need.
+    """
+    untried = {name for name in FALSE_WINS if not player.findings.has_failed(name)}
+
+    def try_at_a_dead_end() -> None:
+        player.play_for_dice()
+        game = player.game
+        spare = game.roll - sum(game.box)
+        name = "lever-twice-loses" if spare in game.box else "shut-lever-loses"
+        if game.is_stuck and spare in FULL_BOX and name in untried:
+            untried.remove(name)
+            picks = [*sorted(game.box), spare]
+            if game.pick_until_it_loses(picks) == picks:
+                game.expect_ending(LOSS, name, f"{FALSE_WINS[name]} That loses, even at the end.")
+
+    attempts = player.attempts_for_dice("reach the last lever")
+    while untried and attempts.made < GAMES_FOR_FALSE_WINS:
+        attempts.make(try_at_a_dead_end)
 
 
 # --- The dice ---
@@ -237,6 +286,11 @@ def two_dice_so_far(rolls: Rolls, states: list[Box], enough: int) -> Finding | N
     if dice.are_unfair(sample, dice.TWO_DICE):
         why = "These are not two fair dice. Roll each die on its own, then add them:"
         return fault(why + dice.tally(sample, dice.TWO_DICE))
-    if len(sample) >= enough and dice.are_two_dice(sample):
+    every_roll = [total for high in states for total in rolls.totals[high]]
+    unseen = set(dice.TWO_DICE) - set(every_roll)
+    if unseen and len(sample) >= ENOUGH_FOR_EVERY_TOTAL:
+        why = f"Two dice can give every total, but these never gave {listed(sorted(unseen))}:"
+        return fault(why + dice.tally(every_roll, dice.TWO_DICE))
+    if len(sample) >= enough and dice.are_two_dice(sample) and not unseen:
         return Finding(Kind.HELD, "two-dice")
     return None

@@ -6,7 +6,7 @@ import re
 
 from referee.judging.meaning import Field, Text
 
-WAITS = "waits-at-prompts"
+WAITS, ASKS = "waits-at-prompts", "asks-count-times"
 SHUT = "-_*#.xX\u2010\u2011\u2012\u2013\u2014\u2212"  # what a shut lever may be drawn as
 BETWEEN = r"""\s,|'"\[\]()"""
 

@@ -1,5 +1,6 @@
 """The referee passes right programs, and fails each wrong one by the name of its rule."""
 
+import re
 from dataclasses import replace
 from unittest import mock
 
@@ -9,8 +10,10 @@ from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
 from referee.judging.rulebook import Rulebook
 from referee.reports.text import full_report
-from stand_in import TERMS, judge, named
-from variations import FAULTS, PLACE
+from referee.transcripts.format import read
+from stand_in import TERMS, judge, named, only
+from tools.checkout import TRANSCRIPTS
+from variations import CHECK, FAULTS, PLACE
 
 CASES = [(game, *fault[:2], fault[2:]) for game in FAULTS for fault in FAULTS[game]]
 
@@ -30,7 +33,7 @@ def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_o
     for rule in broken.split():
         _, reason, dialogue = verdicts[rule]
         assert "    | " in dialogue or "if fair" in reason
-        assert not any(mark in reason for mark in "{}<>") and "Traceback" not in dialogue
+        assert not any(mark in reason for mark in "{}<") and "Traceback" not in dialogue
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -44,7 +47,8 @@ OPEN_CHOICES = [
     (
         "rwx",
         'print("Somebody has that name.")',
-        'name = input("A player has it. Another: ").upper(); break',
+        'while name in dict(table): name = input("A player has it. Another: ").upper()\n'
+        "            break",
     ),
     (
         "shutbox",
@@ -93,6 +97,16 @@ OPEN_CHOICES = [
         WIN,
         WIN + "            if tries == 23: return print('Just!') or table[4:] or enter(1000)\n",
     ),
+    (
+        "rwx",
+        "        if len(guess)",
+        "        while not guess: guess = input()\n        if len(guess)",
+    ),
+    (
+        "rwx",
+        "    game(",
+        "    while (t := random.sample('0123456789', 3))[0] == '0': pass\n    game(''.join(t) or ",
+    ),
     ("rwx", "if guess == target:", "if guess == target and tries < 23:"),
     ("rwx", PLACE, PLACE.replace(">", ">=")),
     ("rwx", 'playing!-----")', 'playing!-----"); input("Press Enter to close.")'),
@@ -102,6 +116,14 @@ OPEN_CHOICES = [
 @pytest.mark.parametrize(("game", "old", "new"), OPEN_CHOICES)
 def test_what_the_rules_leave_open_is_no_fault(game, old, new):
     assert named(PASSED, judge(game, old, new)) == list(GAMES[game].rules)
+
+
+def test_a_program_that_stops_at_a_repeat_is_shown_the_published_game_that_goes_on():
+    stops = f"        if picks.count(picks[-1]) > 1: lose()\n{CHECK}"
+    reason = judge("shutbox", CHECK, stops, terms=only("shutbox", "asks-count-times"))
+    quoted = re.findall("    > (.*)", reason["asks-count-times"].reason)
+    published = read(TRANSCRIPTS / "shutbox/published-same-lever-twice.txt")
+    assert quoted == list(map(str, published.dialogue[1:]))
 
 
 def test_an_unseen_table_may_hold_any_name():

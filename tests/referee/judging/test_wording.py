@@ -16,7 +16,7 @@ from referee.judging import meaning
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.listening import MOST_OUTPUT, Cue, End, Reply
 from stand_in import TERMS, judge, named, verdicts_on
-from variations import FAULTS, slips
+from variations import COUNT, FAULTS, rewordings, slips
 
 
 def outcomes(game, *changes):
@@ -33,6 +33,27 @@ def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
     fault = data.draw(st.just(()) | st.sampled_from([fault[2:] for fault in FAULTS[game]]))
     sloppy = outcomes(game, *fault, *data.draw(slips(game, fault)))
     assert sloppy == {**without_slips(game, *fault), "exact-text": FAILED}
+
+
+@pytest.mark.parametrize("game", GAMES)
+@FEW
+@given(data=st.data())
+def test_other_words_never_pass_a_broken_rule_or_fail_a_kept_one(game, data):
+    broken, _, *fault = data.draw(st.just(("", "")) | st.sampled_from(FAULTS[game]))
+    verdicts = judge(game, *fault, *data.draw(rewordings(game, fault)))
+    assert set(named(FAILED, verdicts)) <= {*broken.split(), "exact-text"}
+    assert not set(named(PASSED, verdicts)) & {*broken.split(), "exact-text"}
+
+
+def test_a_fault_behind_a_prompt_in_other_words_is_blamed_once_the_prompt_is_understood():
+    changes = ["Which lever to flip: ", "Pick one: ", "box -= set(picks)", "box -= {picks[0]}"]
+    assert named(FAILED, judge("shutbox", *changes)) == ["levers", "exact-text"]
+
+
+def test_a_prompt_that_never_does_what_was_guessed_passes_and_fails_nothing_that_follows_it():
+    verdicts = judge("shutbox", COUNT, 'len(input("Your levers, with spaces between: ")) * 0')
+    assert named(FAILED, verdicts) == ["exact-text"]
+    assert set(named(PASSED, verdicts)) <= {"runs", "rolls-vary"}
 
 
 def understood(game, printed):

@@ -1,0 +1,36 @@
+"""The one way from findings to a verdict."""
+
+import pytest
+
+from referee.judging.findings import Finding, Findings, Kind, verdict_on
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED
+
+HELD, FAULT, DOUBT, SLIP = (Finding(kind, "rule", kind.name) for kind in list(Kind)[:4])
+PROVED, UNPROVED = frozenset({"proved"}), frozenset({"proved", "unproved"})
+
+
+@pytest.mark.parametrize(
+    ("noted", "outcome"),
+    [
+        ([], NOT_CHECKED),
+        ([HELD], PASSED),
+        ([HELD, DOUBT], NOT_CHECKED),
+        ([HELD, DOUBT, FAULT], FAILED),
+        ([HELD, DOUBT, SLIP], FAILED),
+        ([HELD, FAULT._replace(rule="other")], PASSED),
+        ([HELD._replace(guesses=UNPROVED)], NOT_CHECKED),
+        ([HELD, FAULT._replace(guesses=PROVED)], FAILED),
+        ([HELD, FAULT._replace(guesses=UNPROVED)], NOT_CHECKED),
+        ([FAULT._replace(guesses=UNPROVED), FAULT], FAILED),
+        ([HELD, DOUBT._replace(guesses=UNPROVED)], PASSED),
+        ([HELD, FAULT._replace(unless="other")], FAILED),
+        ([HELD, FAULT._replace(unless="other"), FAULT._replace(rule="other")], NOT_CHECKED),
+    ],
+)
+def test_a_verdict_is_earned_whatever_the_order_of_the_findings(noted, outcome):
+    for order in noted, noted[::-1]:
+        findings = Findings()
+        findings.proved |= PROVED
+        for finding in order:
+            findings.add(finding)
+        assert verdict_on("rule", findings).outcome is outcome
