@@ -24,7 +24,7 @@ from referee.reports.text import class_summary, full_report, show_progress
 from referee.stopping import signals_held
 from referee.submissions import sandbox
 from referee.submissions.build import NotBuilt, Setup, unpacked
-from referee.submissions.unpack import Unusable
+from referee.submissions.unpack import Obstacle, Unusable
 from referee.transcripts.exercise import TranscriptFolder, program_name
 from referee.transcripts.format import Malformed, transcripts_in
 from referee.transcripts.record import CannotRecord, Refused, plan, record
@@ -45,7 +45,7 @@ def run(arguments: Sequence[str]) -> int:
         return BAD_REQUEST if isinstance(error, Refused) else SOME_FAILED
     except NotBuilt as error:
         complain(f"{error}\n{error.errors}")
-    except (BadRequest, CannotWrite, Malformed, Unusable) as error:
+    except (BadRequest, CannotWrite, Malformed, Obstacle, Unusable) as error:
         complain(printable(error, 1000))
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try it again on the way out

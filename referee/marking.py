@@ -15,9 +15,9 @@ from referee.judging.findings import Findings, verdicts
 from referee.judging.results import RUNS, Result, blocked_by
 from referee.printable import printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
-from referee.submissions.build import MissingTool, NotBuilt, Setup, unpacked
+from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
-from referee.submissions.unpack import Unusable
+from referee.submissions.unpack import Obstacle, Unusable
 
 
 def usable_cores() -> int:
@@ -41,9 +41,11 @@ class Marker:
                 with unpacked(source, self.setup) as submission:
                     program = submission.program(self.exercise.own_name)
                     findings = self.exercise.examine(submission, self.terms, announce)
+                    if any(map(findings.has_failed, self.rules)):
+                        submission.check_machine()
                 return self.result(source, findings, program.description)
-            except MissingTool as error:
-                return self.not_judged(source, str(error))
+            except (Obstacle, OSError) as error:
+                return self.not_judged(source, printable(error, 600))
             except Unusable as error:
                 errors = error.errors if isinstance(error, NotBuilt) else ""
                 return self.does_not_run(source, printable(error, 600), errors)

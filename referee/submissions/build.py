@@ -15,9 +15,16 @@ from referee.listening import Cue, End, Listener, Timing
 from referee.printable import last_lines, printable
 from referee.submissions.detect import files_of, find_program
 from referee.submissions.languages import language_of, shebang
-from referee.submissions.program import Program, kill_strays, scratch_folder, users_environment
+from referee.submissions.program import (
+    Program,
+    check_execution,
+    check_room,
+    kill_strays,
+    scratch_folder,
+    users_environment,
+)
 from referee.submissions.shell import in_shell, line_of
-from referee.submissions.unpack import Unusable, is_archive, unpack
+from referee.submissions.unpack import Obstacle, Unusable, is_archive, unpack
 from referee.terminal import as_text
 
 MOST_ERROR_LINES = 12
@@ -28,10 +35,6 @@ class NotBuilt(Unusable):
     def __init__(self, cause: str, errors: str) -> None:
         super().__init__(cause)
         self.errors = errors  # the compiler's first words, safe to print
-
-
-class MissingTool(Unusable):
-    """This machine lacks a compiler or an interpreter, which is not the submission's fault."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,12 @@ class Submission:
             )
         return self.programs[own_name]
 
+    def check_machine(self) -> None:
+        """Raise an Obstacle if this machine could be why a program of this submission failed."""
+        check_room(self.root.parent)
+        if any(program.may_run_its_own_files for program in self.programs.values()):
+            check_execution(self.root.parent)
+
     def top(self) -> Path:
         """Where the user's lines of shell run: inside any wrapping folder that they do not name."""
         top, lines = self.root, f"{self.setup.command or ''} {self.setup.build or ''}"
@@ -98,7 +107,7 @@ class Submission:
     def detected(self, own_name: str) -> Program:
         main, language, helpers = find_program(self.root, own_name)
         if tool := language.missing_tool():
-            raise MissingTool(f"This machine has no {tool}. Install it to judge {language.name}.")
+            raise Obstacle(f"This machine has no {tool}. Install it to judge {language.name}.")
         start, build = language.recipe(main, helpers)
         folder, description = main.parent, f"{main.relative_to(self.root)} ({language.name})"
         if build and self.setup.build:
@@ -151,6 +160,11 @@ def unpacked(source: Path, setup: Setup) -> Iterator[Submission]:
                 root = scratch / "inner"  # a course site's folder, around the student's archive
                 unpack(archives[0], root)
             yield Submission(root, setup)
+        except Unusable:
+            check_room(scratch)
+            if setup.build:
+                check_execution(scratch)
+            raise
         finally:
             kill_strays(scratch)
 

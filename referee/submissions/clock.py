@@ -30,7 +30,12 @@ def settings(rate: int, offset: int = 0) -> dict[str, str]:
     """The variables for a clock that starts this many seconds ahead. The real one needs none."""
     if rate == REAL:
         return {}
-    return {"LD_PRELOAD": str(library()), "FAKETIME": f"+{offset} x{rate}", "NO_FAKE_STAT": "1"}
+    return {
+        "LD_PRELOAD": str(library()),
+        "FAKETIME": f"+{offset} x{rate}",
+        "NO_FAKE_STAT": "1",
+        "ASAN_OPTIONS": "verify_asan_link_order=0",  # or -fsanitize=address refuses the library
+    }
 
 
 def clear_away(pid: int) -> None:

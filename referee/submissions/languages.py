@@ -123,7 +123,8 @@ LANGUAGES = [
         ("node",),
         "",
         r"""\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']""",
-        interpreted("--no-warnings", tool=lambda: "node"),
+        # V8's memory reducer is driven by a timer, and would never rest on the fast clock.
+        interpreted("--no-warnings", "--no-memory-reducer", tool=lambda: "node"),
     ),
     Language(
         "Perl",

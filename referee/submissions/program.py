@@ -14,11 +14,13 @@ from pathlib import Path
 from referee import processes
 from referee.submissions import clock, sandbox
 from referee.submissions.languages import python
-from referee.submissions.shell import with_arguments
-from referee.submissions.unpack import Unusable
+from referee.submissions.shell import line_of, with_arguments
+from referee.submissions.unpack import Obstacle, Unusable, blamed
 from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
 MARK = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
+LEAST_ROOM = 4 * 10**6  # bytes
+OTHER_DISK = "Set TMPDIR to a folder on another."
 NOT_INHERITED = {
     *("PYTHONUNBUFFERED", "PYTHONINSPECT"),  # would hide a missing flush, or never exit
     *("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"),  # the JVM announces these
@@ -47,6 +49,20 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(scratch).resolve()
 
 
+def check_room(scratch: Path) -> None:
+    """Raise an Obstacle if a build or a run could have failed for want of disk."""
+    try:
+        with tempfile.TemporaryFile(dir=scratch) as probe:
+            probe.write(bytes(LEAST_ROOM))
+    except OSError as error:
+        raise Obstacle(f"The scratch disk is full: {error.strerror}. {OTHER_DISK}") from None
+
+
+def check_execution(scratch: Path) -> None:
+    if os.statvfs(scratch).f_flag & getattr(os, "ST_NOEXEC", 0):
+        raise Obstacle(f"The scratch disk does not let programs run (noexec). {OTHER_DISK}")
+
+
 def kill_strays(scratch: Path) -> None:
     """Whatever was started in this folder, and left its process group to outlive its run."""
     for pid in processes.kill_marked(f"{MARK}={scratch}"):
@@ -72,6 +88,11 @@ class Program:
         assert self.root
         return self.root / self.place
 
+    @property
+    def may_run_its_own_files(self) -> bool:
+        """Rather than have an interpreter read them."""
+        return self.argv[0].startswith("./") or bool(line_of(self.argv))
+
     @contextmanager
     def fresh_copy(self) -> Iterator[Program]:
         with tempfile.TemporaryDirectory(
@@ -81,7 +102,7 @@ class Program:
                 try:
                     shutil.copytree(self.root, root, symlinks=True, dirs_exist_ok=True)
                 except OSError:
-                    raise Unusable("Its files can no longer be copied.") from None
+                    raise Obstacle(f"Its files could not be copied. {OTHER_DISK}") from None
             yield replace(self, root=Path(root))
 
     @contextmanager
@@ -97,15 +118,13 @@ class Program:
         env = {**env, MARK: str(self.root)}
         argv = with_arguments(self.argv, arguments)
         if self.is_sandboxed:
-            argv = sandbox.confined(argv, env, self.root, self.folder)
-            env = {name: value for name, value in env.items() if not name.startswith("LD_")}
+            argv, env = sandbox.confined(argv, env, self.root, self.folder)
         elif argv[0].startswith("./"):
             argv[0] = str(self.folder / argv[0])
         try:
             terminal = Terminal(argv, env, self.folder, size)
         except OSError as error:
-            cause = f"{Path(argv[0]).name}: {error.strerror}"
-            raise Unusable(f"The program could not be started. {cause}.") from None
+            raise blamed(error, "The program could not be started") from None
         try:
             with terminal:
                 yield terminal

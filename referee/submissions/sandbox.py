@@ -10,16 +10,18 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from referee.submissions.shell import line_of
+from referee.submissions.shell import in_shell, line_of
 
 # Other programs keep their sockets in these, and a socket works even where it is read-only.
 HIDDEN = ["/tmp", "/run"]
 
 
-def confined(argv: Sequence[str], env: Mapping[str, str], copy: Path, folder: Path) -> list[str]:
-    """The command line that runs `argv` in `folder`, with only `copy` and a new /tmp to write."""
+def confined(
+    argv: Sequence[str], env: Mapping[str, str], copy: Path, folder: Path
+) -> tuple[list[str], dict[str, str]]:
+    """The command and variables that run `argv` in `folder`, with only `copy` to write to."""
     options = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
-    options += ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
+    options += ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm"]
     for hidden in filter(os.path.isdir, HIDDEN):
         options += ["--tmpfs", hidden]
     for tool in sorted(set(hidden_tools(argv, env.get("PATH", "")))):
@@ -27,10 +29,14 @@ def confined(argv: Sequence[str], env: Mapping[str, str], copy: Path, folder: Pa
     options += ["--bind", str(copy), str(copy), "--chdir", str(folder)]
     for private in filter(os.path.isdir, ["/dev", "/run"]):
         options += ["--remount-ro", private]
-    # Ctrl-C is for the program, so bubblewrap ignores it; nor is the fast clock for bubblewrap.
+    # The fast clock is for the program, and not for bubblewrap.
+    loader = {name: value for name, value in env.items() if name.startswith("LD_")}
+    for name, value in {**loader, "TMPDIR": "/tmp"}.items():
+        options += ["--setenv", name, value]
+    # So is Ctrl-C. The shell is there because env would take a name with = in it for a variable.
     outside = ["/usr/bin/env", "--ignore-signal=INT", str(shutil.which("bwrap")), *options]
-    variables = [f"{name}={value}" for name, value in env.items() if name.startswith("LD_")]
-    return [*outside, "/usr/bin/env", "--default-signal=INT", "TMPDIR=/tmp", *variables, *argv]
+    inside = ["/usr/bin/env", "--default-signal=INT", *in_shell('exec "$@"'), "sh"]
+    return [*outside, *inside, *argv], {name: env[name] for name in env if name not in loader}
 
 
 def hidden_tools(argv: Sequence[str], path: str) -> Iterator[str]:
@@ -60,6 +66,6 @@ def obstacle() -> str:
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed (on Debian: apt-get install bubblewrap)"
     with tempfile.TemporaryDirectory(prefix="referee-") as folder:
-        argv = confined(["true"], os.environ, Path(folder), Path(folder))
+        argv, _ = confined(["true"], os.environ, Path(folder), Path(folder))
         trial = subprocess.run(argv, capture_output=True, text=True, errors="replace")
     return f"bubblewrap does not work here: {trial.stderr.strip()}" if trial.returncode else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import lzma
 import os
 import stat
@@ -17,11 +18,27 @@ from referee.stopping import checkpoint
 MOST_FILES = 20_000
 MOST_MEGABYTES = 500
 ARCHIVES = (".zip", ".tgz", ".tar.gz", ".tar")
+OUR_ERRORS = {
+    *(errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.ESTALE),
+    *(
+        errno.ENOSPC,
+        errno.EDQUOT,
+        errno.EFBIG,
+        errno.EMFILE,
+        errno.ENFILE,
+        errno.ENOMEM,
+        errno.EAGAIN,
+    ),
+}
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
 
 
 class Unusable(Exception):
     """A submission cannot be unpacked, found, built or started, for the reason given."""
+
+
+class Obstacle(Exception):
+    """This machine keeps a submission from being judged, which is not the submission's fault."""
 
 
 class Entry(NamedTuple):
@@ -30,6 +47,13 @@ class Entry(NamedTuple):
     mode: int = 0
     contents: IO[bytes] | None = None  # None for a folder, and for what is never written
     is_folder: bool = False
+
+
+def blamed(error: OSError, what: str) -> Exception:
+    """On the machine or on the submission, as its cause says."""
+    where = f"{Path(error.filename).name}: " if error.filename else ""
+    why = f"{what}: {where}{error.strerror or error}."
+    return Obstacle(why) if error.errno in OUR_ERRORS else Unusable(why)
 
 
 def is_archive(path: Path) -> bool:
@@ -44,23 +68,24 @@ def is_litter(folder: Path) -> bool:
 
 def unpack(source: Path, copy: Path, keep_litter: bool = True) -> None:
     """Make `copy` a folder with a writable copy of the source's files."""
-    if source.is_dir():
-        entries = folder_entries(source, copy, keep_litter)
-    elif is_archive(source):
-        entries = zip_entries(source) if zipfile.is_zipfile(source) else tar_entries(source)
-    elif source.is_file():
-        entries = file_entries(source, source.name)
-    else:
-        raise Unusable("It is not a folder, a source file or an archive.")
-    copy.mkdir()
     try:
-        write(entries, copy)
+        copy.mkdir()
+        write(entries_of(source, copy, keep_litter), copy)
     except OSError as error:
-        where = f"{Path(error.filename).name}: " if error.filename else ""
-        raise Unusable(f"It cannot be copied: {where}{error.strerror or error}.") from None
+        raise blamed(error, "It cannot be copied") from None
     except (*DAMAGE, RuntimeError) as error:  # the last is for a password, or a strange method
         cause = "it is damaged, or no archive" if isinstance(error, tarfile.TarError) else error
         raise Unusable(f"It cannot be unpacked: {cause}.") from None
+
+
+def entries_of(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entry]:
+    if source.is_dir():
+        return folder_entries(source, copy, keep_litter)
+    if is_archive(source):
+        return zip_entries(source) if zipfile.is_zipfile(source) else tar_entries(source)
+    if source.is_file():
+        return file_entries(source, source.name)
+    raise Unusable("It is not a folder, a source file or an archive.")
 
 
 def write(entries: Iterator[Entry], copy: Path) -> None:
@@ -96,8 +121,7 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
     """Links are copied as what they point to, so that none leads back out."""
 
     def refuse(error: OSError) -> None:
-        if Path(error.filename) == source:
-            raise error
+        raise error
 
     for parent, folders, names in os.walk(source, onerror=refuse, followlinks=True):
         here = Path(parent)

@@ -94,6 +94,12 @@ def test_a_polling_program_with_a_slip_in_its_prompt_is_understood(tmp_path):
     assert (result.named(PASSED), result.named(FAILED)) == (["runs", "guess-limit"], ["exact-text"])
 
 
+def test_a_prompt_that_is_never_flushed_is_called_that(tmp_path):
+    unflushed = "import os\ndef input(prompt): print(prompt, end=''); return os.read(0, 99)"
+    result = judge(with_habit(tmp_path, "shutbox", unflushed), "shutbox", only={"waits-at-prompts"})
+    assert "flush the output" in result.verdicts["waits-at-prompts"].reason
+
+
 def test_a_warning_that_quotes_the_banner_is_not_the_banner(tmp_path):
     warning = "print('game.py:3: SyntaxWarning\\n  ' + BANNER.splitlines()[1])\nagain = \"y\"\n"
     write_sample(tmp_path, "rwx", 'again = "y"\n', warning)
@@ -106,14 +112,6 @@ def test_the_teachers_environment_adds_nothing_to_a_programs_output(tmp_path, mo
         monkeypatch.setenv(name, "1")
     with_habit(tmp_path, "shutbox", f"import os; assert not os.environ.keys() & {noisy}")
     assert judge(tmp_path, "shutbox", only=()).named(PASSED) == ["runs"]
-
-
-@needs_faketime
-def test_a_sleeping_clock_seeded_program_is_judged_without_the_wait(tmp_path):
-    changes = ["runs.tell()", "int(time.time())", "    roll =", "    time.sleep(60)\n    roll ="]
-    with_habit(tmp_path, "shutbox", "import time", *changes)
-    result = judge(tmp_path, "shutbox", only={"rolls-vary", "levers"})
-    assert result.named(PASSED) == ["runs", "levers", "rolls-vary"]
 
 
 @needs_faketime

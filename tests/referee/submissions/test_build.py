@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from helpers import files_in, needs, read_until, write_files
-from referee.submissions.build import MissingTool, NotBuilt, Setup, unpacked
+from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.detect import find_program
 from referee.submissions.program import users_environment
-from referee.submissions.unpack import Unusable
+from referee.submissions.unpack import Obstacle, Unusable
 
 GAME = "input()\n"
 C_MAIN = '#include <stdio.h>\nint two(void);\nint main() { printf("%d\\n", two()); }'
@@ -141,5 +141,5 @@ def test_a_build_that_hangs_is_stopped(tmp_path):
 
 def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(MissingTool, match=r"no gcc\. Install it"):
+    with pytest.raises(Obstacle, match=r"no gcc\. Install it"):
         output_of(tmp_path, C_FILES)

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from helpers import needs_faketime, needs_sandbox, read_until, referee, write_files
+from helpers import needs, needs_faketime, needs_sandbox, read_until, referee, write_files
 from referee.submissions import clock
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import users_environment
@@ -59,6 +59,22 @@ def test_only_its_own_copy_and_a_private_tmp_are_writable(tmp_path, outside):
     private = f"/tmp/private-{os.getpid()}"
     assert attempt(tmp_path, f"open('new', 'w'); open('{private}', 'w')", True) == "done"
     assert not os.path.exists(private)
+
+
+@needs_sandbox
+def test_a_program_may_share_memory_with_its_own_children(tmp_path):
+    assert attempt(tmp_path, "import multiprocessing; multiprocessing.Lock()", True) == "done"
+
+
+@needs_sandbox
+@needs("gcc")
+def test_a_name_with_an_equals_sign_is_started(tmp_path):
+    write_files(tmp_path, {"id=7.c": 'int main() { puts("done"); }'})
+    with (
+        unpacked(tmp_path, Setup(is_sandboxed=True)) as work,
+        work.program("").start(users_environment()) as run,
+    ):
+        assert read_until(run, None) == "done\n"
 
 
 @needs_sandbox
