@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 MOST_COLUMNS = 200
+SCRATCH = re.compile(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}(?:/submission)?/?(?:\./)?")
 MOST_LINES = 12  # of dialogue, to show a failure
 
 
@@ -20,13 +21,17 @@ def printable_lines(text: object) -> str:
 
 
 def quoted(text: str) -> str:
-    return '"' + printable(text.removesuffix("\n")) + '"'
+    return '"' + printable(without_scratch(text).removesuffix("\n")) + '"'
+
+
+def without_scratch(text: str) -> str:
+    """A program may print its own path, and that of our copy would mean nothing to its author."""
+    return SCRATCH.sub("", text) if "/referee-" in text else text
 
 
 def last_lines(text: str, most: int = MOST_LINES) -> str:
     """The end of a dialogue, set off from the report, and without the bulk of any stack trace."""
-    text = re.sub(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}/(?:\./)?", "", text)  # our scratch folder
-    text = without_traceback(text.replace("\r\n", "\n")).removesuffix("\n")
+    text = without_traceback(without_scratch(text).replace("\r\n", "\n")).removesuffix("\n")
     lines = [line for line in text.split("\n") if not re.match(r"\s+at ", line)]
     return "\n".join(f"    | {printable(line)}" for line in lines[-most:]) if text else ""
 

@@ -12,12 +12,17 @@ from models import BANNER
 SAMPLES = Path(__file__).parent / "samples"
 
 
-def sample(game, *changes):
-    source = (SAMPLES / {"shutbox": "box.py", "rwx": "digits.py"}[game]).read_text()
+def changed(source, *changes):
     for old, new in zip(changes[::2], changes[1::2]):
         assert source.count(old) == 1, old
         source = source.replace(old, new)
     return source
+
+
+def sample(game, *changes):
+    return changed(
+        (SAMPLES / {"shutbox": "box.py", "rwx": "digits.py"}[game]).read_text(), *changes
+    )
 
 
 def write_sample(folder, game, *changes):

@@ -8,13 +8,18 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from referee.judging.findings import EXACT_TEXT, Finding, Findings, Kind
-from referee.printable import printable, quoted
+from referee.printable import printable, quoted, without_scratch
 
 MOST_OF_A_KIND = 8  # extra lines, or forms of one text; more would bury the rest
 
 
 def squeezed(text: str) -> str:
-    return re.sub(" +", " ", text.strip())
+    return re.sub("[ \t]+", " ", text.strip(" \t\r\n"))
+
+
+def loosely(text: str) -> str:
+    """What --loose sees: no blank lines, and no spaces or tabs at the ends of lines or in runs."""
+    return "\n".join(filter(None, map(squeezed, text.split("\n"))))
 
 
 def contrast(expected: str, printed: str) -> str:
@@ -26,7 +31,7 @@ def marked(expected: str, printed: str) -> str:
     """One above the other, with a ^ under each difference."""
     if expected.count("\n") == printed.count("\n") == 1 and printed.endswith("\n"):
         expected, printed = expected[:-1], printed[:-1]
-    expected, printed = printable(expected), printable(printed)
+    expected, printed = printable(expected), printable(without_scratch(printed))
     marks = [" "] * (len(printed) + 1)
     for change, _, _, start, end in difflib.SequenceMatcher(None, expected, printed).get_opcodes():
         if change != "equal":
@@ -57,17 +62,17 @@ class Slips:
     def is_forgiven(self, expected: str, printed: str) -> bool:
         if expected == printed:
             return True
-        if not self.free_spacing or squeezed(expected) != squeezed(printed):
+        if not self.free_spacing or loosely(expected) != loosely(printed):
             return False
         return self.loose or expected[-1] == printed[-1]  # a line's end, or a prompt's space
 
     def differs(self, kind: Hashable, form: Hashable, expected: str, printed: str) -> None:
         if not (self.is_forgiven(expected, printed) or self.is_listed(kind, form)):
-            is_spacing = squeezed(expected) == squeezed(printed)
+            is_spacing = loosely(expected) == loosely(printed)
             self.add(kind, form, marked(expected, printed), is_spacing)
 
     def extra(self, form: Hashable, printed: str) -> None:
-        if printed.strip(" \t\n"):
+        if squeezed(printed):
             self.add("extra", form, f"  extra line: {quoted(printed)}")
         elif not self.free_spacing:
             self.add("blank", "extra", "  extra line: a blank one", is_spacing=True)

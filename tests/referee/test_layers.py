@@ -8,7 +8,17 @@ import pytest
 from tools.checkout import ROOT
 
 LAYERS = [
-    *("__main__", "command", "options", "marking", "reports", "games", "transcripts", "judging"),
+    *(
+        "__main__",
+        "command",
+        "options",
+        "marking",
+        "reports",
+        "games",
+        "transcripts",
+        "behaviour",
+        "judging",
+    ),
     *("submissions", "listening", "terminal", "processes", "stopping", "printable", "__init__"),
 ]
 DEPENDENCIES = {"junitparser", "pexpect", "pyte", "rapidfuzz", "tqdm"}

@@ -146,6 +146,7 @@ def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
     [
         ['"You rolled:"', '"  You  rolled: "'],
         ['"Game Over"', '"\\nGame Over \\n"'],
+        ['"You rolled:"', '"You\\trolled:"'],
         ['"Game Over"', '"Game Over", end=""'],
         ["levers to flip: ", "levers to flip:"],
         ["levers to flip: ", "levers to flip: \\n"],
@@ -159,7 +160,7 @@ def test_spacing_alone_fails_with_advice_and_passes_when_loose(changes):
     assert named(PASSED, verdicts) == list(verdicts)
 
 
-@pytest.mark.parametrize("wrong", ["Yourolled:", "you rolled:", "You rolled", "You\\trolled:"])
+@pytest.mark.parametrize("wrong", ["Yourolled:", "you rolled:", "You rolled"])
 def test_loose_forgives_nothing_else(wrong):
     terms = replace(TERMS, loose=True, skipped=frozenset({"win", "one-die", "two-dice"}))
     verdicts = judge("shutbox", "You rolled:", wrong, terms=terms)

@@ -1,0 +1,197 @@
+"""What an exercise's transcripts teach together: its prompts, messages and banners."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, lines_of, on_screen
+from referee.behaviour.values import rough
+from referee.judging.meaning import letters_of
+
+MOST_COMPARED = 200  # messages with any one line, so that the work stays linear
+LONGEST_PROMPT = 200
+START, END = "<start>", "<end>"  # in place of a prompt
+ASKS = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
+# Where a message may end, and a prompt begin on the same line.
+JOINT = re.compile(
+    r"(?<=[.!,] )(?=\w)|(?<=[.!\d])(?=[^\W\d])|(?<=\d )(?=[A-Z])|(?<=[a-z])(?=[A-Z])"
+)
+
+
+@dataclass
+class Step:
+    """One turn of a transcript."""
+
+    lines: list[Phrase]  # but for blank ones, and the prompt
+    prompt: Phrase | None
+    after: str  # the message of the prompt that was last answered
+    before: str  # and of the next
+
+    @cached_property
+    def messages(self) -> set[str]:
+        return {line.message for line in self.lines}
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether it comes before the first answer, and so can hold no result."""
+        return self.after == START and self.before != END
+
+
+@dataclass
+class Message:
+    """All the lines of the exercise that have one wording."""
+
+    example: Phrase
+    values: set[tuple[str, ...]] = field(default_factory=set)  # that it comes with
+    turns: Counter[tuple[int, int]] = field(default_factory=Counter)  # by transcript and number
+    places: set[tuple[str, str]] = field(default_factory=set)  # between which prompts
+    shapes: dict[int, set[str]] = field(default_factory=dict)  # by the number of values
+    untyped: set[int] = field(default_factory=set)  # the places of values that are more than echoes
+
+    def add(self, line: Phrase, turn: tuple[int, int], step: Step) -> None:
+        self.values.add(tuple(map(rough, line.values)))
+        self.turns[turn] += 1
+        self.untyped.update(line.untyped)
+        self.places.add((step.after, step.before))
+        self.shapes.setdefault(len(line.values), set()).add(shape_of(line))
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.values) == 1
+
+
+def shape_of(line: Phrase) -> str:
+    """Its layout without ordinary punctuation, or "" if it has no other symbol."""
+    shape = re.sub(r"""[.,:;!?'"()\[\]{}$£€%\u2018-\u201f]""", "", line.layout)
+    return shape if re.search("[^a-z]", shape) else ""
+
+
+class Lesson:
+    def __init__(self, recorded: Sequence[Sequence[Turn]], glossary: Glossary) -> None:
+        self.glossary = glossary
+        self.prompt_endings = prompt_endings(recorded, glossary)
+        self.dialogues = [list(self.steps(dialogue)) for dialogue in recorded]
+        self.messages: dict[str, Message] = {}
+        self.prompts: dict[str, Message] = {}
+        self.turns_at: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
+        for index, dialogue in enumerate(self.dialogues):
+            for number, step in enumerate(dialogue):
+                self.learn(step, (index, number))
+        self.words = {word for each in self.messages.values() for word in each.example.words}
+        self.some_messages = list(islice(self.messages.values(), MOST_COMPARED))
+        self.known_rivals: dict[str, list[Message]] = {}
+        self.banners = self.find_banners()
+        # What may follow each prompt: the symbols of its pictures, and "0" for bare values.
+        self.drawn_after: dict[str, set[str]] = defaultdict(set)
+        for name, message in self.messages.items():
+            if not message.example.words and name not in self.banners:
+                for after, _ in message.places:
+                    self.drawn_after[after].update(name or "0", " ")
+
+    def phrases(self, printed: str, typed: Typed) -> list[Phrase]:
+        """The lines that are not blank. A prompt is parted from a message on its line."""
+        raws = [raw for raw in lines_of(printed) if on_screen(raw)]
+        for head, tail in halves(raws[-1]) if raws else ():
+            if letters_of(tail) in self.prompt_endings:
+                raws[-1:] = head, tail
+                break
+        return [self.glossary.phrase(raw, typed) for raw in raws]
+
+    def steps(self, dialogue: Sequence[Turn]) -> Iterator[Step]:
+        typed, after = Typed(), START
+        first_prompt = None
+        for turn in dialogue:
+            lines, prompt = self.phrases(turn.printed, typed), None
+            if lines and turn.typed is not None:
+                last = lines[-1]
+                is_opening = after == START and bool(last.words) and not last.values
+                is_asking = not last.raw.endswith("\n") or ASKS.search(last.seen[-LONGEST_PROMPT:])
+                if is_asking or is_opening or last.message == first_prompt:
+                    prompt = lines.pop()
+                    first_prompt = first_prompt or prompt.message
+            before = END if turn.typed is None else prompt.message if prompt else ""
+            yield Step(lines, prompt, after, before)
+            typed.add(turn.typed)
+            after = before
+
+    def learn(self, step: Step, turn: tuple[int, int]) -> None:
+        self.turns_at[step.after, step.before].add(turn)
+        for line in step.lines:
+            self.messages.setdefault(line.message, Message(line)).add(line, turn, step)
+        if prompt := step.prompt:
+            self.prompts.setdefault(prompt.message, Message(prompt)).add(prompt, turn, step)
+
+    def lookalikes(self, line: Phrase) -> list[Message]:
+        """The other messages that come with as many values."""
+        others = (each for each in self.some_messages if each.example.message != line.message)
+        return [each for each in others if each.example.words and len(line.values) in each.shapes]
+
+    def rivals(self, line: Phrase) -> list[Message]:
+        """The lookalikes that the exercise could have printed in its place."""
+        if line.message not in self.known_rivals:
+            own = self.messages[line.message]
+            found = [other for other in self.lookalikes(line) if self.could_replace(other, own)]
+            self.known_rivals[line.message] = found
+        return self.known_rivals[line.message]
+
+    def could_replace(self, other: Message, own: Message) -> bool:
+        places = own.places & other.places
+        for turn, count in other.turns.items():
+            is_at_its_place = any(turn in self.turns_at[place] for place in places)
+            is_one_of_a_series = count > 1 and turn in own.turns
+            if is_at_its_place and (turn not in own.turns or is_one_of_a_series):
+                return True
+        return False
+
+    def find_banners(self) -> set[str]:
+        """The messages that every transcript has in the same place, and that no answer decides."""
+        if len(self.dialogues) < 2:
+            return set()
+        common: set[str] = set()
+        for number in [*range(min(map(len, self.dialogues)) - 1), -1]:
+            positions = [set(self.positions(dialogue[number])) for dialogue in self.dialogues]
+            common.update(message for message, _, _ in set.intersection(*positions))
+        lines = [message.example for message in self.messages.values()]
+        varying = {
+            c for line in lines if line.is_picture and line.message not in common for c in line.seen
+        }
+        is_drawn = {
+            line.message for line in lines if line.is_picture and varying & set(line.layout)
+        }
+        return {name for name in common - is_drawn if not self.rivals(self.messages[name].example)}
+
+    def positions(self, step: Step) -> Iterator[tuple[str, int, int]]:
+        """Of the lines that could be a banner's: from the top, and from the bottom as below 0."""
+        counts = Counter(line.message for line in step.lines)
+        is_among_values = False  # as Fizz is
+        for index, line in enumerate(step.lines):
+            is_among_values |= bool(line.values) and not line.words
+            is_part_of_the_text = step.is_opening and self.messages[line.message].is_constant
+            if not line.values or (is_part_of_the_text and line.words):
+                yield line.message, counts[line.message], index - len(step.lines)
+                if not is_among_values:
+                    yield line.message, counts[line.message], index
+
+
+def halves(raw: str) -> Iterator[tuple[str, str]]:
+    for joint in JOINT.finditer(raw, max(len(raw) - LONGEST_PROMPT, 0)):
+        if re.search(r"\w", on_screen(raw[: joint.start()][-LONGEST_PROMPT:])):
+            yield raw[: joint.start()], raw[joint.start() :]
+
+
+def prompt_endings(recorded: Sequence[Sequence[Turn]], glossary: Glossary) -> set[str]:
+    """Each prompt, and each ending that follows different words: "Too low. Again: "."""
+    heads: dict[str, set[str]] = defaultdict(set)
+    wholes = set()
+    for dialogue in recorded:
+        typed = Typed(turn.typed or "" for turn in dialogue)
+        for prompt in {turn.printed.rpartition("\n")[2] for turn in dialogue[:-1]}:
+            wholes.add(letters_of(prompt))
+            for head, tail in halves(prompt):
+                heads[letters_of(tail)].add(glossary.phrase(head, typed).message)
+    return (wholes | {tail for tail in heads if len(heads[tail]) > 1}) - {""}
