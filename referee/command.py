@@ -8,6 +8,7 @@ import sys
 import threading
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from referee.reports.text import class_summary, full_report, show_progress
 from referee.stopping import signals_held
 from referee.submissions import sandbox
 from referee.submissions.build import NotBuilt, Setup, unpacked
+from referee.submissions.course import Course
 from referee.submissions.unpack import Obstacle, Unusable
 from referee.transcripts.exercise import TranscriptFolder, program_name
 from referee.transcripts.format import Malformed, transcripts_in
@@ -106,8 +108,15 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
     crowding = max(jobs / usable_cores(), 1)
     skipped = frozenset(options.skip)
     terms = Terms(options.loose, skipped, options.time_limit, options.real_time, crowding)
-    setup = Setup(options.cmd, options.build, options.sandbox, 2 * terms.patience)
+    setup = Setup(
+        options.cmd, options.build, options.sandbox, 2 * terms.patience, course_of(options)
+    )
     return Marker(exercise, setup, terms)
+
+
+def course_of(options: Namespace) -> Course:
+    must_exist(*options.course)
+    return Course.of(options.course)
 
 
 def exercise_named(name: str, reports: Path | None) -> Exercise:
@@ -167,15 +176,18 @@ def report(outputs: Outputs) -> None:
 
 def record_one(options: Namespace) -> int:
     must_exist(options.program)
-    with unpacked(options.program, Setup()) as submission:
+    with unpacked(options.program, Setup(course=course_of(options))) as submission:
         program = submission.program(options.program.name)
         name = f"./{program.name}" if "=" in program.name else program.name
-        record(plan(options.file, [name], options.arguments), program)
+        if options.seed is not None and not program.is_python:
+            raise BadRequest(f"--seed works only for Python, and not for {program.description}")
+        transcript = plan(options.file, [name], options.arguments)
+        record(replace(transcript, seed=options.seed), program)
     return ALL_PASSED
 
 
 def update(options: Namespace) -> int:
     must_exist(options.folder, options.program)
     must_hold_transcripts(options.folder)
-    with unpacked(options.program, Setup()) as submission:
+    with unpacked(options.program, Setup(course=course_of(options))) as submission:
         return update_folder(options.folder, lambda old: submission.program(program_name(old)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -83,6 +84,24 @@ def path(text: str) -> Path:
     return Path(text)
 
 
+def seed(text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,100}", text):
+        raise argparse.ArgumentTypeError(f"must be a whole number, not {text!r}")
+    return int(text)
+
+
+def add_with(parser: Parser) -> None:
+    parser.add_argument(
+        "--with",
+        dest="course",
+        metavar="PATH",
+        type=path,
+        action="append",
+        default=[],
+        help="a course's file, or a folder of them, to put beside each program; repeatable",
+    )
+
+
 def add_check(check: Parser) -> None:
     add = check.add_argument
     add("exercise", metavar="EXERCISE", help=f"{', '.join(GAMES)} or a folder of transcripts")
@@ -96,10 +115,11 @@ def add_check(check: Parser) -> None:
     )
     add("--cmd", metavar="LINE", type=line_of_shell, help="a line of shell that starts it")
     add("--build", metavar="LINE", type=line_of_shell, help="a line of shell that builds it")
+    add_with(check)
     add(
         "--loose",
         action="store_true",
-        help="forgive blank lines, and spaces at line ends or in runs",
+        help="forgive blank lines, and spaces or tabs at line ends or in runs",
     )
     add("--skip", metavar="RULE", action="append", default=[], help="leave out a rule; repeatable")
     add(
@@ -133,10 +153,13 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     check = add_action("check", "judge submissions by a game's rules, or by transcripts", EXAMPLES)
     add_check(check)
     record = add_action("record", "play a program, and keep the play as a transcript")
+    record.add_argument("--seed", metavar="N", type=seed, help="for a Python program's random")
+    add_with(record)
     record.add_argument("file", metavar="FILE", type=path, help="the new transcript")
     record.add_argument("program", metavar="PROGRAM", type=path, help="a file, folder or archive")
     record.add_argument("arguments", metavar="ARGUMENT", nargs=argparse.REMAINDER).required = False
     update = add_action("update", "rewrite the transcripts whose output changed on purpose")
+    add_with(update)
     update.add_argument("folder", metavar="FOLDER", type=path, help="of transcripts")
     update.add_argument(
         "program",

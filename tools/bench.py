@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 import venv
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -23,7 +23,7 @@ from referee.transcripts.replay import replay
 from referee.transcripts.stage import environment
 from tools import bench_referee
 from tools.checkout import PROGRAMS, TRANSCRIPTS, launch, script_of
-from tools.ratios import Job, medians, show
+from tools.ratios import Job, medians, show, timed
 
 STARTS = [
     ("Shut the Box", "shutbox.py", b"to flip: ", 4.5),
@@ -57,15 +57,6 @@ def start_up(folder: Path) -> list[bool]:
     print("Start-up to the first prompt")
     show("a bare interpreter", bare, bare)
     return [show(title, took, bare, target) for (title, *_, target), took in zip(STARTS, games)]
-
-
-def timed(action: Callable[[Transcript], object], transcript: Transcript) -> Job:
-    def job() -> float:
-        start = time.perf_counter()
-        action(transcript)
-        return time.perf_counter() - start
-
-    return job
 
 
 @contextmanager
@@ -102,8 +93,8 @@ def with_default_pexpect(transcript: Transcript) -> None:
 
 
 def replay_cost(example: Transcript) -> bool:
-    pipe, ours = medians(timed(through_a_pipe, example), timed(replayed, example))
-    (default,) = medians(timed(with_default_pexpect, example), rounds=1)
+    pipe, ours = medians(timed(partial(through_a_pipe, example)), timed(partial(replayed, example)))
+    (default,) = medians(timed(partial(with_default_pexpect, example)), rounds=1)
     print("The long RWX example")
     show("answers through a plain pipe", pipe, pipe)
     is_met = show("replay, every byte checked", ours, pipe, 1.5)
@@ -118,7 +109,7 @@ def replay_growth(example: Transcript) -> bool:
 
     def lengthened(times: int) -> Job:
         dialogue = [*example.dialogue[:first], *refused_guess * times, *example.dialogue[first:]]
-        return timed(replayed, replace(example, dialogue=dialogue))
+        return timed(partial(replayed, replace(example, dialogue=dialogue)))
 
     short, long = medians(lengthened(1_000), lengthened(10_900), rounds=5)
     print("Replay of a longer dialogue")

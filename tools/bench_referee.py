@@ -14,11 +14,14 @@ from typing import NamedTuple
 from referee.games import GAMES
 from referee.games.rwx.texts import BANNER
 from referee.judging.exercise import Terms
+from referee.judging.results import FAILED, NOT_CHECKED
 from referee.marking import Marker, usable_cores
 from referee.submissions import clock
-from referee.submissions.build import Setup
+from referee.submissions.build import Setup, unpacked
+from referee.transcripts.exercise import TranscriptFolder
+from referee.transcripts.replay import replay
 from tools.checkout import ROOT
-from tools.ratios import medians, show
+from tools.ratios import medians, show, timed
 
 SAMPLES = {"shutbox": "box.py", "rwx": "digits.py"}  # seeded by counting their runs
 SLEEP = "import time; time.sleep(1)\n"
@@ -34,6 +37,18 @@ SLIPS = {
     "shutbox": {"You rolled:": "you roled", "flip: ": "flip:\\n", 'print("".': 'print(" ".'},
     "rwx": {"guess: ": "gess:", "incorrect": "Incorrect!", ":.2f} points.": "} points."},
 }
+METER = """\
+reading = 0
+while units := int(input("Units used: ")):
+    if units < 0:
+        print("A meter cannot run backwards.")
+    else:
+        reading += units
+    print("Reading:", reading)
+print(f"Bill: {reading * 0.21:.2f}")
+"""
+METER_CASES = ["0", "5\n0", "7\n-2\n0", "10\n20\n30\n0", "1\n" * 8 + "0", "-1\n99\n0"]
+METER_SLIPS = {"Units used: ": "How many?\\n", "backwards.": "bakwards", "Reading:": "It now reads"}
 
 
 class Cost(NamedTuple):
@@ -41,11 +56,15 @@ class Cost(NamedTuple):
     megabytes: float  # of its largest process
 
 
-def written(folder: Path, game: str, changes: dict[str, str]) -> Path:
-    source = (ROOT / "tests/samples" / SAMPLES[game]).read_text()
+def changed(source: str, changes: dict[str, str]) -> str:
     for old, new in changes.items():
         assert old in source, old
         source = source.replace(old, new)
+    return source
+
+
+def written(folder: Path, game: str, changes: dict[str, str]) -> Path:
+    source = changed((ROOT / "tests/samples" / SAMPLES[game]).read_text(), changes)
     folder.mkdir()
     (folder / "game.py").write_text(source)
     (folder / "banner.txt").write_text("".join(BANNER).rstrip())
@@ -106,6 +125,37 @@ def classes(folder: Path) -> list[bool]:
     return results
 
 
+def recorded_exercise(folder: Path) -> list[bool]:
+    """In this process, so that its start-up does not flatter the ratios."""
+    solution, cases = folder / "meter.py", folder / "meter"
+    solution.write_text(METER)
+    (folder / "sloppy.py").write_text(changed(METER, METER_SLIPS))
+    for number, answers in enumerate(METER_CASES):
+        argv = [sys.executable, "-m", "referee", "record", f"{cases}/{number}", str(solution)]
+        subprocess.run(argv, cwd=ROOT, input=answers.encode(), capture_output=True, check=True)
+    exercise = TranscriptFolder(cases)
+    marker = Marker(exercise, Setup(), Terms())
+
+    def replay_exactly() -> None:
+        with unpacked(solution, Setup()) as submission:
+            for transcript in exercise.transcripts.values():
+                replay(transcript, submission.program(solution.name))
+
+    def mark(name: str, failed: list[str]) -> None:
+        result = marker.judge(folder / name)
+        if result.named(FAILED) != failed or result.named(NOT_CHECKED):
+            raise SystemExit(f"{name} got the wrong verdict")
+
+    exact, right, sloppy = medians(
+        timed(replay_exactly),
+        timed(partial(mark, "meter.py", [])),
+        timed(partial(mark, "sloppy.py", ["exact-text"])),
+    )
+    print("Marking a recorded exercise, for each of a class")
+    show("exact replay", exact, exact)
+    return [show("a right program", right, exact, 1.2), show("one with slips", sloppy, right, 1.5)]
+
+
 def own_share(folder: Path, game: str) -> None:
     """Of the processor's time, as in a class: the imports and tables are there already."""
 
@@ -128,6 +178,7 @@ def measure(folder: Path) -> list[bool]:
     for game in SAMPLES:
         written(folder / game, game, {})
     results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
+    results += recorded_exercise(folder)
     print("The referee's own share of the processor's time")
     for game in SAMPLES:
         own_share(folder, game)

@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 import statistics
+import time
 from collections.abc import Callable
 
 Job = Callable[[], float]  # does something once, and returns the seconds that count
 ROUNDS = 41
+
+
+def timed(action: Callable[[], object]) -> Job:
+    def job() -> float:
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+
+    return job
 
 
 def medians(*jobs: Job, rounds: int = ROUNDS) -> list[float]:

@@ -9,12 +9,14 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from referee.listening import Cue, End, Listener, Timing
 from referee.printable import last_lines, printable
-from referee.submissions.detect import files_of, find_program
-from referee.submissions.languages import language_of, shebang
+from referee.submissions.course import NO_COURSE, Course
+from referee.submissions.detect import MOST_SOURCES, files_of, find_program
+from referee.submissions.languages import PYTHON, language_of, shebang, text_of
 from referee.submissions.program import (
     Program,
     check_execution,
@@ -28,6 +30,8 @@ from referee.submissions.unpack import Obstacle, Unusable, is_archive, unpack
 from referee.terminal import as_text
 
 MOST_ERROR_LINES = 12
+HEADERS = (".h", ".hpp")
+LONGEST_TEXT = 20_000  # characters; a longer file holds data, and no messages
 EXECUTABLE = "./a.out"  # what a C compiler makes by default
 
 
@@ -45,6 +49,7 @@ class Setup:
     build: str | None = None  # "" takes the folder just as it is
     is_sandboxed: bool = False
     build_limit: float = 30.0  # seconds
+    course: Course = NO_COURSE
 
 
 class Submission:
@@ -59,8 +64,10 @@ class Submission:
     def program(self, own_name: str) -> Program:
         """The program that stands for the exercise's, built."""
         if own_name not in self.programs:
+            if self.setup.command or self.setup.build:
+                self.setup.course.put_in(self.top)
             if self.setup.build:
-                self.build(in_shell(self.setup.build), self.top())
+                self.build(in_shell(self.setup.build), self.top)
             program = self.given(own_name) if self.setup.command else self.detected(own_name)
             self.programs[own_name] = replace(
                 program,
@@ -75,6 +82,18 @@ class Submission:
         if any(program.may_run_its_own_files for program in self.programs.values()):
             check_execution(self.root.parent)
 
+    def texts(self) -> tuple[str, str]:
+        """Its code, and the text of its other files. A course's data is not the program's words."""
+        course, code, other = self.setup.course, [], []
+        for path in files_of(self.root)[:MOST_SOURCES]:
+            text = text_of(path)
+            if language_of(path) or path.suffix in HEADERS:
+                code.append(text)
+            elif not ("\0" in text or len(text) > LONGEST_TEXT or course.original_of(path)):
+                other.append(text)
+        return "\n".join(code), "\n".join(other)
+
+    @cached_property
     def top(self) -> Path:
         """Where the user's lines of shell run: inside any wrapping folder that they do not name."""
         top, lines = self.root, f"{self.setup.command or ''} {self.setup.build or ''}"
@@ -89,7 +108,7 @@ class Submission:
 
     def given(self, own_name: str) -> Program:
         """Started by --cmd. It is built as detected only if the command starts what that builds."""
-        line, top = str(self.setup.command), self.top()
+        line, top = str(self.setup.command), self.top
         for path in filter(shebang, files_of(self.root)):
             make_runnable(path)
         first = line.split()[0]
@@ -102,19 +121,26 @@ class Submission:
             top = built.folder
             if first == EXECUTABLE and built.argv[0].startswith("./"):
                 shutil.copy(top / built.argv[0], top / first)
-        return Program(in_shell(line), self.root, top.relative_to(self.root), description=line)
+        program = Program(in_shell(line), self.root, top.relative_to(self.root), description=line)
+        return replace(program, is_python=bool(re.search(r"python|\.py\b", line)))
 
     def detected(self, own_name: str) -> Program:
-        main, language, helpers = find_program(self.root, own_name)
+        main, language, helpers = find_program(self.root, own_name, self.setup.course.original_of)
         if tool := language.missing_tool():
             raise Obstacle(f"This machine has no {tool}. Install it to judge {language.name}.")
-        start, build = language.recipe(main, helpers)
+        if not self.setup.build or main.parent != self.top:
+            self.setup.course.put_in(main.parent)
+        helpers += self.setup.course.helpers_for(main, language)
+        start, build, check = language.recipe(main, helpers)
         folder, description = main.parent, f"{main.relative_to(self.root)} ({language.name})"
         if build and self.setup.build:
             folder, start = self.what_was_built(start)
         elif build:
             self.build(build, folder)
-        return Program(start, self.root, folder.relative_to(self.root), main.name, description)
+        elif check:
+            self.build(check, folder, f"{printable(main.name)} does not compile.")
+        program = Program(start, self.root, folder.relative_to(self.root), main.name, description)
+        return replace(program, is_python=language is PYTHON)
 
     def what_was_built(self, start: list[str]) -> tuple[Path, list[str]]:
         """Where --build left the program, and how to start it there."""
@@ -129,7 +155,7 @@ class Submission:
             raise Unusable("It is not clear what --build made. Say how to start it with --cmd.")
         return made[0]
 
-    def build(self, argv: Sequence[str], folder: Path) -> None:
+    def build(self, argv: Sequence[str], folder: Path, failure: str = "") -> None:
         if tuple(argv) in self.builds:
             return
         place, limit = folder.relative_to(self.root), self.setup.build_limit
@@ -143,7 +169,8 @@ class Submission:
             cause = causes.get(end, end.value)
             errors = "\n".join(as_text(output).split("\n")[:MOST_ERROR_LINES])
             command = printable(line_of(argv) or shlex.join(argv))
-            raise NotBuilt(f"The build {cause}: {command}", last_lines(errors, MOST_ERROR_LINES))
+            why = failure if failure and end is End.EXITED else f"The build {cause}: {command}"
+            raise NotBuilt(why, last_lines(errors, MOST_ERROR_LINES))
         self.builds.add(tuple(argv))
 
 

@@ -51,11 +51,14 @@ def files_of(folder: Path) -> list[Path]:
     return sorted(files, key=lambda path: (len(path.parts), path))
 
 
-def find_program(folder: Path, own_name: str) -> Found:
+def find_program(
+    folder: Path, own_name: str, is_the_courses: Callable[[Path], object] = lambda path: False
+) -> Found:
     """`own_name` is what the exercise calls its program, such as shutbox.py."""
+    files = [path for path in files_of(folder) if not is_the_courses(path)]
     known = [
         (path, language)
-        for path in files_of(folder)
+        for path in files
         if not path.name.endswith(("~", ".bak", ".orig")) and (language := language_of(path))
     ]
     sources = [
@@ -64,7 +67,8 @@ def find_program(folder: Path, own_name: str) -> Found:
     ]
     if not sources:
         names = ", ".join(language.name for language in LANGUAGES)
-        held = listed(files_of(folder), folder) or "no files"
+        held = listed(files, folder) or "no files"
+        held += ", apart from the course's" if len(files) < len(files_of(folder)) else ""
         raise Unusable(
             f"No program was found: it holds {held}. The languages known are {names};"
             " for another, use --build and --cmd."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
 import subprocess
@@ -14,6 +15,10 @@ from typing import NamedTuple
 
 # Quicker to start; and a JVM that is killed leaves its performance data behind.
 JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+COMPILE_PYTHON = (
+    "import sys; sys.tracebacklimit = 0; file = sys.argv[1];"
+    " compile(open(file, 'rb').read(), file[2:], 'exec')"
+)
 # Comments and literals in the C family.
 NOT_CODE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,6}'"""
 
@@ -23,6 +28,7 @@ class Recipe(NamedTuple):
 
     start: list[str]
     build: Sequence[str] = ()
+    check: Sequence[str] = ()  # of its syntax, where there is nothing to build
 
 
 class Language(NamedTuple):
@@ -48,15 +54,21 @@ def python() -> str:
     return sys.executable
 
 
-def interpreted(*options: str, tool: Callable[[], str]) -> Callable[[Path, list[str]], Recipe]:
-    return lambda main, _: Recipe([tool(), *options, f"./{main.name}"])
+def interpreted(
+    tool: Callable[[], str], options: Sequence[str], checking: Sequence[str]
+) -> Callable[[Path, list[str]], Recipe]:
+    def recipe(main: Path, helpers: list[str]) -> Recipe:
+        command, file = [tool(), *options], f"./{main.name}"
+        return Recipe([*command, file], check=[*command, *checking, file])
+
+    return recipe
 
 
 def compiled(compiler: str, language: str) -> Callable[[Path, list[str]], Recipe]:
     def recipe(main: Path, helpers: list[str]) -> Recipe:
         built = f"./{main.name}.out"  # one folder may hold the programs of several exercises
         sources = ["-x", language, f"./{main.name}", *helpers]
-        return Recipe([built], [compiler, "-w", "-o", built, *sources, "-lm"])
+        return Recipe([built], [compiler, "-w", "-idirafter", ".", "-o", built, *sources, "-lm"])
 
     return recipe
 
@@ -69,7 +81,17 @@ def java(main: Path, helpers: list[str]) -> Recipe:
     files = [named_for_its_class(main.parent, file) for file in (main.name, *helpers)]
     is_utf8 = all("\ufffd" not in text_of(main.parent / file) for file in files)
     options = ["-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
-    return Recipe(["java", *JAVA_OPTIONS, "-cp", ".", name], ["javac", *options, *files])
+    classes_in = ["-cp", class_path(main.parent)]
+    return Recipe(
+        ["java", *JAVA_OPTIONS, *classes_in, name], ["javac", *options, *classes_in, *files]
+    )
+
+
+def class_path(folder: Path) -> str:
+    """The same for javac and for java: the program's folder, its jars and the user's CLASSPATH."""
+    jars = sorted(str(jar.relative_to(folder)) for jar in folder.rglob("*.jar"))
+    users = os.environ.get("CLASSPATH", "").split(os.pathsep)
+    return os.pathsep.join([".", *jars, *(os.path.abspath(p) for p in users if p.strip("./"))])
 
 
 def named_for_its_class(folder: Path, file: str) -> str:
@@ -109,7 +131,8 @@ PYTHON = Language(
     ("python3",),
     "",
     r"^[ \t]*(?:from|import)\b[^#\n]*\b{}\b",
-    interpreted("-B", "-Wignore", tool=python),  # its warnings and caches are not the program's
+    # Its warnings and caches are not the program's.
+    interpreted(python, ["-B", "-Wignore"], ["-I", "-S", "-c", COMPILE_PYTHON]),
 )
 JAVA = Language("Java", (".java",), ("java", "javac"), r"\bvoid\s+main\s*\(", "", java)
 LANGUAGES = [
@@ -124,7 +147,7 @@ LANGUAGES = [
         "",
         r"""\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']""",
         # V8's memory reducer is driven by a timer, and would never rest on the fast clock.
-        interpreted("--no-warnings", "--no-memory-reducer", tool=lambda: "node"),
+        interpreted(lambda: "node", ["--no-warnings", "--no-memory-reducer"], ["--check"]),
     ),
     Language(
         "Perl",
@@ -132,7 +155,7 @@ LANGUAGES = [
         ("perl",),
         "",
         r"""\b(?:require|do)[ (]*["'][^"'\n]*\b{}\.pl""",
-        interpreted("-I.", tool=lambda: "perl"),
+        interpreted(lambda: "perl", ["-I."], ["-c"]),
     ),
 ]
 

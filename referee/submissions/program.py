@@ -77,11 +77,12 @@ class Program:
     name: str = ""  # of its main file
     description: str = ""  # what was chosen, for the report
     is_sandboxed: bool = False
+    is_python: bool = False
 
     @classmethod
     def script(cls, path: Path) -> Program:
         """A Python script that stands alone, run where it lies."""
-        return cls([sys.executable, str(path)])
+        return cls([sys.executable, str(path)], is_python=True)
 
     @property
     def folder(self) -> Path:

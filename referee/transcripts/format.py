@@ -68,6 +68,7 @@ class Transcript:
     command: str = ""
     published: str = ""  # the credit, if this is a published example
     size: Size = DEFAULT_SIZE
+    seed: int | None = None  # for Python's random
     before: dict[str, str] = field(default_factory=dict)
     dialogue: list[Line] = field(default_factory=list)
     screens: list[Screen] = field(default_factory=list)
@@ -119,6 +120,7 @@ HEADINGS = {
     "published": (r".+", False),
     "run": (r"[^\0]+", False),
     "window": (r"[1-9]\d{0,2}x[1-9]\d{0,2}", False),
+    "seed": (r"-?[0-9]{1,100}", False),
     "prompt": (r'".+"', False),
     "before": (FILE_NAME, True),
     "dialogue": (r"", True),
@@ -214,6 +216,8 @@ class Parser:
         elif kind == "window":
             columns, rows = value.split("x")
             transcript.size = int(columns), int(rows)
+        elif kind == "seed":
+            transcript.seed = int(value)
         elif kind == "prompt":
             self.prompts.append(unquoted(value))
         elif kind == "dialogue":
@@ -312,6 +316,8 @@ def render(transcript: Transcript) -> str:
     section(f"run {transcript.command}")
     if transcript.size != DEFAULT_SIZE:
         section("window {}x{}".format(*transcript.size))
+    if transcript.seed is not None:
+        section(f"seed {transcript.seed}")
     for prompt in named:
         section(f"prompt {quote(prompt)}")
     for name, text in transcript.before.items():

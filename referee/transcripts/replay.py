@@ -10,9 +10,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from referee.judging.mishaps import FLUSH
+from referee.judging.slips import loosely
 from referee.listening import MOST_OUTPUT, Cue, End, Listener, Timing
 from referee.printable import printable, without_traceback
-from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.terminal import GLANCE, Terminal, as_text
 from referee.transcripts.format import CONTROL_KEYS, Line, Screen, Transcript
@@ -31,36 +31,36 @@ class Mismatch(Exception):
         context = [f"{line.number:>6} | {line}" for line in before]
         lines = [f"{transcript.path}:{number}: {kind}", *context, *details]
         super().__init__("\n".join(printable(line, 400) for line in lines))
+        self.kind = kind
+        self.details = [printable(line, 400) for line in details]
 
 
-class Turn(NamedTuple):
+class Exchange(NamedTuple):
     """What the program prints between two answers, and the line where it is next answered."""
 
-    printed: list[tuple[int, bytes]]  # each line's number and bytes
+    lines: list[tuple[int, bytes]]  # each one's number and bytes
     asks: Line | None
 
+    @property
+    def printed(self) -> bytes:
+        return b"".join(data for _, data in self.lines)
 
-def turns(dialogue: list[Line]) -> Iterator[Turn]:
-    printed: list[tuple[int, bytes]] = []
+
+def exchanges(dialogue: list[Line]) -> Iterator[Exchange]:
+    lines: list[tuple[int, bytes]] = []
     for line in dialogue:
         end = b"\r\n" if line.is_ended else b""
         if line.typed is None:
-            printed.append((line.number, line.printed.encode() + end))
+            lines.append((line.number, line.printed.encode() + end))
         else:
-            yield Turn([*printed, (line.number, line.printed.encode())], line)
-            printed = [(line.number, end)] if line.typed in CONTROL_KEYS and end else []
-    yield Turn(printed, None)
+            yield Exchange([*lines, (line.number, line.printed.encode())], line)
+            lines = [(line.number, end)] if line.typed in CONTROL_KEYS and end else []
+    yield Exchange(lines, None)
 
 
-def contrast(expected: object, actual: object) -> list[str]:
+def side_by_side(expected: object, actual: object) -> list[str]:
     """Quoted, so that spaces, line ends and control characters show."""
     return [f"expected: {expected!r}", f"  actual: {actual!r}"]
-
-
-def squeezed(data: bytes) -> bytes:
-    """Without blank lines, or spaces at the ends of lines or in runs."""
-    lines = (re.sub(b" +", b" ", line.strip(b" \r")) for line in data.split(b"\n"))
-    return b"\n".join(line for line in lines if line)
 
 
 def answer(terminal: Terminal, typed: str) -> None:
@@ -71,14 +71,10 @@ def answer(terminal: Terminal, typed: str) -> None:
 
 
 def replay(
-    transcript: Transcript,
-    program: Program,
-    timing: Timing | None = None,
-    loose: bool = False,
-    rate: int = clock.REAL,
+    transcript: Transcript, program: Program, timing: Timing | None = None, loose: bool = False
 ) -> None:
-    """Raise a Mismatch at the first difference."""
-    with started(transcript, program, rate) as (terminal, stage):
+    """Raise a Mismatch at the first difference. Only screens and files can be compared loosely."""
+    with started(transcript, program) as (terminal, stage):
         run = Replay(transcript, terminal, timing or Timing(), loose)
         if transcript.screens:
             run.follow_screens()
@@ -90,11 +86,7 @@ def replay(
 
 class Replay:
     def __init__(
-        self,
-        transcript: Transcript,
-        terminal: Terminal,
-        timing: Timing,
-        loose: bool,
+        self, transcript: Transcript, terminal: Terminal, timing: Timing, loose: bool
     ) -> None:
         self.transcript = transcript
         self.terminal = terminal
@@ -103,54 +95,47 @@ class Replay:
         self.loose = loose
         self.last_number = transcript.numbers.get("status", 0)
 
-    def compared(self, data: bytes) -> bytes:
-        return squeezed(data) if self.loose else data
-
     def follow_dialogue(self) -> None:
-        for turn in turns(self.transcript.dialogue):
-            self.follow(turn)
-            if turn.asks:
-                answer(self.terminal, str(turn.asks.typed))
+        for exchange in exchanges(self.transcript.dialogue):
+            self.follow(exchange)
+            if exchange.asks:
+                answer(self.terminal, str(exchange.asks.typed))
 
-    def follow(self, turn: Turn) -> None:
-        expected = self.compared(b"".join(data for _, data in turn.printed))
+    def follow(self, exchange: Exchange) -> None:
+        expected = exchange.printed
 
         def cue(output: bytes) -> Cue:
-            actual = self.compared(output)
-            if not expected.startswith(actual):
+            if not expected.startswith(output):
                 return Cue.WRONG
-            return Cue.PROMPT if actual == expected and turn.asks else Cue.UNKNOWN
+            return Cue.PROMPT if output == expected and exchange.asks else Cue.UNKNOWN
 
         output, end = self.listener.listen(cue, len(expected) + MOST_OUTPUT)
-        if self.compared(output) != expected or end is not (End.WAITS if turn.asks else End.EXITED):
-            raise self.mismatch(turn, expected, output, end)
+        if output != expected or end is not (End.WAITS if exchange.asks else End.EXITED):
+            raise self.mismatch(exchange, output, end)
 
-    def mismatch(self, turn: Turn, expected: bytes, output: bytes, end: End) -> Mismatch:
-        number = turn.asks.number if turn.asks else self.last_number
-        if self.compared(output) == expected:
+    def mismatch(self, exchange: Exchange, output: bytes, end: End) -> Mismatch:
+        expected, transcript = exchange.printed, self.transcript
+        number = exchange.asks.number if exchange.asks else self.last_number
+        if output == expected:
             if end is End.EXITED:
-                return Mismatch(self.transcript, number, "ended early", ["it took no answer"])
-            what = "wait for an answer" if turn.asks else "end"
-            return Mismatch(self.transcript, number, "stuck", [f"the program did not {what}"])
-        is_different = not expected.startswith(self.compared(output))
+                return Mismatch(transcript, number, "ended early", ["it took no answer"])
+            what = "wait for an answer" if exchange.asks else "end"
+            return Mismatch(transcript, number, "stuck", [f"the program did not {what}"])
+        is_different = not expected.startswith(output)
         if is_different:
             output += self.rest_of_the_reply()
-        actual = self.compared(output)
-        if actual.startswith(expected):
+        if output.startswith(expected):
+            return Mismatch(transcript, number, "extra output", shown(b"", output[len(expected) :]))
+        alike = output[: Prefix.similarity(expected, output)]
+        number, wanted = [line for line in exchange.lines if line[1]][alike.count(b"\n")]
+        details = shown(wanted, output[alike.rfind(b"\n") + 1 :])
+        if is_different or end is End.EXITED:
             return Mismatch(
-                self.transcript, number, "extra output", shown(b"", actual[len(expected) :])
+                transcript, number, "different text" if is_different else "ended early", details
             )
-        alike = actual[: Prefix.similarity(expected, actual)]
-        lines = [(n, data) for n, data in turn.printed if self.compared(data)]
-        index, start = alike.count(b"\n"), alike.rfind(b"\n") + 1
-        if self.loose and alike == actual and expected[len(alike) :].startswith(b"\n"):
-            index, start = index + 1, len(actual)
-        number, wanted = lines[index]
-        kind = "different text" if is_different else "ended early" if end is End.EXITED else "stuck"
-        details = shown(wanted, actual[start:])
-        if kind == "stuck":
-            details.append(f"and there the program {end.value}. {FLUSH}")
-        return Mismatch(self.transcript, number, kind, details)
+        return Mismatch(
+            transcript, number, "stuck", [*details, f"and there it {end.value}. {FLUSH}"]
+        )
 
     def rest_of_the_reply(self) -> bytes:
         """So that a failure shows whole lines, and an error message says what it has to say."""
@@ -187,27 +172,25 @@ class Replay:
     def are_alike(self, expected: str | None, actual: str | None) -> bool:
         if expected is None or actual is None:
             return expected == actual
-        return self.compared(expected.encode()) == self.compared(actual.encode())
+        return loosely(expected) == loosely(actual) if self.loose else expected == actual
 
     def check_status(self) -> None:
         status = self.terminal.status(self.patience)
         if status is None:
             raise self.did_not_end()
         if status != self.transcript.status:
-            details = contrast(self.transcript.status, status)
+            details = side_by_side(self.transcript.status, status)
             raise Mismatch(self.transcript, self.last_number, "wrong status", details)
 
     def check_files(self, stage: Stage) -> None:
-        """A file that is not listed afterwards must be as it was, or not be there."""
-        for name, actual in stage.files().items():
-            expected = self.transcript.after.get(name, stage.at_the_start(name))
+        for name, expected, actual in stage.wrong_files():
             if not self.are_alike(expected, actual):
                 number = self.transcript.numbers.get(f"after {name}", self.last_number)
-                details = [f"    file: {name!r}", *contrast(expected, actual)]
+                details = [f"    file: {name!r}", *side_by_side(expected, actual)]
                 raise Mismatch(self.transcript, number, "wrong file", details)
 
 
 def shown(expected: bytes, actual: bytes) -> list[str]:
     first, *rest = re.findall(".*\n|.+", without_traceback(as_text(actual))) or [""]
     following = [f"    then: {line!r}" for line in rest[:FOLLOWING_LINES]]
-    return [*contrast(as_text(expected), first), *following]
+    return [*side_by_side(as_text(expected), first), *following]

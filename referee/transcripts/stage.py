@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from referee.submissions import clock
 from referee.submissions.program import Program, search_path
 from referee.terminal import Terminal
+from referee.transcripts import seeding
 from referee.transcripts.format import Transcript, split_command
 
 LARGEST_FILE = 10**7  # bytes; of a larger one, only this much is read
@@ -53,6 +56,12 @@ def text_in(path: Path) -> str | None:
     return None
 
 
+class WrongFile(NamedTuple):
+    name: str
+    expected: str | None  # None for no such file
+    actual: str | None
+
+
 class Stage:
     def __init__(self, transcript: Transcript, program: Program, folder: Path) -> None:
         self.transcript = transcript
@@ -80,6 +89,22 @@ class Stage:
         texts = {name: text_in(self.folder / name) for name in sorted(touched | named)[:100]}
         return {n: text for n, text in texts.items() if n in named or text != self.at_the_start(n)}
 
+    def wrong_files(self) -> list[WrongFile]:
+        """A file that is not listed afterwards must be as it was, or not be there."""
+        files = (
+            WrongFile(name, self.transcript.after.get(name, self.at_the_start(name)), actual)
+            for name, actual in self.files().items()
+        )
+        return [file for file in files if file.expected != file.actual]
+
+
+def seeded(folder: Path, seed: int) -> dict[str, str]:
+    """The variables that make Python load our seeding from a new folder inside this one."""
+    home = folder / ".referee-seed"
+    home.mkdir(exist_ok=True)
+    shutil.copy(seeding.__file__, home / "sitecustomize.py")
+    return {"PYTHONPATH": str(home), "PYTHONDONTWRITEBYTECODE": "1", seeding.VARIABLE: str(seed)}
+
 
 @contextmanager
 def started(
@@ -89,6 +114,8 @@ def started(
     env = environment_for(program, transcript) | clock.settings(rate)
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
+        if transcript.seed is not None:
+            env |= seeded(copy.folder, transcript.seed)
         stage = Stage(transcript, program, copy.folder)
         with copy.start(env, arguments, transcript.size) as terminal:
             yield terminal, stage

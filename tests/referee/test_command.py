@@ -54,7 +54,7 @@ def test_the_program_in_this_folder_gets_a_report_and_a_status(
 def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_path):
     programs = {
         "zoë.py": RIGHT,
-        "=wrong.py": "print('\\033[2JHo', input('? '))",
+        "=wrong.py": "print('\\033[2JHi', input('? ').upper())",
         "flood.py": "while True: print(1)",
         "broken.zip": "PK",
         "kills.py": "import os; os.kill(os.getppid(), 9)",
@@ -84,15 +84,15 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
     ]
     assert "not from this run, such as left.txt" in result.err
     assert rows_of(tmp_path / "new/marks.csv")[:2] == [
-        ["zoë.py", "passed", "2", "0", "0", "passed", "passed"],
-        ["'=wrong.py", "failed", "1", "1", "0", "passed", "failed"],
+        ["zoë.py", "passed", "3", "0", "0", "passed", "passed", "passed"],
+        ["'=wrong.py", "failed", "2", "1", "0", "passed", "failed", "passed"],
     ]
     assert [suite.get("name") for suite in ElementTree.parse(tmp_path / "j.xml").getroot()] == [
         *programs
     ]
     reports = files_in(tmp_path / "out")
-    assert len(reports) == 8 and "2 passed, 0 failed" in reports["zoë.py.txt"]
-    assert "actual: '\\x1b[2JHo a\\n'" in reports["=wrong.py.txt"]
+    assert len(reports) == 8 and "3 passed, 0 failed" in reports["zoë.py.txt"]
+    assert 'printed: "\\x1b[2JHi A"' in reports["=wrong.py.txt"]
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
@@ -115,7 +115,7 @@ def test_a_terminal_shows_progress_and_colour_unless_told_not_to(tmp_path, no_co
         ("check shutbox a.py gone", "no file or folder 'gone'"),
         ("check shutbox --lose", "unrecognized arguments: --lose"),
         ("check shutbox --skip hints", "no rule 'hints' to skip; use runs, levers"),
-        ("check echo --skip hi --skip runs", "every rule is skipped"),
+        ("check echo --skip hi --skip runs --skip exact-text", "every rule is skipped"),
         ("check shutbox --time-limit nan", "must be a number of seconds"),
         ("check shutbox --jobs 0", "must be a number from 1"),
         ("check shutbox --cmd '", "is empty or has an unclosed quote"),
@@ -126,6 +126,8 @@ def test_a_terminal_shows_progress_and_colour_unless_told_not_to(tmp_path, no_co
         ("check shutbox --csv a.py bad", "a.py cannot be written: it looks like a submission"),
         ("check shutbox --csv same --junit same", "named for two reports"),
         ("check echo a.py --reports echo", "where every .txt file is a transcript"),
+        ("check echo a.py --with gone.h", "no file or folder 'gone.h'"),
+        ("record --seed x new a.py", "must be a whole number"),
         ("update empty", "holds no transcripts"),
     ],
 )

@@ -65,7 +65,7 @@ def test_a_transcript_from_python_marks_another_language(tmp_path, tool):
     assert referee("check", "ex", "right", "wrong", "--reports=out", folder=tmp_path).status == 1
     reports = files_in(tmp_path / "out")
     assert "  passed      a/boiling            It boils.\n" in reports["right.txt"]
-    assert "expected: '212 F\\n'\n      actual: '203 F\\n'" in reports["wrong.txt"]
+    assert 'expected: "212 F"\n     printed: "203 F"' in reports["wrong.txt"]
 
 
 AWKWARD = """\
@@ -167,4 +167,4 @@ def test_our_own_transcripts_mark_our_own_folder_from_anywhere(tmp_path):
     names = ["darkroom/screen-escape.txt", "rwx/first-try.txt", "shutbox/published-win.txt"]
     write_files(tmp_path / "ex", {name: (TRANSCRIPTS / name).read_bytes() for name in names})
     result = referee("check", "ex", PROGRAMS, folder=tmp_path)
-    assert result.status == 0 and result.out.endswith("4 passed, 0 failed, 0 not checked\n")
+    assert result.status == 0 and result.out.endswith("5 passed, 0 failed, 0 not checked\n")

@@ -58,10 +58,10 @@ pass
 """
 
 
-def run(folder, game, transcript=TRANSCRIPT, patience=PATIENCE, loose=False):
+def run(folder, game, transcript=TRANSCRIPT, patience=PATIENCE):
     (folder / "game.py").write_text(game)
     transcript = parse(transcript, PATH)
-    replay(transcript, script_of(transcript, folder), Timing(patience), loose)
+    replay(transcript, script_of(transcript, folder), Timing(patience))
 
 
 def failure(*arguments, **options):
@@ -189,28 +189,6 @@ def test_a_command_may_set_variables():
 def test_a_malformed_transcript_names_its_file_and_line(tmp_path, old, new, message):
     with pytest.raises(Malformed, match=re.escape(f"case.txt:{message}")):
         run(tmp_path, GAME, TRANSCRIPT.replace(old, new))
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "heading"),
-    [
-        ('"Hello"', '"\\n  Hello \\n"', ""),
-        ("guess: ", "guess:", ""),
-        ("a guess: ", "a  guess: \\n", ""),
-        ('"Bye"', '"Bye", end=""', ""),
-        ('"Hello"', '"Hel lo"', "7: different text"),
-        ('"Bye"', '"\\nbye"', "9: different text"),
-        ('print("Bye")', "sys.exit()", "9: ended early"),
-        ('sys.stdout.write("Please', 'sys.exit(); ("', "8: ended early"),
-    ],
-)
-def test_loose_forgives_spacing_and_nothing_else(tmp_path, old, new, heading):
-    game = GAME.replace(old, new)
-    assert failure(tmp_path, game)
-    if heading:
-        assert failure(tmp_path, game, loose=True).startswith(f"case.txt:{heading}\n")
-    else:
-        run(tmp_path, game, loose=True)
 
 
 def test_the_longest_answer_that_a_terminal_holds_arrives_whole(tmp_path):

@@ -1,0 +1,104 @@
+"""Giving a transcript's answers to a program whenever it waits, whatever it says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from referee.behaviour.compare import END_OF_INPUT, Run, is_exact
+from referee.behaviour.phrases import Turn
+from referee.judging.exercise import MOST_SLEEP
+from referee.judging.mishaps import HUNG, before_the_trace, mishap
+from referee.listening import MOST_OUTPUT, Cue, End, Listener, Slow, Timing
+from referee.submissions.clock import FAST, REAL
+from referee.submissions.program import Program
+from referee.terminal import Terminal, as_text
+from referee.transcripts.format import Transcript
+from referee.transcripts.replay import answer, exchanges
+from referee.transcripts.stage import WrongFile, started
+
+CLOSING_WAITS = 2  # as in getchar(); getchar();
+SHOWN_OF_A_FLOOD = 1000  # bytes
+
+
+class Play(NamedTuple):
+    run: Run
+    wrong_files: list[WrongFile]
+    is_hurried: bool  # by the fast clock
+
+    def is_exactly(self, transcript: Transcript) -> bool:
+        return is_exact(recorded_run(transcript), self.run) and not self.wrong_files
+
+
+def recorded_run(transcript: Transcript) -> Run:
+    turns = [
+        Turn(as_text(exchange.printed), exchange.asks.typed if exchange.asks else None)
+        for exchange in exchanges(transcript.dialogue)
+    ]
+    return Run(turns, transcript.status)
+
+
+def play(transcript: Transcript, program: Program, timing: Timing, rate: int = REAL) -> Play:
+    timing.check_deadline()
+    with started(transcript, program, rate) as (terminal, stage):
+        run = converse(recorded_run(transcript), terminal, timing)
+        return Play(run, stage.wrong_files(), rate != REAL)
+
+
+def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
+    listener = Listener(terminal, timing)
+    turns: list[Turn] = []
+    for expected in with_closing_waits(recorded):
+        prompt = expected.printed.replace("\n", "\r\n").encode()
+
+        def cue(output: bytes, prompt: bytes = prompt) -> Cue:
+            return Cue.PROMPT if output == prompt and output else Cue.UNKNOWN
+
+        is_asked = len(turns) < len(recorded.turns) - 1
+        output, end = listener.listen(cue if is_asked else unknown, len(prompt) + MOST_OUTPUT)
+        if end is not End.WAITS or expected.typed is None:
+            break
+        turns.append(Turn(as_text(output), expected.typed))
+        answer(terminal, expected.typed)
+    status = terminal.status(timing.patience) if end is End.EXITED else None
+    what = HUNG if end is End.EXITED and status is None else mishap(output, end, status)
+    output = output[:SHOWN_OF_A_FLOOD] if end is End.FLOOD else output
+    said = before_the_trace(output) if what else output
+    return Run([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))
+
+
+def unknown(output: bytes) -> Cue:
+    return Cue.UNKNOWN
+
+
+def with_closing_waits(recorded: Run) -> Iterator[Turn]:
+    """A program that waits after the last answer gets Enter, or else the end of input again."""
+    *asking, last = recorded.turns
+    key = END_OF_INPUT if asking and asking[-1].typed == END_OF_INPUT else ""
+    closing = repeat(Turn("", key), CLOSING_WAITS - 1)
+    return chain(asking, [Turn(last.printed, key)], closing, [Turn("")])
+
+
+class Pacer:
+    """Plays one program's transcripts without waiting for its sleeps."""
+
+    def __init__(self, has_fast_clock: bool) -> None:
+        self.has_fast_clock = has_fast_clock
+        self.sleeps = False
+
+    def play(self, transcript: Transcript, program: Program, timing: Timing) -> Play:
+        """On the fast clock if it sleeps, and that clock works on it."""
+        if self.has_fast_clock and not self.sleeps:
+            try:
+                return play(transcript, program, replace(timing, most_sleep=MOST_SLEEP[REAL]))
+            except Slow:
+                self.sleeps = True
+        if self.has_fast_clock:
+            hasty = replace(timing, patience=timing.patience / 5, most_sleep=MOST_SLEEP[FAST])
+            with suppress(Slow):
+                if not (fast := play(transcript, program, hasty, FAST)).run.mishap:
+                    return fast
+        return play(transcript, program, timing)

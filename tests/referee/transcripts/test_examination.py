@@ -1,0 +1,129 @@
+"""Marking real programs against transcripts: seeds, a course's files, and plain feedback."""
+
+import subprocess
+
+import pytest
+
+from helpers import needs, needs_faketime, needs_sandbox, referee, typed, write_files
+from referee.judging.exercise import Terms
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED
+from referee.marking import Marker
+from referee.reports.text import full_report
+from referee.submissions.build import Setup
+from referee.submissions.course import Course
+from referee.transcripts.exercise import TranscriptFolder
+
+TWO = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
+
+
+@pytest.fixture
+def judge(tmp_path):
+    def judged(files, cases=None, course=None, is_sandboxed=False, **terms):
+        exercise = TranscriptFolder(write_files(tmp_path / "ex", cases or {"two.txt": TWO}))
+        shared = Course.of([write_files(tmp_path / "kit", course)] if course else [])
+        setup = Setup(is_sandboxed=is_sandboxed, course=shared)
+        return Marker(exercise, setup, Terms(**terms)).judge(write_files(tmp_path / "work", files))
+
+    return judged
+
+
+def test_a_transcript_may_be_named_like_a_rule(judge):
+    result = judge({"a.py": "print(2.0)"}, {"exact-text.txt": TWO, "runs.txt": TWO})
+    assert result.named(PASSED) == ["runs", "exact-text.txt", "runs.txt"]
+    assert result.named(FAILED) == ["exact-text"]
+
+
+@pytest.mark.parametrize(
+    ("source", "failed", "words"),
+    [
+        ("print 2", "runs", "SyntaxError"),
+        ("import os; os.kill(os.getpid(), 11)", "two", "crashed (Segmentation fault)"),
+        ("open(__file__ + 'x')", "two", "FileNotFoundError"),
+        ("import os; print(2); print(os.getcwd() + '/log')", "exact-text", 'extra line: "log"'),
+        ("print(2); open('log', 'w')", "two", "It leaves a file log, which should not be there."),
+    ],
+)
+def test_a_failure_is_named_once_and_with_no_path_of_ours(judge, source, failed, words):
+    result = judge({"a.py": source})
+    report = full_report(result).partition("\n")[2]
+    assert result.named(FAILED) == [failed] and words in report and "/" not in report
+
+
+def test_a_part_of_a_number_is_a_wrong_value_even_when_loose(judge):
+    result = judge({"a.py": "print(4, end='')"}, {"two.txt": TWO.replace("2", "42")}, loose=True)
+    assert result.verdicts["two"].reason.startswith("A value is wrong.")
+
+
+@pytest.mark.parametrize(
+    ("text", "failed"), [("a b\n", []), ("a  b", ["exact-text"]), ("a c\n", ["two"])]
+)
+def test_a_file_must_be_right_but_for_its_spacing(judge, text, failed):
+    source = f"print(2); open('log', 'w').write({text!r})"
+    assert judge({"a.py": source}, {"two.txt": TWO + "== after log\na b"}).named(FAILED) == failed
+
+
+@needs_faketime
+def test_a_sleepers_slip_is_confirmed_once_and_not_for_every_transcript(judge):
+    cases = {f"{n}.txt": TWO.replace("a.py", f"a.py {n}") for n in (0.2, 600)}
+    result = judge({"a.py": "import sys, time; time.sleep(float(sys.argv[1])); print(2.0)"}, cases)
+    assert result.named(FAILED) == ["exact-text"] and not result.named(NOT_CHECKED)
+
+
+DRAWS = "import random\nprint(input('Sides: '), 'gives', random.randint(1, 10**9))"
+
+
+def test_a_seed_makes_python_programs_that_draw_alike_play_alike(tmp_path):
+    programs = {
+        "same.py": DRAWS,
+        "reseeds.py": DRAWS.replace("\n", "; random.seed()\n"),
+        "own-generator.py": DRAWS.replace("random.randint", "random.Random(5).randint"),
+        "draws-twice.py": DRAWS.replace("\n", "; random.random()\n"),
+        "unseeded.py": DRAWS.replace("random.randint", "random.SystemRandom().randint"),
+    }
+    write_files(tmp_path, programs)
+    recording = referee("record", "--seed=-7", "ex/a", "same.py", folder=tmp_path, keys=typed(6))
+    assert recording.status == 0 and "\n== seed -7\n" in (tmp_path / "ex/a.txt").read_text()
+    marker = Marker(TranscriptFolder(tmp_path / "ex"), Setup(), Terms())
+    outcomes = [marker.judge(tmp_path / name).verdicts["a"].outcome for name in programs]
+    assert outcomes == [PASSED, PASSED, PASSED, FAILED, NOT_CHECKED]
+
+
+@needs("perl")
+def test_a_seeded_transcript_is_not_checked_in_another_language(judge):
+    result = judge({"a.pl": 'print "2\\n"'}, {"two.txt": TWO + "== seed 1"})
+    assert result.overall == "incomplete" and "only for a Python" in result.verdicts["two"].reason
+
+
+@pytest.mark.parametrize("is_sandboxed", [False, pytest.param(True, marks=needs_sandbox)])
+@pytest.mark.parametrize(
+    ("files", "course"),
+    [
+        (
+            {"x/mine.py": "import a; a.show()", "x/n.txt": "1", "a.py": "input()"},
+            {"a.py": "def show(): print(open('n.txt').read())", "n.txt": "2"},
+        ),
+        pytest.param(
+            {
+                "src/a.c": '#include <kit.h>\nint main() { printf("%d\\n", two()); }',
+                "lib/kit.c": "?",
+            },
+            {"kit.h": "#include <stdio.h>\nint two(void);", "kit.c": "int two(void) { return 2; }"},
+            marks=needs("gcc"),
+        ),
+    ],
+    ids=["Python", "C"],
+)
+def test_a_courses_files_are_put_beside_the_program(judge, files, course, is_sandboxed):
+    assert judge(files, course=course, is_sandboxed=is_sandboxed).overall == "passed"
+
+
+@needs("javac", "jar")
+def test_a_courses_jar_reaches_both_javac_and_java(judge, tmp_path):
+    write_files(tmp_path, {"Kit.java": "public class Kit { static int two() { return 2; } }"})
+    quick = "-J-XX:TieredStopAtLevel=1"
+    subprocess.run(
+        f"javac {quick} Kit.java && jar cf kit.jar Kit.class", shell=True, cwd=tmp_path, check=True
+    )
+    source = "class A { public static void main(String[] a) { System.out.println(Kit.two()); } }"
+    course = {"lib/kit.jar": (tmp_path / "kit.jar").read_bytes()}
+    assert judge({"A.java": source}, course=course).overall == "passed"
