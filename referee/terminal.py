@@ -23,6 +23,7 @@ PATIENCE = 10.0  # seconds; only a failure ever waits this long
 GLANCE = 0.3  # seconds in which an idle program would have done its next thing
 Size = tuple[int, int]  # columns and rows
 DEFAULT_SIZE = (80, 24)
+MOST_OPEN_FILES = 4096
 LARGEST_WRITE = 500 * 10**6  # bytes in a file that a program writes
 
 
@@ -42,6 +43,13 @@ def default_signals() -> None:
     for name in "SIGINT", "SIGQUIT", "SIGHUP", "SIGPIPE", "SIGTSTP":
         signal.signal(getattr(signal, name), signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
+
+
+def limit_open_files() -> None:
+    """Before each start, ptyprocess closes every descriptor that we could have: maybe a million."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if not 0 <= soft <= MOST_OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (MOST_OPEN_FILES, hard))
 
 
 def as_text(data: bytes) -> str:
@@ -64,6 +72,7 @@ class Terminal:
                 if not 0 <= resource.getrlimit(limit)[0] <= most:
                     resource.setrlimit(limit, (most, most))
 
+        limit_open_files()
         # With no arguments, pexpect would split the program's name at its spaces.
         name = argv[0] if argv[1:] else re.sub(r"\W", r"\\\g<0>", argv[0])
         try:

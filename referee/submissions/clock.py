@@ -20,7 +20,7 @@ def library() -> str | None:
     command = shutil.which("faketime")
     prefixes = [Path(command).resolve().parents[1]] if command else []
     for prefix in *prefixes, Path("/usr/local"), Path("/usr"):
-        for pattern in "lib*/faketime", "lib/*-linux-*/faketime":
+        for pattern in "lib*/faketime", "lib/*-linux-*/faketime", "lib*/libfaketime", "lib*":
             if found := sorted(prefix.glob(f"{pattern}/libfaketimeMT.so.1")):
                 return str(found[0])
     return None

@@ -19,10 +19,12 @@ from referee.submissions.unpack import Obstacle, Unusable, blamed
 from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
 MARK = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
+LOCALE = "C.UTF-8"  # for all that we start, or Java would print 8100,00 in Germany
 LEAST_ROOM = 4 * 10**6  # bytes
 OTHER_DISK = "Set TMPDIR to a folder on another."
 NOT_INHERITED = {
     *("PYTHONUNBUFFERED", "PYTHONINSPECT"),  # would hide a missing flush, or never exit
+    "PYTHONOPTIMIZE",  # would drop its assertions
     *("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"),  # the JVM announces these
     *("FORCE_COLOR", "CLICOLOR_FORCE", "PYTHON_COLORS"),
     *("MAKEFLAGS", "MAKELEVEL", "PWD", "PYTEST_CURRENT_TEST"),  # describe our own caller
@@ -31,8 +33,12 @@ NOT_INHERITED = {
 
 def users_environment() -> dict[str, str]:
     """A compiler or interpreter may need it. A dumb terminal keeps line editors quiet."""
-    env = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
-    return {**env, "PATH": search_path(), "TERM": "dumb", "NO_COLOR": "1"}
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in NOT_INHERITED and not name.startswith(("LC_", "LANG"))
+    }
+    return {**env, "PATH": search_path(), "LANG": LOCALE, "TERM": "dumb", "NO_COLOR": "1"}
 
 
 def search_path() -> str:

@@ -10,10 +10,16 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from referee.processes import contents
 from referee.submissions.shell import in_shell, line_of
 
 # Other programs keep their sockets in these, and a socket works even where it is read-only.
 HIDDEN = ["/tmp", "/run"]
+APPARMOR_SWITCH = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"  # on from Ubuntu 24.04
+APPARMOR_REMEDY = (
+    "AppArmor forbids its namespaces, which you can allow until the next boot with:"
+    " sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
+)
 
 
 def confined(
@@ -68,4 +74,7 @@ def obstacle() -> str:
     with tempfile.TemporaryDirectory(prefix="referee-") as folder:
         argv, _ = confined(["true"], os.environ, Path(folder), Path(folder))
         trial = subprocess.run(argv, capture_output=True, text=True, errors="replace")
-    return f"bubblewrap does not work here: {trial.stderr.strip()}" if trial.returncode else ""
+    if not trial.returncode:
+        return ""
+    remedy = f"; {APPARMOR_REMEDY}" if contents(APPARMOR_SWITCH).strip() == b"1" else ""
+    return f"bubblewrap does not work here: {trial.stderr.strip()}{remedy}"

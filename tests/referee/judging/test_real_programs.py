@@ -107,10 +107,12 @@ def test_a_warning_that_quotes_the_banner_is_not_the_banner(tmp_path):
 
 
 def test_the_teachers_environment_adds_nothing_to_a_programs_output(tmp_path, monkeypatch):
-    noisy = ["JAVA_TOOL_OPTIONS", "FORCE_COLOR", "PYTHONUNBUFFERED"]
+    noisy = ["JAVA_TOOL_OPTIONS", "FORCE_COLOR", "PYTHONUNBUFFERED", "PYTHONOPTIMIZE", "LC_NUMERIC"]
     for name in noisy:
         monkeypatch.setenv(name, "1")
-    with_habit(tmp_path, "shutbox", f"import os; assert not os.environ.keys() & {noisy}")
+    monkeypatch.setenv("LANG", "de_DE.UTF-8")
+    is_noisy = f"os.environ.keys() & {noisy} or os.environ['LANG'] != 'C.UTF-8'"
+    with_habit(tmp_path, "shutbox", f"import os; 1 / (not ({is_noisy}))")
     assert judge(tmp_path, "shutbox", only=()).named(PASSED) == ["runs"]
 
 

@@ -8,7 +8,7 @@ import venv
 import pytest
 
 from helpers import needs, needs_faketime, needs_sandbox, read_until, referee, write_files
-from referee.submissions import clock
+from referee.submissions import clock, sandbox
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import users_environment
 from tools.checkout import ROOT, TRANSCRIPTS
@@ -102,6 +102,14 @@ def test_ctrl_c_reaches_the_program_and_not_the_sandbox(tmp_path):
     name = "ctrl-c-at-count.txt"
     write_files(tmp_path, {f"case/{name}": (TRANSCRIPTS / "shutbox" / name).read_text()})
     assert referee("check", "case", ROOT / "programs", "--sandbox", folder=tmp_path).status == 0
+
+
+def test_a_refusal_by_apparmor_comes_with_its_remedy(tmp_path, monkeypatch):
+    write_files(tmp_path, {"bwrap": "#!/bin/sh\nexit 1", "switch": "1\n"})
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sandbox, "APPARMOR_SWITCH", str(tmp_path / "switch"))
+    assert "sysctl kernel.apparmor_restrict_unprivileged_userns=0" in sandbox.obstacle()
 
 
 @pytest.mark.parametrize("files", [{}, {"bwrap": "#!/bin/sh\necho 'no namespaces' >&2; exit 1"}])
