@@ -13,7 +13,7 @@ from tools.checkout import TRANSCRIPTS, script_of
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
-    if file_path.match("[!.]*.txt") and TRANSCRIPTS in file_path.resolve().parents:
+    if file_path.match("[!.]*.[tT][xX][tT]") and TRANSCRIPTS in file_path.resolve().parents:
         return TranscriptFile.from_parent(parent, path=file_path)
     return None
 

@@ -8,29 +8,36 @@ import sys
 import threading
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
+from referee.authoring import record_one, update
 from referee.games import GAMES
 from referee.judging.exercise import Exercise, Terms
 from referee.judging.results import Result
 from referee.marking import Marker, usable_cores
-from referee.options import BadRequest, parse, unknown_tool
-from referee.printable import printable, printable_lines
-from referee.reports.outputs import CannotWrite, Destinations, Outputs
+from referee.options import (
+    BadRequest,
+    course_of,
+    must_exist,
+    must_hold_transcripts,
+    parse,
+    unknown_tool,
+)
+from referee.printable import complain, in_brief, printable
+from referee.reports.guard import CannotWrite, Guard
+from referee.reports.outputs import Destinations, Outputs
 from referee.reports.text import class_summary, full_report, show_progress
 from referee.stopping import signals_held
 from referee.submissions import sandbox
-from referee.submissions.build import NotBuilt, Setup, unpacked
-from referee.submissions.course import Course
-from referee.submissions.unpack import Obstacle, Unusable
-from referee.transcripts.exercise import TranscriptFolder, program_name
-from referee.transcripts.format import Malformed, transcripts_in
-from referee.transcripts.record import CannotRecord, Refused, plan, record
-from referee.transcripts.update import update_folder
+from referee.submissions.build import NotBuilt, Setup
+from referee.submissions.download import download_in
+from referee.submissions.unpack import HandedIn, Obstacle, Unusable
+from referee.transcripts.exercise import TranscriptFolder
+from referee.transcripts.format import Malformed
+from referee.transcripts.record import CannotRecord, Refused
 
 ALL_PASSED, SOME_FAILED, BAD_REQUEST, INCOMPLETE, READER_GONE = 0, 1, 2, 3, 141
 
@@ -57,27 +64,15 @@ def run(arguments: Sequence[str]) -> int:
     return BAD_REQUEST
 
 
-def complain(words: str) -> None:
-    print(f"referee: {printable_lines(words)}", file=sys.stderr)
-
-
-def must_exist(*paths: Path) -> None:
-    for path in paths:
-        if not os.path.exists(path):
-            raise BadRequest(f"there is no file or folder {str(path)!r}")
-
-
-# --- check ---
-
-
 def check(options: Namespace) -> int:
-    sources = options.submissions
+    must_exist(*options.submissions)
+    sources = handed_in(options.submissions)
     jobs = min(options.jobs or usable_cores(), len(sources))
     marker = marker_for(options, jobs)
     outputs = Outputs(
         Destinations(options.csv, options.junit, options.reports), sources, [*marker.rules]
     )
-    outputs.prepare()
+    outputs.prepare(guard_for(options))
     try:
         if len(sources) == 1:
             judge_one(marker, outputs)
@@ -92,9 +87,30 @@ def check(options: Namespace) -> int:
     return INCOMPLETE if "incomplete" in overall else ALL_PASSED
 
 
+def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
+    """A course site's download stands for its students."""
+    sources: list[HandedIn] = []
+    for path in paths:
+        if not (download := download_in(path)):
+            sources.append(path)
+            continue
+        sources += download.students
+        if download.strays:
+            complain(
+                printable(
+                    f"{path} also holds what is no student's: {in_brief(download.strays)}", 600
+                )
+            )
+    return sources
+
+
+def guard_for(options: Namespace) -> Guard:
+    exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
+    return Guard(options.submissions, [*exercise, *options.course])
+
+
 def marker_for(options: Namespace, jobs: int) -> Marker:
-    exercise = exercise_named(options.exercise, options.reports)
-    must_exist(*options.submissions)
+    exercise = exercise_named(options.exercise, [options.csv, options.junit], options.reports)
     for rule in options.skip:
         if rule not in exercise.rules:
             raise BadRequest(f"there is no rule {rule!r} to skip; use {', '.join(exercise.rules)}")
@@ -114,25 +130,17 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
     return Marker(exercise, setup, terms)
 
 
-def course_of(options: Namespace) -> Course:
-    must_exist(*options.course)
-    return Course.of(options.course)
-
-
-def exercise_named(name: str, reports: Path | None) -> Exercise:
+def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | None) -> Exercise:
     if name in GAMES:
         return GAMES[name]
     if not os.path.isdir(name):
         raise BadRequest(f"the exercise must be {', '.join(GAMES)} or a folder, not {name!r}")
-    if reports and reports.resolve().is_relative_to(Path(name).resolve()):
-        raise BadRequest(f"--reports cannot be in {name!r}, where every .txt file is a transcript")
+    texts = [path for path in tables if path and path.suffix.lower() == ".txt"]
+    for path in [*texts, reports] if reports else texts:
+        if path.resolve().is_relative_to(Path(name).resolve()):
+            raise BadRequest(f"{path} cannot be in {name!r}, where every .txt file is a transcript")
     must_hold_transcripts(Path(name))
     return TranscriptFolder(Path(name))
-
-
-def must_hold_transcripts(folder: Path) -> None:
-    if not transcripts_in(folder):
-        raise BadRequest(f"{str(folder)!r} holds no transcripts; make one with referee record")
 
 
 def judge_one(marker: Marker, outputs: Outputs) -> None:
@@ -169,25 +177,3 @@ def report(outputs: Outputs) -> None:
     if others := outputs.other_reports():
         folder, example = others[0].parent, others[0].name
         complain(f"{folder} also holds {len(others)} not from this run, such as {example}")
-
-
-# --- record and update ---
-
-
-def record_one(options: Namespace) -> int:
-    must_exist(options.program)
-    with unpacked(options.program, Setup(course=course_of(options))) as submission:
-        program = submission.program(options.program.name)
-        name = f"./{program.name}" if "=" in program.name else program.name
-        if options.seed is not None and not program.is_python:
-            raise BadRequest(f"--seed works only for Python, and not for {program.description}")
-        transcript = plan(options.file, [name], options.arguments)
-        record(replace(transcript, seed=options.seed), program)
-    return ALL_PASSED
-
-
-def update(options: Namespace) -> int:
-    must_exist(options.folder, options.program)
-    must_hold_transcripts(options.folder)
-    with unpacked(options.program, Setup(course=course_of(options))) as submission:
-        return update_folder(options.folder, lambda old: submission.program(program_name(old)))

@@ -13,11 +13,11 @@ from pathlib import Path
 from referee.judging.exercise import Announce, Exercise, Terms
 from referee.judging.findings import Findings, verdicts
 from referee.judging.results import RUNS, Result, blocked_by
-from referee.printable import printable
+from referee.printable import in_brief, printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
-from referee.submissions.unpack import Obstacle, Unusable
+from referee.submissions.unpack import HandedIn, Obstacle, Student, Unusable
 
 
 def usable_cores() -> int:
@@ -35,7 +35,7 @@ class Marker:
         rules = self.exercise.rules.items()
         return {rule: statement for rule, statement in rules if rule not in self.terms.skipped}
 
-    def judge(self, source: Path, announce: Announce = lambda rule: None) -> Result:
+    def judge(self, source: HandedIn, announce: Announce = lambda rule: None) -> Result:
         with signals_held():
             try:
                 with unpacked(source, self.setup) as submission:
@@ -43,7 +43,7 @@ class Marker:
                     findings = self.exercise.examine(submission, self.terms, announce)
                     if any(map(findings.has_failed, self.rules)):
                         submission.check_machine()
-                return self.result(source, findings, program.description)
+                return self.result(source, findings, program.description, submission.passed_over())
             except (Obstacle, OSError) as error:
                 return self.not_judged(source, printable(error, 600))
             except Unusable as error:
@@ -52,26 +52,30 @@ class Marker:
             except Exception as error:  # it costs this submission's row, and not the class's
                 return self.not_judged(source, printable(f"The referee could not go on: {error!r}"))
 
-    def does_not_run(self, source: Path, why: str, errors: str = "") -> Result:
+    def does_not_run(self, source: HandedIn, why: str, errors: str = "") -> Result:
         findings = Findings()
         findings.fault(RUNS, why, errors)
         for rule in self.rules:
             findings.doubt(rule, blocked_by(RUNS) if RUNS in self.rules else why)
         return self.result(source, findings)
 
-    def not_judged(self, source: Path, why: str) -> Result:
+    def not_judged(self, source: HandedIn, why: str) -> Result:
         """For a reason that is not the submission's fault."""
         findings = Findings()
         for rule in self.rules:
             findings.doubt(rule, why)
         return self.result(source, findings)
 
-    def result(self, source: Path, findings: Findings, program: str = "") -> Result:
+    def result(
+        self, source: HandedIn, findings: Findings, program: str = "", others: Sequence[str] = ()
+    ) -> Result:
         where = f"{program}, in {printable(source)}" if program else printable(source)
+        if passed_over := [*others, *(source.older if isinstance(source, Student) else ())]:
+            where += f"\nPassed over: {printable(in_brief(passed_over), 600)}"
         return Result(self.exercise.title, where, self.rules, verdicts(findings, self.rules))
 
     def judge_class(
-        self, sources: Sequence[Path], jobs: int, finished: Callable[[int, Result], None]
+        self, sources: Sequence[HandedIn], jobs: int, finished: Callable[[int, Result], None]
     ) -> None:
         """`finished` is given each result as it comes, with its place among the sources."""
         waiting = dict(enumerate(sources))
@@ -93,7 +97,7 @@ class Marker:
 
     def judge_in_pool(
         self,
-        sources: dict[int, Path],
+        sources: dict[int, HandedIn],
         jobs: int,
         scratch: Path,
         finish: Callable[[int, Result], None],
@@ -130,5 +134,5 @@ def start_worker(marker: Marker, scratch: Path) -> None:
     let_signals_kill()
 
 
-def judge_in_worker(source: Path) -> Result:
+def judge_in_worker(source: HandedIn) -> Result:
     return workers_marker.judge(source)

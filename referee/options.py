@@ -15,6 +15,8 @@ from typing import Any, NoReturn
 from referee import __version__
 from referee.games import GAMES
 from referee.judging.exercise import DEFAULT_TIME_LIMIT
+from referee.submissions.course import Course
+from referee.transcripts.format import transcripts_in
 
 EXAMPLES = """\
 examples:
@@ -22,7 +24,7 @@ examples:
   referee check rwx a3.tgz
   referee check shutbox handed-in/* --csv marks.csv --reports feedback --sandbox
   referee record exercise/boiling.txt temp.py
-  referee check exercise handed-in/*
+  referee check exercise submissions.zip --csv marks.csv --reports feedback
 
 exit status of check:
   0 every rule passed       3 none failed, but some were not checked
@@ -90,6 +92,22 @@ def seed(text: str) -> int:
     return int(text)
 
 
+def must_exist(*paths: Path) -> None:
+    for path in paths:
+        if not os.path.exists(path):
+            raise BadRequest(f"there is no file or folder {str(path)!r}")
+
+
+def must_hold_transcripts(folder: Path) -> None:
+    if not transcripts_in(folder):
+        raise BadRequest(f"{str(folder)!r} holds no transcripts; make one with referee record")
+
+
+def course_of(options: argparse.Namespace) -> Course:
+    must_exist(*options.course)
+    return Course.of(options.course)
+
+
 def add_with(parser: Parser) -> None:
     parser.add_argument(
         "--with",
@@ -111,7 +129,7 @@ def add_check(check: Parser) -> None:
         nargs="*",
         type=path,
         default=[Path()],
-        help="a folder, a source file, or a .zip, .tgz or .tar.gz (default: this folder)",
+        help="a folder, source file, archive, or Canvas or Moodle download (default: this folder)",
     )
     add("--cmd", metavar="LINE", type=line_of_shell, help="a line of shell that starts it")
     add("--build", metavar="LINE", type=line_of_shell, help="a line of shell that builds it")
@@ -136,7 +154,7 @@ def add_check(check: Parser) -> None:
         help="build and run under bubblewrap; without this, a submission has all your rights",
     )
     add("--jobs", metavar="N", type=how_many, help="submissions at once (default: the cores)")
-    add("--csv", metavar="FILE", type=path, help="write a row for each submission")
+    add("--csv", metavar="FILE", type=path, help="write a row and a mark for each submission")
     add("--junit", metavar="FILE", type=path, help="write JUnit XML")
     add("--reports", metavar="FOLDER", type=path, help="write each full report as NAME.txt")
 
@@ -154,6 +172,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add_check(check)
     record = add_action("record", "play a program, and keep the play as a transcript")
     record.add_argument("--seed", metavar="N", type=seed, help="for a Python program's random")
+    record.add_argument("--about", metavar="TEXT", help="the first line: what this case shows")
     add_with(record)
     record.add_argument("file", metavar="FILE", type=path, help="the new transcript")
     record.add_argument("program", metavar="PROGRAM", type=path, help="a file, folder or archive")
@@ -166,7 +185,6 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         metavar="SUBMISSION",
         type=path,
         nargs="?",
-        default=Path(),
         help="the right program (default: this folder)",
     )
     for each in parser, check:

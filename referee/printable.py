@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import sys
+from collections.abc import Sequence
 
 MOST_COLUMNS = 200
 SCRATCH = re.compile(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}(?:/submission)?/?(?:\./)?")
@@ -18,6 +20,15 @@ def printable(line: object, most: int = MOST_COLUMNS) -> str:
 
 def printable_lines(text: object) -> str:
     return "\n".join(printable(line, 1000) for line in str(text).split("\n"))
+
+
+def complain(words: str) -> None:
+    print(f"referee: {printable_lines(words)}", file=sys.stderr)
+
+
+def in_brief(names: Sequence[str], most: int = 6) -> str:
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
 
 def quoted(text: str) -> str:

@@ -7,6 +7,7 @@ import resource
 import subprocess
 import sys
 import time
+import zipfile
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -156,6 +157,24 @@ def recorded_exercise(folder: Path) -> list[bool]:
     return [show("a right program", right, exact, 1.2), show("one with slips", sloppy, right, 1.5)]
 
 
+def downloads(folder: Path) -> list[bool]:
+    """Of the exercise that `recorded_exercise` has made."""
+    costs = []
+    for size in 20, 200:
+        with zipfile.ZipFile(folder / f"{size}.zip", "w") as download:
+            for n in range(size):
+                download.writestr(f"Student {n}_{n}_assignsubmission_file/meter.py", METER)
+        outputs = f"--csv={folder}/{size}.csv", f"--reports={folder}/{size}"
+        costs.append(check(str(folder / "meter"), folder / f"{size}.zip", "--jobs=2", *outputs))
+    few, many = costs
+    print("Marking a download")
+    show("20 students", few.seconds, few.seconds)
+    return [
+        show("200 students", many.seconds, few.seconds, 11.0),
+        show("their memory", many.megabytes / 1000, few.megabytes / 1000, 1.5, "MB"),
+    ]
+
+
 def own_share(folder: Path, game: str) -> None:
     """Of the processor's time, as in a class: the imports and tables are there already."""
 
@@ -178,7 +197,7 @@ def measure(folder: Path) -> list[bool]:
     for game in SAMPLES:
         written(folder / game, game, {})
     results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
-    results += recorded_exercise(folder)
+    results += recorded_exercise(folder) + downloads(folder)
     print("The referee's own share of the processor's time")
     for game in SAMPLES:
         own_share(folder, game)

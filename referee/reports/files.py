@@ -14,22 +14,32 @@ from pathlib import Path
 
 from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from referee.judging.results import FAILED, NOT_CHECKED, Outcome, Result
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
 from referee.printable import printable
 from referee.reports.text import failure, full_report
+from referee.submissions.unpack import HandedIn, Student
 
 LONGEST_NAME = 200  # bytes of a report's file name
 
 
-def unique_names(paths: Sequence[Path]) -> list[str]:
-    """Each file or folder's name, with as much of its path as it takes to tell it from the rest."""
-    parts = [Path(os.path.abspath(path)).parts[1:] or ("root",) for path in paths]
-    endings = Counter(whole[-n:] for whole in set(parts) for n in range(1, len(whole) + 1))
-    shortest = (
-        next((whole[-n:] for n in range(1, len(whole)) if endings[whole[-n:]] == 1), whole)
-        for whole in parts
-    )
-    return numbered([printable("/".join(ending), 4096) for ending in shortest], str)
+def unique_names(sources: Sequence[HandedIn]) -> list[str]:
+    """Each one's own name, with as much of its path or id as it takes to tell it from the rest."""
+    paths = {source: parts_of(source) for source in sources if isinstance(source, Path)}
+    endings = Counter(whole[-n:] for whole in set(paths.values()) for n in range(1, len(whole) + 1))
+    namesakes = Counter(source.name for source in sources if isinstance(source, Student))
+
+    def name_of(source: HandedIn) -> str:
+        if isinstance(source, Student):
+            return source.name if namesakes[source.name] == 1 else f"{source.name} ({source.id})"
+        whole = paths[source]
+        unique = (whole[-n:] for n in range(1, len(whole)) if endings[whole[-n:]] == 1)
+        return "/".join(next(unique, whole))
+
+    return numbered([printable(name_of(source), 4096) for source in sources], str)
+
+
+def parts_of(path: Path) -> tuple[str, ...]:
+    return Path(os.path.abspath(path)).parts[1:] or ("root",)
 
 
 def report_names(names: Sequence[str]) -> list[str]:
@@ -55,13 +65,25 @@ def as_cell(text: str) -> str:
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", text)
 
 
-def gradebook(rules: Sequence[str], results: Mapping[str, Result]) -> bytes:
+def mark(result: Result) -> str:
+    """The share of the rules that passed, out of 100; or nothing, where a person must decide."""
+    has_run = RUNS not in result.named(FAILED)
+    if has_run and result.named(NOT_CHECKED):
+        return ""
+    counted = [v.outcome for rule, v in result.verdicts.items() if rule != RUNS or not has_run]
+    share = counted.count(PASSED) / len(counted) if counted else 1
+    return f"{round(100 * share, 2):g}"
+
+
+def gradebook(rules: Sequence[str], results: Mapping[str, Result], ids: Mapping[str, str]) -> bytes:
     sheet = io.StringIO()
-    rows = [["submission", "verdict", *(outcome.value for outcome in Outcome), *rules]]
+    rows = [
+        ["submission", "verdict", *(outcome.value for outcome in Outcome), *rules, "mark", "id"]
+    ]
     for name, result in results.items():
         counts = [str(len(result.named(outcome))) for outcome in Outcome]
         outcomes = [result.verdicts[rule].outcome.value for rule in rules]
-        rows.append([name, result.overall, *counts, *outcomes])
+        rows.append([name, result.overall, *counts, *outcomes, mark(result), ids.get(name, "")])
     for row in rows:
         csv.writer(sheet).writerow(map(as_cell, row))
     return sheet.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8

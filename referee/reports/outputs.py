@@ -9,15 +9,8 @@ from pathlib import Path
 
 from referee.judging.results import Result
 from referee.reports.files import feedback, gradebook, junit, report_names, unique_names
-from referee.submissions.languages import LANGUAGES
-from referee.submissions.unpack import ARCHIVES
-
-WORK = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
-
-
-class CannotWrite(Exception):
-    def __init__(self, path: Path, cause: object) -> None:
-        super().__init__(f"{path} cannot be written: {cause}")
+from referee.reports.guard import FEEDBACK, GRADEBOOK, JUNIT, CannotWrite, Guard
+from referee.submissions.unpack import HandedIn, Student
 
 
 @dataclass(frozen=True)
@@ -28,7 +21,7 @@ class Destinations:
 
 
 class Outputs:
-    def __init__(self, to: Destinations, sources: Sequence[Path], rules: Sequence[str]) -> None:
+    def __init__(self, to: Destinations, sources: Sequence[HandedIn], rules: Sequence[str]) -> None:
         self.to = to
         self.sources = sources
         self.rules = rules
@@ -36,6 +29,8 @@ class Outputs:
         self.reports = (
             [to.reports / name for name in report_names(self.names)] if to.reports else []
         )
+        named = zip(self.names, sources)
+        self.ids = {name: source.id for name, source in named if isinstance(source, Student)}
         self.finished: dict[int, Result] = {}
 
     @property
@@ -43,16 +38,14 @@ class Outputs:
         """By name, in the order given."""
         return {self.names[place]: self.finished[place] for place in sorted(self.finished)}
 
-    def prepare(self) -> None:
-        """Refuse what cannot be written. Only then clear away what an earlier run left."""
-        tables = [path for path in (self.to.csv, self.to.junit) if path]
-        used = {os.path.realpath(source): "it is a submission" for source in self.sources}
-        for path in *tables, *self.reports:
-            if cause := used.get(os.path.realpath(path)):
-                raise CannotWrite(path, cause)
-            if path.name.lower().endswith(WORK) and os.path.exists(path):
-                raise CannotWrite(path, "it looks like a submission")
-            used[os.path.realpath(path)] = "it is named for two reports"
+    def prepare(self, guard: Guard) -> None:
+        """Refuse what must not or cannot be written. Only then clear away an earlier run's."""
+        tables = [(self.to.csv, GRADEBOOK), (self.to.junit, JUNIT)]
+        outputs = [(path, form) for path, form in tables if path]
+        outputs += [(path, FEEDBACK) for path in self.reports]
+        for path, form in outputs:
+            guard.check(path, form)
+        for path, _ in outputs:
             was_there = os.path.lexists(path)
             write(path, b"", "ab")
             if not was_there:
@@ -71,7 +64,7 @@ class Outputs:
 
     def write_tables(self) -> None:
         if self.to.csv:
-            write(self.to.csv, gradebook(self.rules, self.results))
+            write(self.to.csv, gradebook(self.rules, self.results, self.ids))
         if self.to.junit:
             write(self.to.junit, junit(self.results))
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
+from referee.printable import in_brief
 
 COLOURS = {"passed": 32, "failed": 31, "not checked": 33, "incomplete": 33}
-MOST_NAMED = 6  # rules on a submission's line
 
 
 def column(word: str, in_colour: bool) -> str:
@@ -62,12 +62,7 @@ def remark_on(result: Result) -> str:
         return f"{RUNS}: " + textwrap.shorten(result.verdicts[RUNS].reason.partition("\n")[0], 90)
     if not failed:
         return result.verdicts[unchecked[0]].reason if unchecked else ""
-    more = f" and {len(failed) - MOST_NAMED} more" if len(failed) > MOST_NAMED else ""
-    return (
-        ", ".join(failed[:MOST_NAMED])
-        + more
-        + (f" ({len(unchecked)} not checked)" if unchecked else "")
-    )
+    return in_brief(failed) + (f" ({len(unchecked)} not checked)" if unchecked else "")
 
 
 def show_progress(title: str, rules: Mapping[str, str], rule: str = "") -> None:

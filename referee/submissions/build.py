@@ -15,7 +15,7 @@ from pathlib import Path
 from referee.listening import Cue, End, Listener, Timing
 from referee.printable import last_lines, printable
 from referee.submissions.course import NO_COURSE, Course
-from referee.submissions.detect import MOST_SOURCES, files_of, find_program
+from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program
 from referee.submissions.languages import PYTHON, language_of, shebang, text_of
 from referee.submissions.program import (
     Program,
@@ -26,7 +26,15 @@ from referee.submissions.program import (
     users_environment,
 )
 from referee.submissions.shell import in_shell, line_of
-from referee.submissions.unpack import Obstacle, Unusable, is_archive, unpack
+from referee.submissions.unpack import (
+    HandedIn,
+    Obstacle,
+    Student,
+    TooLarge,
+    Unpacker,
+    Unusable,
+    is_archive,
+)
 from referee.terminal import as_text
 
 MOST_ERROR_LINES = 12
@@ -50,6 +58,7 @@ class Setup:
     is_sandboxed: bool = False
     build_limit: float = 30.0  # seconds
     course: Course = NO_COURSE
+    is_unnamed: bool = False  # no submission was named, so the folder may hold a whole class
 
 
 class Submission:
@@ -60,6 +69,7 @@ class Submission:
         self.setup = setup
         self.programs: dict[str, Program] = {}
         self.builds: set[tuple[str, ...]] = set()  # done already
+        self.found: list[Found] = []
 
     def program(self, own_name: str) -> Program:
         """The program that stands for the exercise's, built."""
@@ -75,6 +85,12 @@ class Submission:
                 is_sandboxed=self.setup.is_sandboxed,
             )
         return self.programs[own_name]
+
+    def passed_over(self) -> list[str]:
+        """The other likely programs among its files."""
+        others = {path for found in self.found for path in found.others}
+        others -= {found.main for found in self.found}
+        return [str(path.relative_to(self.root)) for path in sorted(others)]
 
     def check_machine(self) -> None:
         """Raise an Obstacle if this machine could be why a program of this submission failed."""
@@ -125,18 +141,21 @@ class Submission:
         return replace(program, is_python=bool(re.search(r"python|\.py\b", line)))
 
     def detected(self, own_name: str) -> Program:
-        main, language, helpers = find_program(self.root, own_name, self.setup.course.original_of)
+        setup = self.setup
+        found = find_program(self.root, own_name, setup.course.original_of, setup.is_unnamed)
+        self.found.append(found)
+        main, language, helpers, _ = found
         if tool := language.missing_tool():
             raise Obstacle(f"This machine has no {tool}. Install it to judge {language.name}.")
         if not self.setup.build or main.parent != self.top:
             self.setup.course.put_in(main.parent)
         helpers += self.setup.course.helpers_for(main, language)
-        start, build, check = language.recipe(main, helpers)
+        start, build, check, fallback = language.recipe(main, helpers)
         folder, description = main.parent, f"{main.relative_to(self.root)} ({language.name})"
         if build and self.setup.build:
             folder, start = self.what_was_built(start)
         elif build:
-            self.build(build, folder)
+            self.build_either(build, fallback, folder)
         elif check:
             self.build(check, folder, f"{printable(main.name)} does not compile.")
         program = Program(start, self.root, folder.relative_to(self.root), main.name, description)
@@ -154,6 +173,17 @@ class Submission:
         if len(made) != 1:
             raise Unusable("It is not clear what --build made. Say how to start it with --cmd.")
         return made[0]
+
+    def build_either(self, first: Sequence[str], fallback: Sequence[str], folder: Path) -> None:
+        try:
+            self.build(first, folder)
+        except NotBuilt as failure:
+            if not fallback or not failure.errors:
+                raise
+            try:
+                self.build(fallback, folder)
+            except NotBuilt:
+                raise failure from None
 
     def build(self, argv: Sequence[str], folder: Path, failure: str = "") -> None:
         if tuple(argv) in self.builds:
@@ -175,18 +205,14 @@ class Submission:
 
 
 @contextmanager
-def unpacked(source: Path, setup: Setup) -> Iterator[Submission]:
+def unpacked(source: HandedIn, setup: Setup) -> Iterator[Submission]:
     """The submission itself is never changed, and nothing that it starts outlives the block."""
     with scratch_folder() as scratch:
         try:
-            root = scratch / "submission"
-            unpack(source, root, keep_litter=bool(setup.command or setup.build))
-            files = files_of(root)
-            archives = [path for path in files if is_archive(path)]
-            if len(archives) == 1 and not setup.command and not any(map(language_of, files)):
-                root = scratch / "inner"  # a course site's folder, around the student's archive
-                unpack(archives[0], root)
-            yield Submission(root, setup)
+            unpacker = Unpacker(scratch / "submission", bool(setup.command or setup.build))
+            unpacker.unpack(source)
+            open_inner_archives(unpacker, isinstance(source, Student), setup)
+            yield Submission(unpacker.copy, setup)
         except Unusable:
             check_room(scratch)
             if setup.build:
@@ -194,6 +220,26 @@ def unpacked(source: Path, setup: Setup) -> Iterator[Submission]:
             raise
         finally:
             kill_strays(scratch)
+
+
+def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, setup: Setup) -> None:
+    """Each that a student uploaded; or the one in a folder that holds no program of its own."""
+    files = files_of(unpacker.copy)
+    archives = [path for path in files if is_archive(path)]
+    has_a_program = any(map(language_of, files))
+    if is_from_a_site:
+        archives = [path for path in archives if path.parent == unpacker.copy or not has_a_program]
+    elif len(archives) > 1 or has_a_program or setup.command:
+        return
+    for archive in archives:
+        try:
+            unpacker.unpack(archive, replacing=False)
+        except Unusable as error:
+            if isinstance(error, TooLarge) or not has_a_program:
+                raise
+        else:
+            if not has_a_program:  # otherwise it may be data that the program reads
+                archive.unlink()
 
 
 def holds_a_build(folder: Path, tool: str) -> bool:

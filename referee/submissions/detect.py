@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.printable import in_brief
 from referee.submissions.languages import LANGUAGES, Language, code_of, language_of, text_of
 from referee.submissions.unpack import Unusable, is_litter
 
@@ -39,6 +40,7 @@ class Found(NamedTuple):
     main: Path
     language: Language
     helpers: list[str]  # to be compiled with it, as paths from its folder
+    others: list[Path]  # that could have been the program
 
 
 def files_of(folder: Path) -> list[Path]:
@@ -52,9 +54,15 @@ def files_of(folder: Path) -> list[Path]:
 
 
 def find_program(
-    folder: Path, own_name: str, is_the_courses: Callable[[Path], object] = lambda path: False
+    folder: Path,
+    own_name: str,
+    is_the_courses: Callable[[Path], object] = lambda path: False,
+    from_the_top: bool = False,
 ) -> Found:
-    """`own_name` is what the exercise calls its program, such as shutbox.py."""
+    """`own_name` is what the exercise calls its program, such as shutbox.py.
+
+    `from_the_top` takes a program from a sub-folder only if there is no other.
+    """
     files = [path for path in files_of(folder) if not is_the_courses(path)]
     known = [
         (path, language)
@@ -73,7 +81,17 @@ def find_program(
             f"No program was found: it holds {held}. The languages known are {names};"
             " for another, use --build and --cmd."
         )
-    likeliest = narrowed(sources, own_name)
+    programs = [source for source in sources if stands_alone(source, sources)]
+    at_the_top = [source for source in sources if source.path.parent == folder]
+    if from_the_top and any(source in at_the_top for source in programs):
+        likeliest = narrowed(at_the_top, own_name)
+    elif from_the_top and len(programs) > 1:
+        raise Unusable(
+            f"This folder holds several programs: {listed([s.path for s in programs], folder)}."
+            " Name the right one as the SUBMISSION."
+        )
+    else:
+        likeliest = narrowed(sources, own_name)
     if len(likeliest) > 1:
         raise Unusable(
             f"It holds several programs: {listed([s.path for s in likeliest], folder)}."
@@ -86,23 +104,35 @@ def find_program(
         if source.language is main.language and source.path != main.path
         if not (source.is_test or source.has_main() or main.uses(source))
     ]
-    return Found(main.path, main.language, helpers)
+    others = [
+        source.path
+        for source in programs
+        if source is not main and (reads_input(source, sources) or not reads_input(main, sources))
+    ]
+    return Found(main.path, main.language, helpers, others)
+
+
+def is_helper(source: Source, sources: list[Source]) -> bool:
+    return any(other.uses(source) for other in sources if not other.is_test)
+
+
+def stands_alone(source: Source, sources: list[Source]) -> bool:
+    is_written = bool(source.text.strip()) and not source.is_test
+    return is_written and source.has_main() and not is_helper(source, sources)
+
+
+def reads_input(source: Source, sources: list[Source]) -> bool:
+    helpers = (other for other in sources if not other.is_test and source.uses(other))
+    texts = [source.text, *(helper.text for helper in helpers)]
+    return any(re.search(READS_INPUT, text) or "System.in" in text for text in texts)
 
 
 def narrowed(sources: list[Source], own_name: str) -> list[Source]:
     """Each sign of being the program counts only among those with all the earlier ones."""
-    written = [source for source in sources if not source.is_test]
-
-    def is_helper(source: Source) -> bool:
-        return any(other.uses(source) for other in written)
 
     def is_named(source: Source) -> bool:
-        is_only_a_helper = is_helper(source) and "__main__" not in source.text
+        is_only_a_helper = is_helper(source, sources) and "__main__" not in source.text
         return plain(source.path.stem) == plain(Path(own_name).stem) and not is_only_a_helper
-
-    def reads_input(source: Source) -> bool:
-        texts = [source.text, *(other.text for other in written if source.uses(other))]
-        return any(re.search(READS_INPUT, text) or "System.in" in text for text in texts)
 
     sources = [source for source in sources if source.text.strip()] or sources
     candidates = [source for source in sources if source.has_main()] or sources
@@ -112,8 +142,8 @@ def narrowed(sources: list[Source], own_name: str) -> list[Source]:
     signs: list[Callable[[Source], object]] = [
         lambda source: source.path.name == own_name and named,
         lambda source: not source.is_test,
-        lambda source: not is_helper(source),
-        reads_input,
+        lambda source: not is_helper(source, sources),
+        lambda source: reads_input(source, sources),
         lambda source: plain(source.path.stem) == "main",
     ]
     for sign in signs:
@@ -126,5 +156,4 @@ def plain(name: str) -> str:
 
 
 def listed(paths: list[Path], folder: Path) -> str:
-    names = ", ".join(str(path.relative_to(folder)) for path in paths[:6])
-    return f"{names} and {len(paths) - 6} more" if len(paths) > 6 else names
+    return in_brief([str(path.relative_to(folder)) for path in paths])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import shutil
@@ -19,6 +20,8 @@ COMPILE_PYTHON = (
     "import sys; sys.tracebacklimit = 0; file = sys.argv[1];"
     " compile(open(file, 'rb').read(), file[2:], 'exec')"
 )
+# From version 14, gcc refuses much that textbooks teach. The fallback is for the newer C.
+TEXTBOOK_C = ["-std=gnu17", "-fpermissive"]
 # Comments and literals in the C family.
 NOT_CODE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,6}'"""
 
@@ -29,6 +32,7 @@ class Recipe(NamedTuple):
     start: list[str]
     build: Sequence[str] = ()
     check: Sequence[str] = ()  # of its syntax, where there is nothing to build
+    fallback: Sequence[str] = ()  # another build, if the first fails
 
 
 class Language(NamedTuple):
@@ -64,11 +68,14 @@ def interpreted(
     return recipe
 
 
-def compiled(compiler: str, language: str) -> Callable[[Path, list[str]], Recipe]:
+def compiled(compiler: str, language: str, *lenient: str) -> Callable[[Path, list[str]], Recipe]:
     def recipe(main: Path, helpers: list[str]) -> Recipe:
         built = f"./{main.name}.out"  # one folder may hold the programs of several exercises
         sources = ["-x", language, f"./{main.name}", *helpers]
-        return Recipe([built], [compiler, "-w", "-idirafter", ".", "-o", built, *sources, "-lm"])
+        rest = ["-w", "-idirafter", ".", "-o", built, *sources, "-lm"]
+        return Recipe(
+            [built], [compiler, *lenient, *rest], fallback=[compiler, *rest] if lenient else ()
+        )
 
     return recipe
 
@@ -76,9 +83,9 @@ def compiled(compiler: str, language: str) -> Callable[[Path, list[str]], Recipe
 def java(main: Path, helpers: list[str]) -> Recipe:
     code = code_of(main)
     package = re.search(r"\bpackage\s+([\w.]+)", code)
-    classes = outer_classes(re.split(JAVA.main, code)[0])
-    name = (f"{package[1]}." if package else "") + (classes[-1] if classes else main.stem)
-    files = [named_for_its_class(main.parent, file) for file in (main.name, *helpers)]
+    files = [ready_for_javac(main.parent, file) for file in (main.name, *helpers)]
+    own_class = class_with_main(code) or Path(files[0]).stem
+    name = f"{package[1]}.{own_class}" if package else own_class
     is_utf8 = all("\ufffd" not in text_of(main.parent / file) for file in files)
     options = ["-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
     classes_in = ["-cp", class_path(main.parent)]
@@ -94,14 +101,25 @@ def class_path(folder: Path) -> str:
     return os.pathsep.join([".", *jars, *(os.path.abspath(p) for p in users if p.strip("./"))])
 
 
-def named_for_its_class(folder: Path, file: str) -> str:
-    """A course site renames files, and javac insists on the name of the public class."""
+def class_with_main(code: str) -> str | None:
+    """None if main stands outside every class, as Java 25 allows: the file then names its class."""
+    before = re.split(JAVA.main, code)[0]
+    classes = outer_classes(before)
+    return classes[-1] if classes and before.count("{") > before.count("}") else None
+
+
+def ready_for_javac(folder: Path, file: str) -> str:
+    """javac takes no byte-order mark, and minds the file's name, which a course site changes."""
     path = folder / file
-    public = outer_classes(code_of(path), r"public\s+(?:(?:final|abstract)\s+)*")
-    name = f"{public[0] if public else path.stem}.java"
-    if name != path.name:
-        path.replace(path.with_name(name))
-    return f"./{Path(file).with_name(name)}"
+    path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))
+    code, stem = code_of(path), path.stem
+    if re.search(JAVA.main, code) and not class_with_main(code):
+        stem = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", stem)
+        stem += "_" if stem in outer_classes(code) else ""
+    elif public := outer_classes(code, r"public\s+(?:(?:final|abstract)\s+)*"):
+        stem = public[0]
+    path.replace(path.with_name(f"{stem}.java"))
+    return f"./{Path(file).with_name(f'{stem}.java')}"
 
 
 def outer_classes(code: str, modifiers: str = "") -> list[str]:
@@ -137,7 +155,7 @@ PYTHON = Language(
 JAVA = Language("Java", (".java",), ("java", "javac"), r"\bvoid\s+main\s*\(", "", java)
 LANGUAGES = [
     PYTHON,
-    Language("C", (".c",), ("gcc",), C_MAIN, INCLUDE, compiled("gcc", "c")),
+    Language("C", (".c",), ("gcc",), C_MAIN, INCLUDE, compiled("gcc", "c", *TEXTBOOK_C)),
     Language("C++", (".cpp", ".cc", ".cxx"), ("g++",), C_MAIN, INCLUDE, compiled("g++", "c++")),
     JAVA,
     Language(

@@ -5,19 +5,21 @@ from __future__ import annotations
 import errno
 import lzma
 import os
+import re
 import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Union
 
 from referee.stopping import checkpoint
 
 MOST_FILES = 20_000
 MOST_MEGABYTES = 500
-ARCHIVES = (".zip", ".tgz", ".tar.gz", ".tar")
+ARCHIVES = (".zip", ".tgz", ".tar", ".gz")  # a browser saves a second a3.tar.gz as "a3.tar (1).gz"
+VENV_FOLDERS = r"bin|Scripts|share|lib64|(?:lib|include)/python[\d.]+t?|Lib/site-packages"
 OUR_ERRORS = {
     *(errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.ESTALE),
     *(
@@ -37,8 +39,34 @@ class Unusable(Exception):
     """A submission cannot be unpacked, found, built or started, for the reason given."""
 
 
+class TooLarge(Unusable):
+    """A submission is over the limits."""
+
+
 class Obstacle(Exception):
     """This machine keeps a submission from being judged, which is not the submission's fault."""
+
+
+class Part(NamedTuple):
+    """A file or folder of one student's, in a course site's download."""
+
+    place: str  # in the download
+    name: str  # in the student's own folder
+    is_folder: bool = False
+
+
+class Student(NamedTuple):
+    download: Path
+    name: str
+    id: str
+    parts: tuple[Part, ...]
+    older: tuple[str, ...]  # the files that were handed in again, and so are left out
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id}) of {self.download}"
+
+
+HandedIn = Union[Path, Student]
 
 
 class Entry(NamedTuple):
@@ -60,49 +88,82 @@ def is_archive(path: Path) -> bool:
     return path.is_file() and path.name.lower().endswith(ARCHIVES)
 
 
+def is_litter_name(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "__pycache__")
+
+
 def is_litter(folder: Path) -> bool:
-    """Whether a folder is some tool's, and so holds nothing that its owner wrote."""
-    is_named_so = folder.name.startswith(".") or folder.name in ("__MACOSX", "__pycache__")
-    return is_named_so or (folder / "pyvenv.cfg").exists()
+    """Whether a folder is some tool's, and so holds nothing that its owner wrote.
+
+    After `python -m venv .`, the environment's folders stand among the project's own.
+    """
+    for venv in folder.parent, folder.parent.parent:
+        if re.fullmatch(VENV_FOLDERS, str(folder.relative_to(venv))):
+            return (venv / "pyvenv.cfg").exists()
+    return is_litter_name(folder.name)
 
 
-def unpack(source: Path, copy: Path, keep_litter: bool = True) -> None:
-    """Make `copy` a folder with a writable copy of the source's files."""
-    try:
-        copy.mkdir()
-        write(entries_of(source, copy, keep_litter), copy)
-    except OSError as error:
-        raise blamed(error, "It cannot be copied") from None
-    except (*DAMAGE, RuntimeError) as error:  # the last is for a password, or a strange method
-        cause = "it is damaged, or no archive" if isinstance(error, tarfile.TarError) else error
-        raise Unusable(f"It cannot be unpacked: {cause}.") from None
+class Unpacker:
+    """Writes one submission's copy. The limits are on all that it writes."""
 
+    def __init__(self, copy: Path, keep_litter: bool = True) -> None:
+        self.copy = copy
+        self.keep_litter = keep_litter
+        self.files = 0
+        self.size = 0
 
-def entries_of(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entry]:
-    if source.is_dir():
-        return folder_entries(source, copy, keep_litter)
-    if is_archive(source):
-        return zip_entries(source) if zipfile.is_zipfile(source) else tar_entries(source)
-    if source.is_file():
-        return file_entries(source, source.name)
-    raise Unusable("It is not a folder, a source file or an archive.")
+    def unpack(self, source: HandedIn, replacing: bool = True) -> None:
+        """Add a writable copy of the source's files."""
+        try:
+            self.copy.mkdir(exist_ok=True)
+            for entry in self.entries_of(source):
+                self.count(entry)
+                self.write(entry, replacing)
+        except OSError as error:
+            raise blamed(error, "It cannot be copied") from None
+        except (*DAMAGE, RuntimeError) as error:  # the last is for a password, or a strange method
+            cause = "it is damaged, or no archive" if isinstance(error, tarfile.TarError) else error
+            raise Unusable(f"It cannot be unpacked: {cause}.") from None
 
+    def entries_of(self, source: HandedIn) -> Iterator[Entry]:
+        if isinstance(source, Student):
+            return self.students_entries(source)
+        if source.is_dir():
+            return folder_entries(source, self.copy, self.keep_litter)
+        if is_archive(source):  # a zip is known by its end, which may be that of a tar's last file
+            is_zip = zipfile.is_zipfile(source) and not tarfile.is_tarfile(source)
+            return zip_entries(source) if is_zip else tar_entries(source)
+        if source.is_file():
+            return file_entries(source, source.name)
+        raise Unusable("It is not a folder, a source file or an archive.")
 
-def write(entries: Iterator[Entry], copy: Path) -> None:
-    """No archive yields more than the size that it declares, so that is what is counted."""
-    size = 0
-    for count, entry in enumerate(entries, start=1):
+    def students_entries(self, student: Student) -> Iterator[Entry]:
+        if student.download.is_file():
+            yield from zip_entries(student.download, student.parts)
+            return
+        for place, name, is_folder in student.parts:
+            path = student.download / place
+            if is_folder:
+                for entry in folder_entries(path, self.copy, self.keep_litter):
+                    yield entry._replace(name=f"{name}/{entry.name}")
+            elif path.is_file():
+                yield from file_entries(path, name)
+
+    def count(self, entry: Entry) -> None:
+        """No archive yields more than the size that it declares, so that is what is counted."""
         checkpoint()
-        size += entry.size
-        if count > MOST_FILES or size > MOST_MEGABYTES * 10**6:
-            raise Unusable(f"It holds over {MOST_FILES} files or {MOST_MEGABYTES} MB.")
+        self.files, self.size = self.files + 1, self.size + entry.size
+        if self.files > MOST_FILES or self.size > MOST_MEGABYTES * 10**6:
+            raise TooLarge(f"It holds over {MOST_FILES} files or {MOST_MEGABYTES} MB.")
+
+    def write(self, entry: Entry, replacing: bool) -> None:
         name = PurePosixPath(entry.name)
         if name.is_absolute() or ".." in name.parts:
-            continue
-        path = copy / name
+            return
+        path = self.copy / name
         if entry.is_folder:
             path.mkdir(parents=True, exist_ok=True)
-        elif entry.contents:
+        elif entry.contents and (replacing or not path.exists()):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
                 while piece := entry.contents.read(1 << 20):
@@ -137,13 +198,15 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
                 yield from file_entries(here / name, str(here.relative_to(source) / name))
 
 
-def zip_entries(source: Path) -> Iterator[Entry]:
+def zip_entries(source: Path, parts: Sequence[Part] = ()) -> Iterator[Entry]:
+    """All of them, or just these parts."""
     with zipfile.ZipFile(source) as archive:
-        for member in archive.infolist():
-            name = member.filename.replace("\\", "/")  # as some Windows tools write it
-            mode = member.external_attr >> 16
-            if name.endswith("/") or stat.S_ISLNK(mode):
-                yield Entry(name, is_folder=name.endswith("/"))
+        chosen = [(archive.getinfo(part.place), part.name) for part in parts]
+        for member, written in chosen or [(each, each.filename) for each in archive.infolist()]:
+            name = written.replace("\\", "/")  # as some Windows tools write it
+            is_folder, mode = member.filename.endswith(("/", "\\")), member.external_attr >> 16
+            if is_folder or stat.S_ISLNK(mode):
+                yield Entry(name, is_folder=is_folder)
             else:
                 if member.flag_bits & 1:
                     raise ValueError("it needs a password")

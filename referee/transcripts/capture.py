@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import os
-import shutil
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from itertools import zip_longest
 from typing import Protocol
 
+from referee.behaviour.compare import as_shown
+from referee.judging.slips import contrast
 from referee.listening import Cue, End, Listener, Timing
+from referee.printable import quoted
+from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.terminal import Terminal
 from referee.transcripts.format import (
@@ -23,10 +26,17 @@ from referee.transcripts.format import (
     printed_lines,
     render,
 )
+from referee.transcripts.play import Pacer, Play, recorded_run
 from referee.transcripts.replay import Mismatch, answer, replay
 from referee.transcripts.screen import Display
-from referee.transcripts.stage import started
+from referee.transcripts.stage import Stage, started, text_in
 
+PROOFS = 10  # runs that must be alike
+UNREPEATABLE = (
+    "the same answers gave another run. Does it use chance, the order of a set, the time or its"
+    " own path? Python's chance can be fixed with referee record --seed."
+)
+LARGEST_FILE = 10**7  # bytes
 LONGEST_REPLY = 1 << 20  # bytes
 
 
@@ -43,7 +53,7 @@ class Player(Protocol):
 
 
 def capture(plan: Transcript, program: Program, player: Player) -> Transcript:
-    """The plan, with the dialogue or screens, status and files of a real run. It passes."""
+    """The plan, with the dialogue or screens, status and files of a real run."""
     with started(plan, program) as (terminal, stage):
         if plan.screens:
             result = replace(plan, screens=watch(Display(terminal, plan.size), plan.screens))
@@ -52,26 +62,62 @@ def capture(plan: Transcript, program: Program, player: Player) -> Transcript:
         status = terminal.status()
         if status is None:
             raise CannotCapture("the program did not end")
-        before, after = dict(plan.before), {}
-        for name, text in stage.files().items():
-            start = stage.at_the_start(name)
-            if text is None and start is not None:
-                raise CannotCapture(f"the program deleted {name}, which a transcript cannot show")
-            if start is not None:
-                before[name] = start
-            if text is not None and (name in plan.after or text != start):
-                after[name] = text
+        result = with_files(replace(result, status=status), stage)
     try:
-        result = parse(
-            render(replace(result, status=status, before=before, after=after)), plan.path
-        )
-        replay(result, program)
+        result = parse(render(result), plan.path)
     except Malformed as error:
         raise CannotCapture(f"the format cannot hold this run: {error}") from None
-    except Mismatch as error:
-        why = "the same answers gave another run. Does it use chance, the time or its own path?"
-        raise CannotCapture("\n".join([why, *str(error).split("\n")[1:]])) from None
     return result
+
+
+def with_files(transcript: Transcript, stage: Stage) -> Transcript:
+    before = dict(transcript.before)
+    after: dict[str, str] = {}
+    for name in stage.names_to_check():
+        start, end = stage.at_the_start(name), text_in(stage.folder / name, LARGEST_FILE + 1)
+        if start == end and name not in transcript.after:
+            continue
+        if end is None and start is not None:
+            raise CannotCapture(f"the program deleted {name}, which a transcript cannot show")
+        for files, text in (before, start), (after, end):
+            if text is not None:
+                files[name] = whole_text(name, text)
+    return replace(transcript, before=before, after=after)
+
+
+def whole_text(name: str, text: str) -> str:
+    if len(text.encode(errors="surrogateescape")) > LARGEST_FILE:
+        raise CannotCapture(f"{name} is over {LARGEST_FILE // 10**6} MB")
+    if re.search("[\udc80-\udcff]", text):
+        raise CannotCapture(f"{name} is not UTF-8 text, which is all that a transcript holds")
+    return text
+
+
+def verify(transcript: Transcript, program: Program) -> None:
+    """The program must pass it time after time, played as `referee check` would play it."""
+    pacer = Pacer(has_fast_clock=bool(clock.library()))
+    for _ in range(PROOFS):
+        try:
+            if transcript.screens:
+                replay(transcript, program)
+                continue
+        except Mismatch as mismatch:
+            raise CannotCapture("\n".join([UNREPEATABLE, *mismatch.details])) from None
+        played = pacer.play(transcript, program, Timing())
+        if played.is_hurried and not played.is_exactly(transcript):
+            pacer = Pacer(has_fast_clock=False)
+            played = pacer.play(transcript, program, Timing())
+        if not played.is_exactly(transcript):
+            raise CannotCapture(UNREPEATABLE + first_difference(transcript, played))
+
+
+def first_difference(transcript: Transcript, played: Play) -> str:
+    runs = recorded_run(transcript), played.run
+    recorded, again = ("".join(map(as_shown, run.turns)).split("\n") for run in runs)
+    for old, new in zip_longest(recorded, again, fillvalue=""):
+        if old != new:
+            return contrast(quoted(old), quoted(new))
+    return "".join(f" The file {file.name} differed." for file in played.wrong_files[:1])
 
 
 def next_reply(listener: Listener, see: Callable[[bytes], None]) -> tuple[str, bool]:
@@ -117,25 +163,3 @@ def watch(display: Display, plan: list[Screen]) -> list[Screen]:
     display.wait_for(lambda: display.ended)  # the last screen is what stays
     screens[-1] = Screen(screens[-1].keys, display.rows(), display.styled())
     return screens
-
-
-def draft_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}.{os.getpid()}.tmp")
-
-
-def save(transcript: Transcript) -> None:
-    """All or nothing: write beside the file, then rename."""
-    path = transcript.path.resolve()
-    draft = draft_of(path)
-    try:
-        with draft.open("wb") as file:
-            file.write(render(transcript).encode())
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    except OSError as error:
-        raise CannotCapture(f"it cannot be written: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)

@@ -41,10 +41,13 @@ class TranscriptFolder:
     def __init__(self, folder: Path) -> None:
         """Raises Malformed, so that a bad transcript is never blamed on a submission."""
         self.transcripts: dict[str, Transcript] = {}
-        for path in transcripts_in(folder):
+        paths = transcripts_in(folder)
+        for path in paths:
             name = printable(path.relative_to(folder), 1000)
-            rule = name.removesuffix(".txt")
-            self.transcripts[name if rule in (RUNS, EXACT_TEXT) else rule] = read(path)
+            rule = name[: -len(".txt")]
+            has_a_twin = path.suffix != ".txt" and path.with_suffix(".txt") in paths
+            is_taken = has_a_twin or rule in (RUNS, EXACT_TEXT, *self.transcripts)
+            self.transcripts[name if is_taken else rule] = read(path)
         self.title = printable(folder)
         self.own_name = next(map(program_name, self.transcripts.values()), "")
         self.rules = {RUNS: "The program is found and built."}
@@ -169,6 +172,9 @@ def note_file(file: WrongFile, rule: str, slips: Slips) -> None:
         slips.findings.fault(rule, f"It leaves a file {name}, which should not be there.")
     elif actual is None:
         slips.findings.fault(rule, f"It leaves no file {name}.")
+    elif expected == actual.encode(errors="surrogateescape").decode(errors="replace"):
+        why = f"The transcript holds only a part of {name}, which is not UTF-8 text."
+        slips.findings.doubt(rule, why)
     elif loosely(expected) != loosely(actual):
         pairs = zip_longest(loosely(expected).split("\n"), loosely(actual).split("\n"))
         lines = next(pair for pair in pairs if pair[0] != pair[1])

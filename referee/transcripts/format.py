@@ -107,7 +107,7 @@ def why_untypable(answer: str) -> str:
 
 def transcripts_in(folder: Path) -> list[Path]:
     """At any depth. A hidden file is some tool's."""
-    paths = (path for path in sorted(folder.rglob("*.txt")) if path.is_file())
+    paths = (path for path in sorted(folder.rglob("*.[tT][xX][tT]")) if path.is_file())
     return [p for p in paths if not any(part[0] == "." for part in p.relative_to(folder).parts)]
 
 
@@ -129,6 +129,10 @@ HEADINGS = {
     "status": (r"\d{1,3}", False),
     "after": (FILE_NAME, True),
 }
+NO_TRANSCRIPT = (
+    "the transcript needs '== run COMMAND'. Every .txt file here is taken for one, so if this is"
+    " something else, move it out or give it another ending, such as .md"
+)
 QUOTING = re.compile(r"== (text|typed) (.*)")  # for what a plain line cannot hold
 
 
@@ -169,6 +173,8 @@ class Parser:
         transcript = Transcript("\n".join(map(str.rstrip, opening)).strip(), path=self.path)
         sections = list(zip(starts, [*starts[1:], len(lines)]))
         try:
+            if not any(line.startswith(("== run", "== dialogue", "== status")) for line in lines):
+                raise ValueError(NO_TRANSCRIPT)
             if not transcript.description:
                 raise ValueError("start with a sentence on what the transcript shows")
             # The dialogue comes last, since a prompt may be named anywhere.

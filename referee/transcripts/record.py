@@ -16,7 +16,7 @@ from referee.stopping import checkpoint, took_ctrl_c
 from referee.submissions.program import Program
 from referee.submissions.unpack import Unusable
 from referee.terminal import as_text
-from referee.transcripts.capture import CannotCapture, capture, draft_of, next_reply, save
+from referee.transcripts.capture import LARGEST_FILE, CannotCapture, capture, next_reply, verify
 from referee.transcripts.format import (
     FILE_NAME,
     TO_PICTURES,
@@ -26,7 +26,8 @@ from referee.transcripts.format import (
     render,
     why_untypable,
 )
-from referee.transcripts.stage import LARGEST_FILE, started
+from referee.transcripts.saving import drafted, save_new
+from referee.transcripts.stage import started
 
 MOST_ENDS = 10  # a pipe that has run dry gives Ctrl-D for ever
 
@@ -41,9 +42,9 @@ class Refused(CannotRecord):
 
 def plan(path: Path, program: Sequence[str], arguments: Sequence[str]) -> Transcript:
     """What to run. The program gets a copy of any file that an argument names, never the file."""
-    if not path.name or path.name.startswith(".") or path.suffix not in ("", ".txt"):
+    if not path.name or path.name.startswith(".") or path.suffix.lower() not in ("", ".txt"):
         raise Refused(f"{path} is no name for a transcript; use one like boiling.txt")
-    path = path.with_suffix(".txt")
+    path = path.with_suffix(path.suffix or ".txt")
     if os.path.lexists(path):
         raise Refused(f"{path} exists; delete it or choose another name")
     words = list(program)
@@ -98,13 +99,10 @@ def rehearse(transcript: Transcript, program: Program) -> None:
         if opening() != first:
             raise Refused(
                 "two runs start differently. Does the program use chance, the time or its own"
-                f" path? One ended {first[-120:]!r}"
+                f" path? Python's chance can be fixed with --seed. One ended {first[-120:]!r}"
             )
-        transcript.path.parent.mkdir(parents=True, exist_ok=True)
-        draft_of(transcript.path).touch()
-        draft_of(transcript.path).unlink()
-    except OSError as trouble:
-        raise Refused(f"{transcript.path} cannot be written: {trouble.strerror}") from None
+        with drafted(transcript):
+            pass
     except (Malformed, CannotCapture, Unusable, UnicodeError) as trouble:
         raise Refused(trouble) from None
 
@@ -152,11 +150,12 @@ class Person:
         return "^D"
 
 
-def record(transcript: Transcript, program: Program, is_described: bool = False) -> None:
+def record(transcript: Transcript, program: Program, is_described: bool = False) -> Transcript:
     rehearse(transcript, program)
     try:
         played = capture(transcript, program, Person())
-        save(played)
+        verify(played, program)
+        save_new(played)
     except (CannotCapture, Unusable) as error:
         raise CannotRecord(error) from None
     if played.dialogue and not played.dialogue[-1].is_ended:
@@ -164,3 +163,4 @@ def record(transcript: Transcript, program: Program, is_described: bool = False)
     print(f"Recorded {printable(transcript.path)}")
     if not is_described:
         print("Now make its first line say what it shows.")
+    return played

@@ -12,18 +12,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.submissions import clock
-from referee.submissions.program import Program, search_path
+from referee.submissions.program import LOCALE, Program, search_path
 from referee.terminal import Terminal
 from referee.transcripts import seeding
 from referee.transcripts.format import Transcript, split_command
 
-LARGEST_FILE = 10**7  # bytes; of a larger one, only this much is read
+GLIMPSE = 4096  # bytes
 
 
 def environment() -> dict[str, str]:
     """Built from nothing: an inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
     measuring = {name: value for name, value in os.environ.items() if name.startswith("COVERAGE_")}
-    return {"TERM": "linux", "LANG": "C.UTF-8", **measuring}
+    return {"TERM": "linux", "LANG": LOCALE, **measuring}
 
 
 def environment_for(program: Program, transcript: Transcript) -> dict[str, str]:
@@ -48,11 +48,12 @@ def stamps(folder: Path) -> dict[str, tuple[int, int]]:
     return found
 
 
-def text_in(path: Path) -> str | None:
+def text_in(path: Path, most: int = -1) -> str | None:
+    """Bytes that are not UTF-8 stay apart from one another, as lone surrogates."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return file.read(LARGEST_FILE).decode(errors="replace")
+                return file.read(most).decode(errors="surrogateescape")
     return None
 
 
@@ -81,21 +82,22 @@ class Stage:
             return self.transcript.before.get(name)
         return text_in(self.program.folder / name)
 
-    def files(self) -> dict[str, str | None]:
-        """Each file that has changed or that the transcript names, or None for one not there."""
+    def names_to_check(self) -> list[str]:
+        """Of each file that has been touched, or that the transcript names."""
         now = stamps(self.folder)
         touched = {name for name in {*now, *self.stamps} if now.get(name) != self.stamps.get(name)}
-        named = {*self.transcript.before, *self.transcript.after}
-        texts = {name: text_in(self.folder / name) for name in sorted(touched | named)[:100]}
-        return {n: text for n, text in texts.items() if n in named or text != self.at_the_start(n)}
+        return sorted({*touched, *self.transcript.before, *self.transcript.after})
 
     def wrong_files(self) -> list[WrongFile]:
         """A file that is not listed afterwards must be as it was, or not be there."""
-        files = (
-            WrongFile(name, self.transcript.after.get(name, self.at_the_start(name)), actual)
-            for name, actual in self.files().items()
-        )
-        return [file for file in files if file.expected != file.actual]
+        wrong = []
+        for name in self.names_to_check():
+            expected = self.transcript.after.get(name, self.at_the_start(name))
+            # More than this is sure to differ, so it need not fill the memory.
+            most = GLIMPSE if expected is None else 4 * len(expected) + GLIMPSE
+            if (actual := text_in(self.folder / name, most)) != expected:
+                wrong.append(WrongFile(name, expected, actual))
+        return wrong
 
 
 def seeded(folder: Path, seed: int) -> dict[str, str]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from referee.listening import Timing
 from referee.printable import printable, printable_lines
 from referee.submissions.program import Program
-from referee.transcripts.capture import CannotCapture, capture, save
+from referee.transcripts.capture import CannotCapture, capture, verify
 from referee.transcripts.format import Malformed, Transcript, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
+from referee.transcripts.saving import save_over
 
 HASTY_PATIENCE = 1.0  # a false alarm only costs a capture that comes out the same
 
@@ -29,7 +30,7 @@ class SameAnswers:
         return self.left.pop(0)
 
 
-def update(old: Transcript, program: Program) -> bool:
+def update(old: Transcript, as_it_was: bytes, program: Program) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
     try:
         replay(old, program, Timing(HASTY_PATIENCE))
@@ -42,7 +43,8 @@ def update(old: Transcript, program: Program) -> bool:
         raise CannotCapture("the game now takes fewer answers")
     if old.published:
         raise CannotCapture("it is a published example, so mend the game instead")
-    save(new)
+    verify(new, program)
+    save_over(new, as_it_was)
     return True
 
 
@@ -51,8 +53,8 @@ def update_folder(folder: Path, program_for: Callable[[Transcript], Program]) ->
     status = 0
     for path in transcripts_in(folder):
         try:
-            old = read(path)
-            if update(old, program_for(old)):
+            as_it_was, old = path.read_bytes(), read(path)
+            if update(old, as_it_was, program_for(old)):
                 print(f"rewrote {printable(path)}", flush=True)
         except (CannotCapture, Malformed, OSError) as error:
             print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)

@@ -84,8 +84,8 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
     ]
     assert "not from this run, such as left.txt" in result.err
     assert rows_of(tmp_path / "new/marks.csv")[:2] == [
-        ["zoë.py", "passed", "3", "0", "0", "passed", "passed", "passed"],
-        ["'=wrong.py", "failed", "2", "1", "0", "passed", "failed", "passed"],
+        ["zoë.py", "passed", "3", "0", "0", "passed", "passed", "passed", "100", ""],
+        ["'=wrong.py", "failed", "2", "1", "0", "passed", "failed", "passed", "50", ""],
     ]
     assert [suite.get("name") for suite in ElementTree.parse(tmp_path / "j.xml").getroot()] == [
         *programs
@@ -128,6 +128,14 @@ def test_a_terminal_shows_progress_and_colour_unless_told_not_to(tmp_path, no_co
         ("check echo a.py --reports echo", "where every .txt file is a transcript"),
         ("check echo a.py --with gone.h", "no file or folder 'gone.h'"),
         ("record --seed x new a.py", "must be a whole number"),
+        ("check echo --csv a.rar a.py", "a.rar cannot be written: it holds something else"),
+        ("check echo --junit script a.py", "script cannot be written: it holds something else"),
+        ("check echo a.py --csv echo/hi.txt", "where every .txt file is a transcript"),
+        ("check echo b --csv b/data.csv", "it is one of the files of b"),
+        ("check echo b --csv link.csv", "it is one of the files of b"),
+        ("check echo b --reports b", "b/b.txt cannot be written: it is one of the files of b"),
+        ("check echo a.py --with b --csv b/data.csv", "it is one of the files of b"),
+        ("check notes a.py", "README.txt:1: the transcript needs '== run COMMAND'. Every .txt"),
         ("update empty", "holds no transcripts"),
     ],
 )
@@ -137,12 +145,33 @@ def test_a_bad_request_is_one_line_and_nothing_runs(
     write_files(
         tmp_path, {**EXERCISE, "a.py": f"open({str(tmp_path / 'ran')!r}, 'w')", "bad/x.txt": "x"}
     )
+    others = ["a.rar", "script", "b/data.csv", "b/b.txt", "notes/README.txt"]
+    write_files(tmp_path, dict.fromkeys(others, "mine"))
+    (tmp_path / "link.csv").symlink_to("b/data.csv")
     (tmp_path / "empty").mkdir()
     before = files_in(tmp_path)
     monkeypatch.chdir(tmp_path)
     assert run(arguments.split()) == 2
     out, err = capsys.readouterr()
     assert out == "" and words in err and err.count("\n") == 1 and files_in(tmp_path) == before
+
+
+def test_an_output_may_replace_an_earlier_one_of_its_kind_anywhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_files(tmp_path, {**EXERCISE, "b/a.py": RIGHT}))
+    outputs = ["--csv=b/marks", "--junit=b/j", "--reports=b"]
+    assert [run(["check", "echo", "b", *outputs]) for _ in range(2)] == [0, 0]
+    assert run(["check", "echo", "b", "--csv=b/j"]) == 2
+
+
+def test_it_works_optimised_and_with_any_limit_on_open_files(tmp_path):
+    limit = "import resource; assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] <= 4096"
+    write_sample(tmp_path, "shutbox", "def die", f"{limit}\ndef die")
+    argv, env = referee_command(
+        "check", "shutbox", *QUICK, PYTHONOPTIMIZE=2, PYTHONDONTWRITEBYTECODE=1
+    )
+    raised = ["/bin/sh", "-c", 'ulimit -n "$(ulimit -Hn)"; exec "$@"', "sh", *argv]
+    done = subprocess.run(raised, env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and "A count of 0 picks nothing" in done.stdout
 
 
 def test_a_missing_interpreter_leaves_every_rule_not_checked(tmp_path):

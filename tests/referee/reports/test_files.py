@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
-from referee.reports.files import gradebook, junit, report_names, unique_names
+from referee.reports.files import gradebook, junit, mark, report_names, unique_names
 
 RULES = {"runs": "It runs.", "-odd": "It is odd.", "win": "It wins."}
 VERDICTS = [Verdict(PASSED), Verdict(FAILED, "<b>&", "    | ]]>"), Verdict(NOT_CHECKED, "Why.")]
@@ -35,7 +35,7 @@ def test_report_files_differ_on_any_disk():
 
 def test_the_gradebook_opens_rightly_in_a_spreadsheet():
     names = ["José, Jr", "=1+1", " @a", "a;-1"]
-    data = gradebook(list(RULES), dict.fromkeys(names, RESULT))
+    data = gradebook(list(RULES), dict.fromkeys(names, RESULT), {"José, Jr": "42"})
     header, *rows = csv.reader(io.StringIO(data.decode()))
     assert header == [
         "\ufeffsubmission",
@@ -46,9 +46,27 @@ def test_the_gradebook_opens_rightly_in_a_spreadsheet():
         "runs",
         "'-odd",
         "win",
+        "mark",
+        "id",
     ]
     assert [row[0] for row in rows] == ["José, Jr", "'=1+1", "' @a", "a;'-1"]
-    assert rows[0][1:] == ["failed", "1", "1", "1", "passed", "failed", "not checked"]
+    assert rows[0][1:] == ["failed", "1", "1", "1", "passed", "failed", "not checked", "", "42"]
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "expected"),
+    [
+        ("++++", "100"),
+        ("+++-", "66.67"),
+        ("+---", "0"),
+        ("-++?", "50"),
+        ("-???", "0"),
+        ("++-?", ""),
+    ],
+)
+def test_the_mark_counts_runs_only_if_it_failed_and_leaves_doubts_to_a_person(outcomes, expected):
+    verdicts = (Verdict({"+": PASSED, "-": FAILED, "?": NOT_CHECKED}[each]) for each in outcomes)
+    assert mark(Result("", "", {}, dict(zip(["runs", "a", "b", "c"], verdicts)))) == expected
 
 
 def test_junit_has_a_suite_for_each_submission_and_a_test_for_each_rule():

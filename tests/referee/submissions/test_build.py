@@ -1,18 +1,25 @@
 """The program is found among a submission's files, built once and started."""
 
+import os
 import shutil
 
 import pytest
 
 from helpers import files_in, needs, read_until, write_files
+from referee.submissions import clock
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.detect import find_program
+from referee.submissions.languages import java
 from referee.submissions.program import users_environment
 from referee.submissions.unpack import Obstacle, Unusable
 
 GAME = "input()\n"
 C_MAIN = '#include <stdio.h>\nint two(void);\nint main() { printf("%d\\n", two()); }'
 C_FILES = {"src/a b.c": C_MAIN, "lib/two.c": "int two(void) { return 2; } /* main() */"}
+TEXTBOOK_C = """\
+typedef enum { false, true } bool;
+main() { char s[9]; if (!time(0)) gets(s); printf("%d\\n", true + true); }
+"""
 JAVA = """\
 package cs.a1; // class Wrong
 class Two { static int two() { return One.one() + 1; } }
@@ -21,7 +28,7 @@ public class Box { static class Inner {}
 """
 JAVA_FILES = {
     "ann_1_2_Box.java": JAVA,
-    "ann_1_3_One.java": "package cs.a1; public class One { static int one() { return 1; } }",
+    "ann_1_3_One.java": "\ufeffpackage cs.a1; public class One { static int one() { return 1; } }",
     "BoxTest.java": "import org.junit.Test;",
 }
 
@@ -31,8 +38,9 @@ JAVA_FILES = {
     [
         ({"a/b/-My Game (1).PY": GAME, "notes.txt": "x"}, "a/b/-My Game (1).PY"),
         ({"box.py": GAME, "__MACOSX/box.py": GAME, "._box.py": GAME, "box.py~": GAME}, "box.py"),
-        ({"box.py": GAME, "env/pyvenv.cfg": "", "env/x.py": GAME, ".git/h.py": GAME}, "box.py"),
+        ({"box.py": GAME, "env/pyvenv.cfg": "", "env/bin/x.py": GAME, ".git/h.py": GAME}, "box.py"),
         ({"latest.py": GAME, "test_box.py": "import latest", "tests/a.py": GAME}, "latest.py"),
+        ({"p/box.py": GAME, "p/pyvenv.cfg": "", "p/lib/python3.9/x/y.py": GAME}, "p/box.py"),
         ({"test.py": GAME, "__init__.py": ""}, "test.py"),
         ({"run.py": "from lib.ask import ask", "lib/ask.py": GAME}, "run.py"),
         ({"run.py": "import shutbox", "shutbox.py": GAME}, "run.py"),
@@ -83,6 +91,7 @@ def case(tools, files, **setup):
         case("", {"x/a.py": "import b\r\nprint(open('n').read())\r\n", "x/b.py": "", "x/n": "2"}),
         case("gcc", C_FILES),
         case("gcc", {"a.c": C_MAIN + '\n#include "two.c"', "two.c": C_FILES["lib/two.c"]}),
+        case("gcc", {"a.c": TEXTBOOK_C}),
         case("g++", {"a.cpp": '#include <cstdio>\nint main() { std::puts(true ? "2" : ""); }'}),
         case("javac", JAVA_FILES),
         case("node", {"a.mjs": "console.log(2)"}),
@@ -96,6 +105,48 @@ def case(tools, files, **setup):
 )
 def test_the_program_is_built_and_started_and_the_submission_is_unchanged(tmp_path, files, setup):
     assert output_of(tmp_path, files, **setup) == "2\n"
+
+
+def test_newer_c_is_built_where_the_textbooks_is_refused(tmp_path, monkeypatch):
+    gcc = "#!/bin/sh\ncase $* in *gnu17*) echo no; exit 1;; esac\n"
+    gcc += "echo '#!/bin/echo' >a.c.out; chmod +x a.c.out"
+    (write_files(tmp_path / "bin", {"gcc": gcc}) / "gcc").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.defpath}")
+    assert output_of(tmp_path / "work", {"a.c": "int main() {}"}).endswith("a.c.out\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "main"),
+    [
+        ("Hi-1.java", "void main() {}", "Hi_1"),
+        ("3.java", "record P(int x) {} void main() {}", "_3"),
+        ("P.java", "public record P(int x) {} void main() {}", "P_"),
+        ("Hi-1.java", "record P(int x) {} class Hi { void main() {} }", "Hi"),
+    ],
+)
+def test_a_main_outside_any_class_is_started_by_its_files_name(tmp_path, name, source, main):
+    start, build, *_ = java(write_files(tmp_path, {name: source}) / name, [])
+    assert start[-1] == main and (tmp_path / build[-1]).read_text() == source
+
+
+def test_the_other_likely_programs_are_named(tmp_path):
+    files = {
+        "ann/shutbox.py": GAME,
+        "bob/box.py": GAME,
+        "ann/draw.py": "print()",
+        "test_a.py": GAME,
+    }
+    with unpacked(write_files(tmp_path, files), Setup()) as submission:
+        assert submission.program("shutbox.py").name == "shutbox.py"
+        assert submission.passed_over() == ["bob/box.py"]
+
+
+@pytest.mark.parametrize("folder", ["lib64", "lib64/libfaketime", "lib/x86_64-linux-gnu/faketime"])
+def test_libfaketime_is_found_where_distributions_put_it(tmp_path, monkeypatch, folder):
+    write_files(tmp_path, {"bin/faketime": "", f"{folder}/libfaketimeMT.so.1": ""})
+    (tmp_path / "bin/faketime").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert clock.library.__wrapped__() == str(tmp_path / folder / "libfaketimeMT.so.1")
 
 
 def test_an_archive_inside_a_course_sites_folder_is_opened(tmp_path):

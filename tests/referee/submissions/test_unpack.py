@@ -2,17 +2,23 @@
 
 import io
 import os
+import shutil
 import stat
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from helpers import files_in, write_files
 from referee.submissions import unpack as unpacking
-from referee.submissions.unpack import Unusable, unpack
+from referee.submissions.unpack import Unpacker, Unusable
 
 FILES = {"my game/box.py": "print()", "notes.txt": "hello"}
+
+
+def unpack(source, copy):
+    Unpacker(copy).unpack(source)
 
 
 def zipped(path, files, **options):
@@ -35,7 +41,14 @@ def tarred(path, files, links=()):
     return path
 
 
-FORMS = {"a.zip": zipped, "A.ZIP": zipped, "a.tgz": tarred, "a.tar.gz": tarred, "a": write_files}
+FORMS = {
+    "a.zip": zipped,
+    "A.ZIP": zipped,
+    "a.tgz": tarred,
+    "a.tar.gz": tarred,
+    "a.tar (1).gz": tarred,
+    "a": write_files,
+}
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -49,6 +62,12 @@ def test_an_entry_that_leads_out_is_never_written(tmp_path, name):
     escapes = {"../up": "x", str(tmp_path / "absolute"): "x", "a/../../round": "x"}
     unpack(FORMS[name](tmp_path / name, {**escapes, "kept": "x"}), tmp_path / "copy")
     assert sorted(files_in(tmp_path)) == [name, "copy/kept"]
+
+
+def test_a_tar_that_ends_in_a_zip_is_a_tar(tmp_path):
+    zipped(write_files(tmp_path / "work", {"a.py": ""}) / "report.docx", {"word/x.xml": ""})
+    unpack(Path(shutil.make_archive(tmp_path / "a", "tar", tmp_path / "work")), tmp_path / "copy")
+    assert sorted(files_in(tmp_path / "copy")) == ["a.py", "report.docx"]
 
 
 def test_a_link_in_an_archive_is_never_written(tmp_path):

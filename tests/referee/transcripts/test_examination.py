@@ -62,6 +62,20 @@ def test_a_file_must_be_right_but_for_its_spacing(judge, text, failed):
     assert judge({"a.py": source}, {"two.txt": TWO + "== after log\na b"}).named(FAILED) == failed
 
 
+def test_every_file_is_compared_however_many_there_are(judge):
+    cases = {"two.txt": TWO + "".join(f"== after {n:03}\nok\n" for n in range(101))}
+    source = (
+        "print(2)\nfor n in range(101): print('ok' if n < 100 else 'no', file=open(f'{n:03}', 'w'))"
+    )
+    assert "The file 100 is wrong" in judge({"a.py": source}, cases).verdicts["two"].reason
+
+
+def test_a_file_that_an_old_transcript_holds_only_in_part_never_passes(judge):
+    cases = {"two.txt": TWO + "== after log\n\ufffd"}
+    result = judge({"a.py": "print(2); open('log', 'wb').write(b'\\xc9\\n')"}, cases)
+    assert result.named(NOT_CHECKED) == ["two"]
+
+
 @needs_faketime
 def test_a_sleepers_slip_is_confirmed_once_and_not_for_every_transcript(judge):
     cases = {f"{n}.txt": TWO.replace("a.py", f"a.py {n}") for n in (0.2, 600)}

@@ -115,10 +115,63 @@ def test_what_cannot_be_recorded_is_refused_before_play(tmp_path, program, words
     assert not (tmp_path / "ex").exists()
 
 
-def test_a_play_that_does_not_repeat_is_not_kept(tmp_path):
-    result = record(tmp_path, "import os; input('? '); print(os.urandom(8).hex())", "1")
-    assert result.status == 1 and "the same answers gave another run" in result.err
+COUNTS_RUNS = "runs = open({!r}, 'ab', 0); runs.write(b'.'); input('? '); "
+
+
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [
+        # Two runs come before the play, and ten after it.
+        ("print(runs.tell() == 13)", 'expected: "False"\n     printed: "True"'),
+        ("open('log', 'w').write(str(runs.tell() == 13))", "The file log differed"),
+        ("open('log', 'wb').write(b'\\x80')", "log is not UTF-8"),
+        ("open('log', 'w').truncate(10**7 + 1)", "log is over 10 MB"),
+    ],
+)
+def test_a_play_that_does_not_repeat_or_cannot_be_held_whole_is_not_kept(tmp_path, ending, words):
+    result = record(tmp_path, COUNTS_RUNS.format(str(tmp_path / "runs")) + ending, "1")
+    assert result.status == 1 and words in result.err
     assert files_in(tmp_path / "ex") == {}
+
+
+def test_a_pause_is_not_recorded_as_a_prompt(tmp_path):
+    pauses = "import time; print('Loading... ', end='', flush=True); time.sleep(0.4); input('Go? ')"
+    write_files(tmp_path, {"a.py": pauses})
+    result = referee("record", "--about=It loads.", "ex/a.TXT", "a.py", folder=tmp_path, keys=b"y")
+    assert result.err == "Running a.py (Python), in a.py\n" and "first line" not in result.out
+    assert (tmp_path / "ex/a.TXT").read_text().startswith("It loads.\n")
+    assert "\nLoading... Go? y\n" in (tmp_path / "ex/a.TXT").read_text()
+    assert "  passed      a  " in referee("check", "ex", "a.py", folder=tmp_path).out
+
+
+@pytest.mark.parametrize("action", ["record ex/boiling.txt", "update ex"])
+def test_a_file_that_is_saved_meanwhile_is_kept(tmp_path, action):
+    path = tmp_path / "ex/boiling.txt"
+    write_files(tmp_path, {"temp.py": f"input('? '); open({str(path)!r}, 'w').write('mine')"})
+    write_files(tmp_path, {"ex/boiling.txt": BOILING} if "update" in action else {})
+    result = referee(*action.split(), "temp.py", folder=tmp_path, keys=typed(1))
+    assert result.status == 1 and path.read_text() == "mine"
+    assert len(files_in(tmp_path / "ex")) == (1 if "update" in action else 2)  # the play too
+
+
+def test_recording_warns_of_data_that_a_class_would_lack(tmp_path):
+    write_files(tmp_path, {"s/a.py": "print(open('rates.csv').read())", "s/rates.csv": "1"})
+    result = referee("record", "ex/a", "s", folder=tmp_path)
+    assert (
+        result.status == 0 and "does not carry rates.csv" in result.err and "--with" in result.err
+    )
+
+
+@pytest.mark.parametrize(("solution", "status"), [("solution/solution.py", 2), ("solution.py", 0)])
+def test_update_never_takes_a_students_program_for_the_solution(tmp_path, solution, status):
+    files = {
+        "ex/boiling.txt": BOILING,
+        solution: TEMP,
+        "handed-in/a/temp.py": TEMP.replace("32", "3"),
+    }
+    result = referee("update", "ex", folder=write_files(tmp_path, files))
+    assert result.status == status and solution in result.err
+    assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
 
 
 def test_a_program_that_ignores_the_end_of_input_is_not_recorded_for_ever(tmp_path):
@@ -129,7 +182,7 @@ def test_a_program_that_ignores_the_end_of_input_is_not_recorded_for_ever(tmp_pa
 def test_update_follows_a_reworded_prompt_at_any_depth(tmp_path):
     files = {"ex/a/b/boiling.txt": BOILING, "solution/t.py": TEMP.replace("Celsius:", "How hot?")}
     result = referee("update", "ex", "solution", folder=write_files(tmp_path, files))
-    assert result == (0, "rewrote ex/a/b/boiling.txt\n", "")
+    assert result == (0, "rewrote ex/a/b/boiling.txt\n", "Running t.py (Python), in solution\n")
     assert files_in(tmp_path / "ex") == {"a/b/boiling.txt": BOILING.replace("Celsius:", "How hot?")}
 
 
@@ -157,7 +210,7 @@ def test_ctrl_c_ends_an_update_quietly(tmp_path):
     with subprocess.Popen(argv, env=env, **options) as child:
         assert wait_until((tmp_path / "started").exists, 3 * PATIENCE)
         child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=PATIENCE)[1] == b""
+        assert child.communicate(timeout=PATIENCE)[1] == b"Running temp.py (Python), in temp.py\n"
     assert child.returncode == -signal.SIGINT and files_in(tmp_path / "ex") == {
         "boiling.txt": BOILING
     }

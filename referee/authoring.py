@@ -1,0 +1,81 @@
+"""What `referee record` and `referee update` do."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from referee.options import BadRequest, course_of, must_exist, must_hold_transcripts
+from referee.printable import complain, in_brief, printable
+from referee.submissions.build import HEADERS, Setup, Submission, unpacked
+from referee.submissions.detect import files_of
+from referee.submissions.languages import language_of, text_of
+from referee.submissions.program import Program
+from referee.transcripts.exercise import program_name
+from referee.transcripts.format import Transcript
+from referee.transcripts.record import plan, record
+from referee.transcripts.update import update_folder
+
+NOT_DATA = (*HEADERS, ".md", ".out", ".class", ".o")
+
+
+def record_one(options: Namespace) -> int:
+    must_exist(options.program)
+    with unpacked(options.program, Setup(course=course_of(options))) as submission:
+        program = submission.program(options.program.name)
+        name = f"./{program.name}" if "=" in program.name else program.name
+        if options.seed is not None and not program.is_python:
+            raise BadRequest(f"--seed works only for Python, and not for {program.description}")
+        transcript = plan(options.file, [name], options.arguments)
+        about = (options.about or "").strip()
+        transcript = replace(
+            transcript, seed=options.seed, description=about or transcript.description
+        )
+        say_which(program, options.program)
+        played = record(transcript, program, is_described=bool(about))
+        if data := data_left_behind(submission, options.program, played):
+            complain(
+                f"the transcript does not carry {printable(in_brief(data), 600)}. If the program"
+                " needs any of those, give it to record, check and update as --with PATH"
+            )
+    return 0
+
+
+def data_left_behind(submission: Submission, source: Path, transcript: Transcript) -> list[str]:
+    """A folder's data files; or for a program named alone, those beside it that it mentions."""
+    files = files_of(submission.root)
+    if source.is_file() and language_of(source):
+        code = submission.texts()[0]
+        files = [path for path in source.parent.iterdir() if path.name in code and path.is_file()]
+    carried = {Path(name).name for name in (*transcript.before, *transcript.after)}
+    course = submission.setup.course
+    data = (path for path in files if not (path.name in carried or course.original_of(path)))
+    return sorted({path.name for path in data if is_data(path)})
+
+
+def update(options: Namespace) -> int:
+    source = options.program or Path()
+    must_exist(options.folder, source)
+    must_hold_transcripts(options.folder)
+    setup = Setup(course=course_of(options), is_unnamed=not options.program)
+    with unpacked(source, setup) as submission:
+
+        @cache
+        def program_named(name: str) -> Program:
+            program = submission.program(name)
+            say_which(program, source)
+            return program
+
+        return update_folder(options.folder, lambda old: program_named(program_name(old)))
+
+
+def say_which(program: Program, source: Path) -> None:
+    print(f"Running {program.description}, in {printable(source)}", file=sys.stderr)
+
+
+def is_data(path: Path) -> bool:
+    is_a_transcript = "\n== run " in text_of(path)
+    return not (language_of(path) or path.suffix in NOT_DATA or is_a_transcript)
