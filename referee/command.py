@@ -1,4 +1,4 @@
-"""What `referee check`, `record` and `update` do, and their exit statuses."""
+"""What `referee check` does, and the exit statuses of all three commands."""
 
 from __future__ import annotations
 
@@ -40,6 +40,7 @@ from referee.transcripts.format import Malformed
 from referee.transcripts.record import CannotRecord, Refused
 
 ALL_PASSED, SOME_FAILED, BAD_REQUEST, INCOMPLETE, READER_GONE = 0, 1, 2, 3, 141
+REFUSALS = (BadRequest, CannotWrite, Malformed, Obstacle, Unusable)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -54,7 +55,7 @@ def run(arguments: Sequence[str]) -> int:
         return BAD_REQUEST if isinstance(error, Refused) else SOME_FAILED
     except NotBuilt as error:
         complain(f"{error}\n{error.errors}")
-    except (BadRequest, CannotWrite, Malformed, Obstacle, Unusable) as error:
+    except REFUSALS as error:
         complain(printable(error, 1000))
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try it again on the way out
@@ -69,13 +70,10 @@ def check(options: Namespace) -> int:
     sources = handed_in(options.submissions)
     jobs = min(options.jobs or usable_cores(), len(sources))
     marker = marker_for(options, jobs)
-    outputs = Outputs(
-        Destinations(options.csv, options.junit, options.reports), sources, [*marker.rules]
-    )
-    outputs.prepare(guard_for(options))
+    outputs = outputs_for(options, sources, marker)
     try:
         if len(sources) == 1:
-            judge_one(marker, outputs)
+            outputs.add(0, judge_one(marker, sources[0]))
         else:
             judge_class(marker, outputs, jobs)
     finally:
@@ -104,9 +102,12 @@ def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
     return sources
 
 
-def guard_for(options: Namespace) -> Guard:
+def outputs_for(options: Namespace, sources: Sequence[HandedIn], marker: Marker) -> Outputs:
     exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
-    return Guard(options.submissions, [*exercise, *options.course])
+    destinations = Destinations(options.csv, options.junit, options.reports)
+    outputs = Outputs(destinations, sources, [*marker.rules])
+    outputs.prepare(Guard(options.submissions, [*exercise, *options.course]))
+    return outputs
 
 
 def marker_for(options: Namespace, jobs: int) -> Marker:
@@ -117,7 +118,7 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
     if exercise.rules.keys() <= set(options.skip):
         raise BadRequest("every rule is skipped, so there is nothing to check")
     for option, line in ("--cmd", options.cmd), ("--build", options.build):
-        if line and (tool := unknown_tool(line, Path())) and "/" not in tool:
+        if line and (tool := unknown_tool(line)):
             raise BadRequest(f"{option}: {tool!r} is not on the PATH; for a file, write ./{tool}")
     if options.sandbox and (obstacle := sandbox.obstacle()):
         raise BadRequest(f"--sandbox cannot be had: {obstacle}")
@@ -143,10 +144,10 @@ def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | Non
     return TranscriptFolder(Path(name))
 
 
-def judge_one(marker: Marker, outputs: Outputs) -> None:
+def judge_one(marker: Marker, source: HandedIn) -> Result:
     announce = partial(show_progress, marker.exercise.title, marker.rules)
     try:
-        outputs.add(0, marker.judge(outputs.sources[0], announce))
+        return marker.judge(source, announce)
     finally:
         announce()
 

@@ -69,13 +69,11 @@ def line_of_shell(text: str) -> str:
     raise argparse.ArgumentTypeError(f"{text!r} is empty or has an unclosed quote")
 
 
-def unknown_tool(line: str, folder: Path) -> str:
-    """The first word of a line of shell, if it plainly names nothing that can be run there."""
+def unknown_tool(line: str) -> str:
+    """The first word of a line of shell, if it plainly names nothing that can be run."""
     word = shlex.split(line)[0]
-    if set(word) & set("=$`(){;&|<>*?"):
-        return ""  # only the shell can tell what this runs
-    if "/" in word:
-        return "" if os.access(folder / os.path.expanduser(word), os.X_OK) else word
+    if set(word) & set("/=$`(){;&|<>*?"):
+        return ""  # only the shell can tell, once it is in the submission's folder
     lookup = subprocess.run(["/bin/sh", "-c", 'command -v "$1"', "sh", word], capture_output=True)
     return word if lookup.returncode else ""
 

@@ -15,8 +15,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import pexpect
-
 from referee.terminal import Terminal
 from referee.transcripts.format import Transcript, read
 from referee.transcripts.replay import replay
@@ -80,26 +78,11 @@ def through_a_pipe(transcript: Transcript) -> None:
         )
 
 
-def with_default_pexpect(transcript: Transcript) -> None:
-    argv, env = launch(transcript.command)
-    with scratch_folder(transcript) as folder:
-        child = pexpect.spawn(argv[0], argv[1:], env=env, cwd=str(folder), encoding="utf-8")
-        for line in transcript.dialogue:
-            if line.typed is not None:
-                child.expect_exact(line.printed)
-                child.sendline(line.typed)
-        child.expect(pexpect.EOF)
-        child.close()
-
-
 def replay_cost(example: Transcript) -> bool:
     pipe, ours = medians(timed(partial(through_a_pipe, example)), timed(partial(replayed, example)))
-    (default,) = medians(timed(partial(with_default_pexpect, example)), rounds=1)
     print("The long RWX example")
     show("answers through a plain pipe", pipe, pipe)
-    is_met = show("replay, every byte checked", ours, pipe, 1.5)
-    show("pexpect with its default settings", default, pipe)
-    return is_met
+    return show("replay, every byte checked", ours, pipe, 1.5)
 
 
 def replay_growth(example: Transcript) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -175,22 +174,6 @@ def downloads(folder: Path) -> list[bool]:
     ]
 
 
-def own_share(folder: Path, game: str) -> None:
-    """Of the processor's time, as in a class: the imports and tables are there already."""
-
-    def used() -> list[float]:
-        usages = map(resource.getrusage, [resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN])
-        return [usage.ru_utime + usage.ru_stime for usage in usages]
-
-    marker = Marker(GAMES[game], Setup(), Terms())
-    marker.judge(folder / game)
-    before = used()
-    for _ in range(3):
-        marker.judge(folder / game)
-    own, theirs = (now - then for now, then in zip(used(), before))
-    print(f"  {GAMES[game].title:<36}{own / (own + theirs):12.0%}")
-
-
 def measure(folder: Path) -> list[bool]:
     # Submissions run on the bare interpreter, since start-up hooks would flatter every ratio.
     os.environ["PATH"] = f"{folder / 'bare/bin'}{os.pathsep}{os.environ['PATH']}"
@@ -198,7 +181,4 @@ def measure(folder: Path) -> list[bool]:
         written(folder / game, game, {})
     results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
     results += recorded_exercise(folder) + downloads(folder)
-    print("The referee's own share of the processor's time")
-    for game in SAMPLES:
-        own_share(folder, game)
     return results

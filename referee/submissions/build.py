@@ -54,7 +54,7 @@ class Setup:
     """How submissions are built and run."""
 
     command: str | None = None  # lines of shell, in place of what is detected
-    build: str | None = None  # "" takes the folder just as it is
+    build: str | None = None
     is_sandboxed: bool = False
     build_limit: float = 30.0  # seconds
     course: Course = NO_COURSE
@@ -113,14 +113,13 @@ class Submission:
     def top(self) -> Path:
         """Where the user's lines of shell run: inside any wrapping folder that they do not name."""
         top, lines = self.root, f"{self.setup.command or ''} {self.setup.build or ''}"
-        while self.setup.build != "":
+        while True:
             inside = [p for p in top.iterdir() if p.name[0] != "." and p.name != "__MACOSX"]
             if len(inside) != 1 or not inside[0].is_dir():
                 return top
             if re.search(rf"(?<![\w-]){re.escape(inside[0].name)}(?![\w-]|\.[a-z]+\b)", lines):
                 return top
             top = inside[0]
-        return top
 
     def given(self, own_name: str) -> Program:
         """Started by --cmd. It is built as detected only if the command starts what that builds."""

@@ -109,7 +109,7 @@ def test_a_terminal_shows_progress_and_colour_unless_told_not_to(tmp_path, no_co
     ("arguments", "words"),
     [
         ("", "required: COMMAND"),
-        ("check chess", "must be shutbox, rwx or a folder, not 'chess'"),
+        ("check chess", f"must be {', '.join(GAMES)} or a folder, not 'chess'"),
         ("check empty", "holds no transcripts"),
         ("check bad a.py", "bad/x.txt:1: the transcript needs"),
         ("check shutbox a.py gone", "no file or folder 'gone'"),

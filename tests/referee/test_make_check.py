@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from helpers import files_in, make, make_command, read_until
+from referee.games import GAMES
 from referee.terminal import Terminal
 from tools.checkout import ROOT
 from variations import write_sample
@@ -48,8 +49,8 @@ def test_a_wrong_program_gets_plain_words_a_status_and_a_junit_report(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ("GAME=chess", "GAME must be shutbox or rwx, not 'chess'"),
-        ("JUNIT=Makefile/report", "JUNIT 'Makefile/report' cannot be written: File exists"),
+        ("GAME=chess", f"GAME must be {' or '.join(GAMES)}, not 'chess'"),
+        ("JUNIT=Makefile/report", "Makefile/report cannot be written: a file is in the way"),
     ],
 )
 def test_a_wrong_request_is_one_line_from_make(setting, message):
@@ -61,25 +62,26 @@ def test_a_wrong_request_is_one_line_from_make(setting, message):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"game": ""}, "GAME must be shutbox or rwx"),
+        ({"game": ""}, "GAME must be "),
         ({"folder": "no/such"}, "DIR 'no/such' is not a folder"),
-        ({"command": ""}, "DIR has no shutbox.py"),
-        ({"command": " "}, "is empty or has an unclosed quote"),
-        ({"command": "java 'Shut"}, "is empty or has an unclosed quote"),
-        ({"command": "no-such-jvm Shut"}, "'no-such-jvm' was not found"),
-        ({"command": "game.py"}, r"'game.py' was not found .*; try \./game.py"),
-        ({"command": "./game.py"}, "is not executable"),
+        ({"line": ""}, "DIR has no shutbox.py"),
+        ({"line": " "}, "is empty or has an unclosed quote"),
+        ({"line": "java 'Shut"}, "is empty or has an unclosed quote"),
+        ({"line": "no-such-jvm Shut"}, "CMD: 'no-such-jvm' is not on the PATH"),
+        ({"line": "game.py"}, r"for a file, write \./game.py"),
+        ({"junit": "game.py"}, "it looks like a submission"),
         ({"loose": "maybe"}, "LOOSE must be 1 or 0"),
         ({"limit": "soon"}, "TIME_LIMIT must be a number of seconds"),
         ({"limit": "0"}, "TIME_LIMIT must be a number of seconds"),
     ],
 )
-def test_a_wrong_request_names_its_cause(tmp_path, settings, message):
+def test_a_wrong_request_names_its_cause(tmp_path, monkeypatch, settings, message):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "game.py").write_text("")
     usual = {
         "game": "shutbox",
         "folder": str(tmp_path),
-        "command": "true",
+        "line": "true",
         "loose": "",
         "limit": "",
     }
