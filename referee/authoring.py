@@ -56,7 +56,7 @@ def data_left_behind(submission: Submission, source: Path, transcript: Transcrip
     return sorted({path.name for path in data if is_data(path)})
 
 
-def update(options: Namespace) -> int:
+def update_all(options: Namespace) -> int:
     source = options.program or Path()
     must_exist(options.folder, source)
     must_hold_transcripts(options.folder)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from referee.authoring import record_one, update
+from referee.authoring import record_one, update_all
 from referee.games import GAMES
 from referee.judging.exercise import Exercise, Terms
 from referee.judging.results import Result
@@ -23,7 +23,7 @@ from referee.options import (
     course_of,
     must_exist,
     must_hold_transcripts,
-    parse,
+    read_options,
     unknown_tool,
 )
 from referee.printable import complain, in_brief, printable
@@ -40,22 +40,24 @@ from referee.transcripts.format import Malformed
 from referee.transcripts.record import CannotRecord, Refused
 
 ALL_PASSED, SOME_FAILED, BAD_REQUEST, INCOMPLETE, READER_GONE = 0, 1, 2, 3, 141
-REFUSALS = (BadRequest, CannotWrite, Malformed, Obstacle, Unusable)
+BAD_REQUESTS = (BadRequest, CannotWrite, Malformed, Obstacle, Unusable)
 
 
 def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        options = parse(arguments)
+        options = read_options(arguments)
         with signals_held():
-            return {"check": check, "record": record_one, "update": update}[options.action](options)
+            return {"check": check, "record": record_one, "update": update_all}[options.action](
+                options
+            )
     except CannotRecord as error:
         complain(f"nothing was recorded: {error}")
         return BAD_REQUEST if isinstance(error, Refused) else SOME_FAILED
     except NotBuilt as error:
         complain(f"{error}\n{error.errors}")
-    except REFUSALS as error:
+    except BAD_REQUESTS as error:
         complain(printable(error, 1000))
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try it again on the way out

@@ -36,7 +36,7 @@ class BadRequest(Exception):
     """Nothing can be judged, for a reason that fits on one line."""
 
 
-class Parser(argparse.ArgumentParser):
+class OptionParser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         plain = argparse.RawDescriptionHelpFormatter
         super().__init__(allow_abbrev=False, formatter_class=plain, **settings)
@@ -106,7 +106,7 @@ def course_of(options: argparse.Namespace) -> Course:
     return Course.of(options.course)
 
 
-def add_with(parser: Parser) -> None:
+def add_with(parser: OptionParser) -> None:
     parser.add_argument(
         "--with",
         dest="course",
@@ -118,7 +118,7 @@ def add_with(parser: Parser) -> None:
     )
 
 
-def add_check(check: Parser) -> None:
+def add_check(check: OptionParser) -> None:
     add = check.add_argument
     add("exercise", metavar="EXERCISE", help=f"{', '.join(GAMES)} or a folder of transcripts")
     add(
@@ -157,12 +157,12 @@ def add_check(check: Parser) -> None:
     add("--reports", metavar="FOLDER", type=path, help="write each full report as NAME.txt")
 
 
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
+def read_options(arguments: Sequence[str]) -> argparse.Namespace:
     about = "Says what is right and what is wrong in console programs, in any language."
-    parser = Parser(prog="referee", description=about, epilog=EXAMPLES)
+    parser = OptionParser(prog="referee", description=about, epilog=EXAMPLES)
     actions = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
 
-    def add_action(name: str, purpose: str, epilog: str | None = None) -> Parser:
+    def add_action(name: str, purpose: str, epilog: str | None = None) -> OptionParser:
         description = f"{purpose[0].upper()}{purpose[1:]}."
         return actions.add_parser(name, help=purpose, description=description, epilog=epilog)
 

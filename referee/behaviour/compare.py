@@ -11,10 +11,10 @@ from referee.behaviour.likeness import OTHER, UNCLEAR, Likeness
 from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, lines_of, on_screen, words_in
 from referee.behaviour.prompts import prompt_fit, prompt_meant_by
 from referee.behaviour.sources import Sources
-from referee.behaviour.turns import Account, Habits, Pair, TurnReader, unclear, wrong
+from referee.behaviour.turns import Account, OwnWords, Pair, TurnReader, wrong
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.mishaps import FLUSH, stopped
-from referee.judging.slips import Slips, contrast
+from referee.judging.slips import Slips, contrast, unclear
 from referee.printable import last_lines, quoted
 
 END_OF_INPUT = "^D"
@@ -42,11 +42,11 @@ def compare(
     dialogues = [run.turns for run in recorded.values()]
     lesson = Lesson(dialogues, Glossary(dialogues, (r.turns for r in played.values()), sources))
     steps = dict(zip(recorded, lesson.dialogues))
-    habits = Habits(set.intersection(*(messages_in(run, lesson) for run in played.values())))
+    own_words = OwnWords(set.intersection(*(messages_in(run, lesson) for run in played.values())))
     # What its own words stand for in one run bears on the others, so a first reading learns that.
     for notes in Slips(Findings(), slips.loose), slips:
         for rule, run in differing.items():
-            Comparison(recorded[rule], run, steps[rule], lesson, habits).report(rule, notes)
+            Comparison(recorded[rule], run, steps[rule], lesson, own_words).report(rule, notes)
 
 
 def is_exact(recorded: Run, run: Run) -> bool:
@@ -68,13 +68,13 @@ class Comparison:
     """Of one run with its transcript, turn by turn, as far as the first fault."""
 
     def __init__(
-        self, recorded: Run, run: Run, steps: Sequence[Step], lesson: Lesson, habits: Habits
+        self, recorded: Run, run: Run, steps: Sequence[Step], lesson: Lesson, own_words: OwnWords
     ) -> None:
         self.recorded = recorded
         self.run = run
         self.steps = steps
         self.lesson = lesson
-        self.habits = habits
+        self.own_words = own_words
         self.said = {word for turn in run.turns for word in words_in(turn.printed.casefold())}
         self.likeness = Likeness(lesson, self.said)
 
@@ -107,7 +107,7 @@ class Comparison:
     def read_turn(self, step: Step, lines: Sequence[Phrase], is_waiting: bool) -> Account:
         meant = prompt_meant_by(lines[-1], step, self.likeness) if is_waiting and lines else None
         asked = None if meant is None else lines[-1]
-        reader = TurnReader(step, lines[:-1] if asked else lines, self.likeness, self.habits)
+        reader = TurnReader(step, lines[:-1] if asked else lines, self.likeness, self.own_words)
         account, due = reader.account, step.prompt
         reader.read_messages()
         if not account.fault:
@@ -126,7 +126,7 @@ class Comparison:
             elif fit is OTHER:
                 reader.fail(wrong(due, asked), len(lines))
             elif fit is UNCLEAR:
-                reader.doubt(unclear(due, asked) if asked else wrong(due, None))
+                reader.doubt(unclear(due.raw, asked.raw) if asked else wrong(due, None))
         return account
 
     def fault_in_ending(self, number: int, account: Account, lines: Sequence[Phrase]) -> str:
@@ -176,7 +176,7 @@ class Comparison:
             likeness.typed.add(turn.typed)
         expected = [line for step in self.steps for line in step.lines]
         whole = Step(expected, None, self.steps[-1].after, END)
-        reader = TurnReader(whole, printed, likeness, Habits(self.habits.everywhere))
+        reader = TurnReader(whole, printed, likeness, OwnWords(self.own_words.everywhere))
         reader.read_messages()
         reader.read_remarks()
         return not (reader.account.fault or reader.account.doubt)

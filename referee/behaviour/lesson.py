@@ -16,7 +16,7 @@ from referee.judging.meaning import letters_of
 MOST_COMPARED = 200  # messages with any one line, so that the work stays linear
 LONGEST_PROMPT = 200
 START, END = "<start>", "<end>"  # in place of a prompt
-ASKS = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
+ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
 # Where a message may end, and a prompt begin on the same line.
 JOINT = re.compile(
     r"(?<=[.!,] )(?=\w)|(?<=[.!\d])(?=[^\W\d])|(?<=\d )(?=[A-Z])|(?<=[a-z])(?=[A-Z])"
@@ -110,7 +110,9 @@ class Lesson:
             if lines and turn.typed is not None:
                 last = lines[-1]
                 is_opening = after == START and bool(last.words) and not last.values
-                is_asking = not last.raw.endswith("\n") or ASKS.search(last.seen[-LONGEST_PROMPT:])
+                is_asking = not last.raw.endswith("\n") or ASKING.search(
+                    last.seen[-LONGEST_PROMPT:]
+                )
                 if is_asking or is_opening or last.message == first_prompt:
                     prompt = lines.pop()
                     first_prompt = first_prompt or prompt.message

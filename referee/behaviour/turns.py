@@ -21,14 +21,14 @@ from referee.behaviour.likeness import (
 from referee.behaviour.phrases import TOKEN, Phrase
 from referee.behaviour.values import are_same, rough
 from referee.judging.meaning import LONGEST_LINE
-from referee.judging.slips import contrast
+from referee.judging.slips import contrast, unclear
 from referee.printable import quoted
 
 WINDOW = 30  # lines of its own, among which one expected line is looked for
 
 
 @dataclass
-class Habits:
+class OwnWords:
     """What a program's own messages have stood for, anywhere in the exercise."""
 
     everywhere: set[str]  # printed in every run
@@ -77,21 +77,17 @@ def has_other_values(printed: Phrase, expected: Phrase) -> bool:
     )
 
 
-def unclear(expected: Phrase, printed: Phrase) -> str:
-    return f"It is not clear whether {quoted(printed.raw)} means {quoted(expected.raw)}."
-
-
 class TurnReader:
     """Lines in the exercise's words must come as recorded. The others stand in, or are remarks."""
 
     def __init__(
-        self, step: Step, lines: Sequence[Phrase], likeness: Likeness, habits: Habits
+        self, step: Step, lines: Sequence[Phrase], likeness: Likeness, own_words: OwnWords
     ) -> None:
         self.step = step
         self.lines = lines
         self.likeness = likeness
         self.lesson = likeness.lesson
-        self.habits = habits
+        self.own_words = own_words
         self.meanings = [likeness.meaning_of(line, step) for line in lines]
         self.place = 0  # of the first line that has not been accounted for
         self.remarks: list[int] = []
@@ -147,7 +143,7 @@ class TurnReader:
             return
         self.account.pairs.append(Pair(expected, printed))
         if fit is UNCLEAR:
-            self.doubt(unclear(expected, printed))
+            self.doubt(unclear(expected.raw, printed.raw))
 
     # --- In its own words ---
 
@@ -184,12 +180,12 @@ class TurnReader:
         for line in (self.lines[place] for place in self.likeliest(fits)):
             has_a_result = expected.values and not self.likeness.are_asides(line.values)
             if has_a_result or is_denial(line, expected) or self.likeness.withholds(expected):
-                self.doubt(unclear(expected, line))
+                self.doubt(unclear(expected.raw, line.raw))
 
     def find_in_other_words(self, expected: Phrase, known: int) -> None:
         fits = self.fits(expected, known)
         # Words that have stood for this message before do so again, rightly or wrongly.
-        usual = [p for p in fits if self.habits.stands_for(self.lines[p], expected)]
+        usual = [p for p in fits if self.own_words.stands_for(self.lines[p], expected)]
         if usual and (fits[usual[0]] is OTHER or has_other_values(self.lines[usual[0]], expected)):
             self.fail(wrong(expected, self.lines[usual[0]]), usual[0])
         elif same := [place for place in usual[:1] or fits if fits[place] is SAME]:
@@ -209,8 +205,8 @@ class TurnReader:
         self.account.pairs.append(Pair(expected, printed))
         shares_a_word = not expected.content.isdisjoint(printed.words)
         if shares_a_word or (is_beyond_doubt and not self.likeness.typed.is_echo(printed.values)):
-            self.habits.surely.setdefault(printed.message, expected)
-            self.habits.right_values[printed.message].add(expected.values)
+            self.own_words.surely.setdefault(printed.message, expected)
+            self.own_words.right_values[printed.message].add(expected.values)
 
     def miss(self, expected: Phrase, fits: dict[int, Fit], known: int) -> None:
         """No line surely says what is expected, though these may."""
@@ -231,16 +227,18 @@ class TurnReader:
         if (lacks_a_result and not may_be_text) or [*fits.values()] == [OTHER]:
             self.fail(wrong(expected, printed), place)
             return
-        self.doubt(unclear(expected, printed))
+        self.doubt(unclear(expected.raw, printed.raw))
         self.account.pairs.append(Pair(expected, printed))
         self.unsure.add(place)
         for place in fits:
-            self.habits.perhaps.setdefault(self.lines[place].message, expected)
+            self.own_words.perhaps.setdefault(self.lines[place].message, expected)
 
     def likeliest(self, fits: dict[int, Fit]) -> list[int]:
         """The lines that may stand for an expected one: no prompt, and no greeting if any other."""
-        places = [place for place in fits if self.lines[place].message not in self.habits.prompts]
-        unusual = [p for p in places if self.lines[p].message not in self.habits.everywhere]
+        places = [
+            place for place in fits if self.lines[place].message not in self.own_words.prompts
+        ]
+        unusual = [p for p in places if self.lines[p].message not in self.own_words.everywhere]
         with_values = [place for place in places if self.lines[place].values]
         return sorted({*unusual, *with_values}) or places
 
@@ -252,7 +250,7 @@ class TurnReader:
         if last < self.place or self.meanings[last] is not None:
             return None
         if not self.account.doubt and self.lines[last].words:
-            self.habits.prompts.add(self.lines[last].message)
+            self.own_words.prompts.add(self.lines[last].message)
         return self.take(last)
 
     def read_remarks(self) -> None:
@@ -263,7 +261,7 @@ class TurnReader:
             line = self.lines[place]
             if not self.is_a_message(place):
                 if expected := self.suspected_meaning(line, stand_ins):
-                    self.doubt(unclear(expected, line))
+                    self.doubt(unclear(expected.raw, line.raw))
             elif said[line.message, line.values] == 1 and not line.is_picture:
                 self.doubt(f"It says {quoted(line.raw)} twice.")
             else:
@@ -277,17 +275,17 @@ class TurnReader:
         line = self.lines[place]
         if self.meanings[place] is not None:
             return self.is_decisive(place)
-        meant = self.habits.surely.get(line.message)
+        meant = self.own_words.surely.get(line.message)
         return meant is not None and bool(line.words or not meant.words)
 
     def suspected_meaning(
         self, remark: Phrase, pairs: list[tuple[Phrase, Phrase]]
     ) -> Phrase | None:
         """An expected line that the remark may be another form of, or a rival to."""
-        habits = self.habits
-        if remark.message in habits.prompts or remark.message in self.lesson.banners:
+        own_words = self.own_words
+        if remark.message in own_words.prompts or remark.message in self.lesson.banners:
             return None
-        if meant := habits.surely.get(remark.message) or habits.perhaps.get(remark.message):
+        if meant := own_words.surely.get(remark.message) or own_words.perhaps.get(remark.message):
             return meant
         has_a_result = remark.values and not self.likeness.typed.is_echo(remark.values)
         for expected, printed in pairs:
@@ -298,7 +296,8 @@ class TurnReader:
             # A line that shares no word with the expected one may have its value by chance.
             is_blind = expected.words and expected.content.isdisjoint(printed.words)
             is_proved = (
-                printed.message == expected.message or len(habits.right_values[printed.message]) > 1
+                printed.message == expected.message
+                or len(own_words.right_values[printed.message]) > 1
             )
             if has_a_result and expected.values and is_blind and not is_proved:
                 return expected

@@ -15,7 +15,7 @@ from referee.judging.meaning import Line, Text
 from referee.judging.mishaps import FLUSH, stopped
 from referee.judging.results import RUNS
 from referee.judging.sitting import Setback
-from referee.judging.slips import contrast
+from referee.judging.slips import contrast, unclear
 from referee.judging.unread import Unread
 from referee.judging.wording import from_first_sight, shape
 from referee.listening import End
@@ -90,7 +90,7 @@ class Dialogue:
             return line
         self.wording.slips.missing(text, text.written(**hoped))
         if strangers := self.unread.strangers():
-            self.findings.doubt(text.rule, unclear(strangers[0], text.written(**hoped)))
+            self.findings.doubt(text.rule, unclear(text.written(**hoped), strangers[0].raw))
         return None
 
     def take_all(self, text: Text) -> list[Line]:
@@ -146,7 +146,9 @@ class Dialogue:
         """The rule cannot pass if some line left over ever turns up in the place of this text."""
         for line in self.unread.strangers():
             guesses = frozenset([Guess(shape(line), text)])
-            self.findings.add(Finding(Kind.DOUBT, rule, unclear(line, text.template), "", guesses))
+            self.findings.add(
+                Finding(Kind.DOUBT, rule, unclear(text.template, line.raw), "", guesses)
+            )
 
     def judge_the_rest(self, rule: str, why: str) -> None:
         for line in self.unread.lines.values():
@@ -206,7 +208,7 @@ class Dialogue:
         if self.astray:
             return Setback(self.astray)
         self.wording.slips.differs(text, shape(line), expected, line.raw)
-        self.findings.doubt(rule, unclear(line, expected))
+        self.findings.doubt(rule, unclear(expected, line.raw))
         if not text.is_prompt:
             self.findings.proved.add(Guess(shape(line), text))  # enough for `suspect`
         return Setback(EXACT_TEXT)
@@ -217,7 +219,3 @@ class Dialogue:
 
     def shown(self) -> str:
         return self.conversation.shown()
-
-
-def unclear(line: Line, expected: str) -> str:
-    return f"It is not clear whether {quoted(line.raw)} means {quoted(expected)}."

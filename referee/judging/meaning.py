@@ -24,7 +24,7 @@ CONTROL_CODE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
     r"|\x1b[ -/]*[0-~]|[\0-\x08\x0b-\x1f\x7f]"
 )
-NUMBER = re.compile(r"(?:(?<=\s)-)?[0-9](?:(?:\W|_)*[0-9])*")  # digits with no letter between
+DIGITS = re.compile(r"(?:(?<=\s)-)?[0-9](?:(?:\W|_)*[0-9])*")  # digits with no letter between
 # Where one text may end and another begin, on the same line.
 BOUNDARY = re.compile(r"(?<=[^A-Za-z])(?=[A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[\s!])(?=[0-9-])")
 # Changes that cost no more than a typo or two, and turn the meaning round.
@@ -83,7 +83,7 @@ class Text:
         """A line's values, and what is left of it."""
         values = {}
         for name, field in self.fields.items():
-            found = re.search(field.pattern or f"({NUMBER.pattern})", words)
+            found = re.search(field.pattern or f"({DIGITS.pattern})", words)
             value = field.spell(found[1]) if found else None
             if not found or value is None:
                 return None

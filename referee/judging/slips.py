@@ -27,6 +27,10 @@ def contrast(expected: str, printed: str) -> str:
     return f"\n    expected: {expected}\n     printed: {printed}"
 
 
+def unclear(expected: str, printed: str) -> str:
+    return f"It is not clear whether {quoted(printed)} means {quoted(expected)}."
+
+
 def marked(expected: str, printed: str) -> str:
     """One above the other, with a ^ under each difference."""
     if expected.count("\n") == printed.count("\n") == 1 and printed.endswith("\n"):

@@ -75,7 +75,7 @@ def find_program(
     ]
     if not sources:
         names = ", ".join(language.name for language in LANGUAGES)
-        held = listed(files, folder) or "no files"
+        held = names_of(files, folder) or "no files"
         held += ", apart from the course's" if len(files) < len(files_of(folder)) else ""
         raise Unusable(
             f"No program was found: it holds {held}. The languages known are {names};"
@@ -87,14 +87,14 @@ def find_program(
         likeliest = narrowed(at_the_top, own_name)
     elif from_the_top and len(programs) > 1:
         raise Unusable(
-            f"This folder holds several programs: {listed([s.path for s in programs], folder)}."
+            f"This folder holds several programs: {names_of([s.path for s in programs], folder)}."
             " Name the right one as the SUBMISSION."
         )
     else:
         likeliest = narrowed(sources, own_name)
     if len(likeliest) > 1:
         raise Unusable(
-            f"It holds several programs: {listed([s.path for s in likeliest], folder)}."
+            f"It holds several programs: {names_of([s.path for s in likeliest], folder)}."
             " Hand in one, or say how to start it with --cmd."
         )
     (main,) = likeliest
@@ -155,5 +155,5 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def listed(paths: list[Path], folder: Path) -> str:
+def names_of(paths: list[Path], folder: Path) -> str:
     return in_brief([str(path.relative_to(folder)) for path in paths])

@@ -18,7 +18,7 @@ HANDED_IN_AGAIN = re.compile(r"-([1-9][0-9]?)(?=(?:\.tar)?\.\w+$|$)")
 SHORTEST_ID = 3  # digits, where one student alone must be told from a file like lab_1_2_main.py
 PROGRAM_SUFFIXES = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
 
-Entries = dict[str, list[Part]]  # by name, each top-level entry's files, named from within it
+Listing = dict[str, list[Part]]  # by name, each top-level entry's files, named from within it
 
 
 class Download(NamedTuple):
@@ -29,7 +29,7 @@ class Download(NamedTuple):
 def download_in(path: Path) -> Download | None:
     """None if this is anything else, or cannot be read: it is then one submission."""
     try:
-        entries = folder_entries(path) if path.is_dir() else zip_entries(path)
+        entries = folder_listing(path) if path.is_dir() else zip_listing(path)
     except (OSError, *DAMAGE, RuntimeError):
         return None
     matches = {name: found for name in entries if (found := site_name(name, entries))}
@@ -43,7 +43,7 @@ def download_in(path: Path) -> Download | None:
     return Download(sorted(students, key=lambda one: (one.name.casefold(), one.id)), strays)
 
 
-def site_name(name: str, entries: Entries) -> re.Match[str] | None:
+def site_name(name: str, entries: Listing) -> re.Match[str] | None:
     return MOODLE.fullmatch(name) or (CANVAS.fullmatch(name) if is_file(entries[name]) else None)
 
 
@@ -51,7 +51,7 @@ def is_file(parts: list[Part]) -> bool:
     return [(part.name, part.is_folder) for part in parts] == [("", False)]
 
 
-def is_a_download(matches: list[re.Match[str]], strays: Entries) -> bool:
+def is_a_download(matches: list[re.Match[str]], strays: Listing) -> bool:
     """Canvas's names could be one student's own, so they must outnumber any other programs."""
     if any(found.re is MOODLE for found in matches):
         return True
@@ -64,7 +64,7 @@ def is_a_download(matches: list[re.Match[str]], strays: Entries) -> bool:
     return are_ids and (programs > others or not others)
 
 
-def student(download: Path, matches: list[re.Match[str]], entries: Entries) -> Student:
+def student(download: Path, matches: list[re.Match[str]], entries: Listing) -> Student:
     parts: dict[str, Part] = {}  # by their own names
     older = []
     for found in sorted(matches, key=lambda found: version(found)):
@@ -85,25 +85,25 @@ def version(found: re.Match[str]) -> int:
     return int(again[1]) if again else 0
 
 
-def is_a_wrapper(entries: Entries) -> bool:
+def is_a_wrapper(entries: Listing) -> bool:
     """Whether all is in one folder, as when a download has been unzipped and zipped again."""
     return len(entries) == 1 and not any(
         is_file(entries[n]) or site_name(n, entries) for n in entries
     )
 
 
-def folder_entries(download: Path, within: Path = Path()) -> Entries:
+def folder_listing(download: Path, within: Path = Path()) -> Listing:
     entries = {
         path.name: [Part(str(within / path.name), "", path.is_dir())]
         for path in (download / within).iterdir()
         if not is_litter_name(path.name)
     }
     if is_a_wrapper(entries) and not (download / within / min(entries)).is_symlink():
-        return folder_entries(download, within / min(entries))
+        return folder_listing(download, within / min(entries))
     return entries
 
 
-def zip_entries(download: Path) -> Entries:
+def zip_listing(download: Path) -> Listing:
     if not (download.is_file() and download.suffix.lower() == ".zip"):
         return {}
     with zipfile.ZipFile(download) as archive:
@@ -113,8 +113,8 @@ def zip_entries(download: Path) -> Entries:
     return entries
 
 
-def grouped(parts: Iterable[Part]) -> Entries:
-    entries: Entries = defaultdict(list)
+def grouped(parts: Iterable[Part]) -> Listing:
+    entries: Listing = defaultdict(list)
     for part in parts:
         top, slash, rest = part.name.lstrip("/").partition("/")
         if top and not is_litter_name(top):

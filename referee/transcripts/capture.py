@@ -17,7 +17,7 @@ from referee.submissions.program import Program
 from referee.terminal import Terminal
 from referee.transcripts.format import (
     CONTROL_KEYS,
-    Line,
+    DialogueLine,
     Malformed,
     Screen,
     Transcript,
@@ -44,7 +44,7 @@ class CannotCapture(Exception):
     """The run cannot be written down, for the reason given."""
 
 
-class Player(Protocol):
+class Typist(Protocol):
     def see(self, output: bytes) -> None:
         """Is shown all of a reply so far, each time that it grows."""
 
@@ -52,13 +52,13 @@ class Player(Protocol):
         """What to type, or None if the program turns out to have more to say."""
 
 
-def capture(plan: Transcript, program: Program, player: Player) -> Transcript:
+def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
     """The plan, with the dialogue or screens, status and files of a real run."""
     with started(plan, program) as (terminal, stage):
         if plan.screens:
             result = replace(plan, screens=watch(Display(terminal, plan.size), plan.screens))
         else:
-            result = replace(plan, dialogue=converse(terminal, player))
+            result = replace(plan, dialogue=take_down(terminal, typist))
         status = terminal.status()
         if status is None:
             raise CannotCapture("the program did not end")
@@ -136,19 +136,19 @@ def next_reply(listener: Listener, see: Callable[[bytes], None]) -> tuple[str, b
         raise CannotCapture("the program printed something that is not UTF-8") from None
 
 
-def converse(terminal: Terminal, player: Player) -> list[Line]:
-    dialogue: list[Line] = []
+def take_down(terminal: Terminal, typist: Typist) -> list[DialogueLine]:
+    dialogue: list[DialogueLine] = []
     listener = Listener(terminal, Timing())
     while True:
-        text, is_waiting = next_reply(listener, player.see)
+        text, is_waiting = next_reply(listener, typist.see)
         for line in printed_lines(text):
             append(dialogue, line)
         if not is_waiting:
             return dialogue
         terminal.echo = None
-        typed = player.answer(lambda: terminal.has_output(0))
+        typed = typist.answer(lambda: terminal.has_output(0))
         if typed is not None:
-            append(dialogue, Line("", typed, is_ended=typed not in CONTROL_KEYS))
+            append(dialogue, DialogueLine("", typed, is_ended=typed not in CONTROL_KEYS))
             answer(terminal, typed)
 
 

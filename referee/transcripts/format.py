@@ -40,7 +40,7 @@ class Malformed(Exception):
 
 
 @dataclass
-class Line:
+class DialogueLine:
     """A line of dialogue. After a prompt, the rest of it is typed."""
 
     printed: str
@@ -70,7 +70,7 @@ class Transcript:
     size: Size = DEFAULT_SIZE
     seed: int | None = None  # for Python's random
     before: dict[str, str] = field(default_factory=dict)
-    dialogue: list[Line] = field(default_factory=list)
+    dialogue: list[DialogueLine] = field(default_factory=list)
     screens: list[Screen] = field(default_factory=list)
     status: int = 0
     after: dict[str, str] = field(default_factory=dict)
@@ -245,14 +245,14 @@ class Parser:
             self.number += 1
             yield line
 
-    def dialogue(self, body: list[str]) -> list[Line]:
-        dialogue: list[Line] = []
+    def dialogue(self, body: list[str]) -> list[DialogueLine]:
+        dialogue: list[DialogueLine] = []
         for written in self.numbered(body):
             if not (quoting := QUOTING.match(written)):
                 lines = [plain_line(written, self.prompts)]
             elif quoting[1] == "typed":
                 typed = unquoted(quoting[2])
-                lines = [Line("", typed, is_ended=typed not in CONTROL_KEYS)]
+                lines = [DialogueLine("", typed, is_ended=typed not in CONTROL_KEYS)]
             else:
                 lines = printed_lines(unquoted(quoting[2]))
             for line in lines:
@@ -263,29 +263,33 @@ class Parser:
         return dialogue
 
 
-def append(dialogue: list[Line], line: Line) -> None:
+def append(dialogue: list[DialogueLine], line: DialogueLine) -> None:
     """Add a line, or the rest of one that was left unfinished."""
-    last = dialogue[-1] if dialogue else Line("")
+    last = dialogue[-1] if dialogue else DialogueLine("")
     if not last.is_ended and last.typed is None:
         line.printed = dialogue.pop().printed + line.printed
-    elif not last.is_ended and line == Line(""):
+    elif not last.is_ended and line == DialogueLine(""):
         last.is_ended = True
         return
     dialogue.append(line)
 
 
-def printed_lines(text: str) -> list[Line]:
+def printed_lines(text: str) -> list[DialogueLine]:
     *ended, rest = text.split("\n")
-    return [*map(Line, ended), Line(rest, is_ended=False)] if rest else list(map(Line, ended))
+    return (
+        [*map(DialogueLine, ended), DialogueLine(rest, is_ended=False)]
+        if rest
+        else list(map(DialogueLine, ended))
+    )
 
 
-def plain_line(written: str, prompts: Sequence[str]) -> Line:
+def plain_line(written: str, prompts: Sequence[str]) -> DialogueLine:
     line = written.translate(FROM_PICTURES)
     for prompt in sorted(prompts, key=len, reverse=True):
         # An editor may have trimmed the prompt's own space from before an empty answer.
         if line.startswith(prompt) or (line and line in (prompt.rstrip(), prompt.rstrip(" \t"))):
-            return Line(prompt, line[len(prompt) :])
-    return Line(line)
+            return DialogueLine(prompt, line[len(prompt) :])
+    return DialogueLine(line)
 
 
 def file_text(written: str) -> str:
@@ -340,7 +344,7 @@ def render(transcript: Transcript) -> str:
     return "\n".join(lines) + "\n"
 
 
-def written_dialogue(dialogue: Iterable[Line], prompts: Sequence[str]) -> Iterator[str]:
+def written_dialogue(dialogue: Iterable[DialogueLine], prompts: Sequence[str]) -> Iterator[str]:
     for line in dialogue:
         plain = str(line)
         trimmings = plain, plain.rstrip(), plain.rstrip(" \t")

@@ -15,7 +15,7 @@ from referee.listening import MOST_OUTPUT, Cue, End, Listener, Timing
 from referee.printable import printable, without_traceback
 from referee.submissions.program import Program
 from referee.terminal import GLANCE, Terminal, as_text
-from referee.transcripts.format import CONTROL_KEYS, Line, Screen, Transcript
+from referee.transcripts.format import CONTROL_KEYS, DialogueLine, Screen, Transcript
 from referee.transcripts.screen import Display
 from referee.transcripts.stage import Stage, started
 
@@ -39,14 +39,14 @@ class Exchange(NamedTuple):
     """What the program prints between two answers, and the line where it is next answered."""
 
     lines: list[tuple[int, bytes]]  # each one's number and bytes
-    asks: Line | None
+    asks: DialogueLine | None
 
     @property
     def printed(self) -> bytes:
         return b"".join(data for _, data in self.lines)
 
 
-def exchanges(dialogue: list[Line]) -> Iterator[Exchange]:
+def exchanges(dialogue: list[DialogueLine]) -> Iterator[Exchange]:
     lines: list[tuple[int, bytes]] = []
     for line in dialogue:
         end = b"\r\n" if line.is_ended else b""

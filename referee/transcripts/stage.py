@@ -17,7 +17,7 @@ from referee.terminal import Terminal
 from referee.transcripts import seeding
 from referee.transcripts.format import Transcript, split_command
 
-GLIMPSE = 4096  # bytes
+MARGIN = 4096  # bytes
 
 
 def environment() -> dict[str, str]:
@@ -94,7 +94,7 @@ class Stage:
         for name in self.names_to_check():
             expected = self.transcript.after.get(name, self.at_the_start(name))
             # More than this is sure to differ, so it need not fill the memory.
-            most = GLIMPSE if expected is None else 4 * len(expected) + GLIMPSE
+            most = MARGIN if expected is None else 4 * len(expected) + MARGIN
             if (actual := text_in(self.folder / name, most)) != expected:
                 wrong.append(WrongFile(name, expected, actual))
         return wrong

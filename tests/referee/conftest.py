@@ -14,7 +14,7 @@ import pytest
 from referee import command
 from referee.games import GAMES
 from referee.judging.exercise import DEFAULT_TIME_LIMIT
-from referee.options import parse
+from referee.options import read_options
 from referee.reports.text import full_report
 from tools.checkout import PROGRAMS
 
@@ -41,10 +41,12 @@ class Case:
     def __init__(self, game, folder, line, options):
         self.game, self.folder, self.reported = game, folder, []
         try:
-            request = parse(["check", game, f"--cmd={line}", *options, str(folder.absolute())])
+            request = read_options(
+                ["check", game, f"--cmd={line}", *options, str(folder.absolute())]
+            )
             self.marker = command.marker_for(request, jobs=1)
             command.outputs_for(request, [folder], self.marker)
-        except command.REFUSALS as error:
+        except command.BAD_REQUESTS as error:
             raise pytest.UsageError(in_makes_terms(str(error))) from None
 
     @cached_property

@@ -8,7 +8,7 @@ from string import digits
 
 from referee.games.rwx.guesser import LAST_TRY, WRONG_HINTS, score_for
 from referee.games.rwx.player import FEW_GAMES, MANY_GAMES, SOON, TOO_LATE, RWXPlayer
-from referee.games.rwx.texts import AGAIN, TEXTS
+from referee.games.rwx.texts import AGAIN, RWX_TEXTS
 from referee.judging.dialogue import Dialogue
 from referee.judging.rulebook import Rulebook
 from referee.judging.runs import never_varies
@@ -21,11 +21,10 @@ ENOUGH_FOR_EVERY_DIGIT = 80
 GAMES_FOR_LUCK = 12_000  # with no first-try win in them, less than once in ten million
 
 # The description exists in two copies that differ in just their spacing.
-RWX = Rulebook("RWX", "RWXGame.py", TEXTS, RWXPlayer, free_spacing=True)
-rule = RWX.rule
+RWX = Rulebook("RWX", "RWXGame.py", RWX_TEXTS, RWXPlayer, free_spacing=True)
 
 
-@rule("hints", "Every hint agrees with the target that is finally shown.")
+@RWX.rule("hints", "Every hint agrees with the target that is finally shown.")
 def hints(player: RWXPlayer) -> None:
     attempts = player.attempts(FEW_GAMES, "draw every kind of hint")
     while attempts.made < 3 or not player.habits.says.keys() >= WRONG_HINTS:
@@ -34,7 +33,7 @@ def hints(player: RWXPlayer) -> None:
     player.findings.held("hints")
 
 
-@rule("guess-limit", "The 23rd wrong guess loses, and a guess made before counts.")
+@RWX.rule("guess-limit", "The 23rd wrong guess loses, and a guess made before counts.")
 def guess_limit(player: RWXPlayer) -> None:
     for _ in range(FEW_GAMES):
         if player.findings.has_failed("guess-limit"):
@@ -44,7 +43,7 @@ def guess_limit(player: RWXPlayer) -> None:
             return
 
 
-@rule("score", "A win on try n scores 10000 x 0.9^(n-1), and never less than 1000.")
+@RWX.rule("score", "A win on try n scores 10000 x 0.9^(n-1), and never less than 1000.")
 def score(player: RWXPlayer) -> None:
     def wins_early() -> bool:
         game = player.play(7)
@@ -58,14 +57,16 @@ def score(player: RWXPlayer) -> None:
     player.findings.held("score")
 
 
-@rule("refusals", "A guess that is not three different digits is refused, and costs no try.")
+@RWX.rule("refusals", "A guess that is not three different digits is refused, and costs no try.")
 def refusals(player: RWXPlayer) -> None:
     player.play(TOO_LATE, with_blunders=True)
     player.win_on(player.latest_win, with_blunders=True)
     player.findings.held("refusals")
 
 
-@rule("names", "A name is three letters, is shown in capitals, and is not in the table already.")
+@RWX.rule(
+    "names", "A name is three letters, is shown in capitals, and is not in the table already."
+)
 def names(player: RWXPlayer) -> None:
     table, entrant = player.table, player.entrant
 
@@ -79,7 +80,7 @@ def names(player: RWXPlayer) -> None:
         player.climb_until(lambda: entrant.has_tried_bad_names, with_bad_names=True)
 
 
-@rule("table", "Just the five best scores get a name and a place, best first.")
+@RWX.rule("table", "Just the five best scores get a name and a place, best first.")
 def table(player: RWXPlayer) -> None:
     known, lowest = player.table, score_for(player.latest_win)
 
@@ -96,7 +97,7 @@ def table(player: RWXPlayer) -> None:
     player.findings.held("table")
 
 
-@rule("table-survives", "The table is still there in the next run.")
+@RWX.rule("table-survives", "The table is still there in the next run.")
 def table_survives(player: RWXPlayer) -> None:
     if player.findings.has_failed("table"):
         raise Setback("table")
@@ -107,7 +108,7 @@ def table_survives(player: RWXPlayer) -> None:
     player.climb_until(lambda: player.findings.by_rule["table-survives"])
 
 
-@rule("play-again", "Only y, Y, n and N answer the question. Anything else just asks again.")
+@RWX.rule("play-again", "Only y, Y, n and N answer the question. Anything else just asks again.")
 def play_again(player: RWXPlayer) -> None:
     for yes, no in ("y", "n"), ("Y", "N"):
         player.reach_the_question()
@@ -133,7 +134,9 @@ def expect_only_the_question(dialogue: Dialogue, answer: str) -> None:
     dialogue.finish(AGAIN, "play-again", why)
 
 
-@rule("targets", "Each target is three different digits, drawn anew for every game and every run.")
+@RWX.rule(
+    "targets", "Each target is three different digits, drawn anew for every game and every run."
+)
 def targets(player: RWXPlayer) -> None:
     why = fault_between_runs(player) or fault_between_games(player)
     if why:
@@ -174,7 +177,7 @@ def fault_between_runs(player: RWXPlayer) -> str | None:
     return None
 
 
-@rule("first-try", "A win on the first try scores 10000, and goes above every lower score.")
+@RWX.rule("first-try", "A win on the first try scores 10000, and goes above every lower score.")
 def first_try(player: RWXPlayer) -> None:
     # A fair target is hit as often by one guess as another. One that repeats is hit at once.
     last_target = {"opening a run": "", "later": ""}

@@ -106,7 +106,7 @@ ROW = Text(
 AGAIN = Text("Would you like to play again (Y/N)? ", "play-again", r"\bplay\b|y ?/ ?n|another game")
 FAREWELL = Text("-----Thank you for playing!-----\n", "play-again", "thank|bye")
 
-TEXTS = (
+RWX_TEXTS = (
     *(GUESS, NOT_DIGITS, NOT_UNIQUE, WRONG, HINT, RIGHT, RIGHT_ANSWER, SCORED, LOST, LOST_ANSWER),
     *(NAME, NOT_LETTERS, TABLE, ROW, AGAIN, FAREWELL),
 )

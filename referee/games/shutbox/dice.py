@@ -1,4 +1,4 @@
-"""Whether dice are fair, with a known chance of a false alarm: see docs/referee.md."""
+"""Whether dice are fair, with a known chance of a false alarm: see docs/chance.md."""
 
 from __future__ import annotations
 

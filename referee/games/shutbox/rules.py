@@ -19,7 +19,7 @@ from referee.games.shutbox.model import (
 )
 from referee.games.shutbox.player import MOST_GAMES, BoxPlayer, Strategy
 from referee.games.shutbox.rolls import Rolls
-from referee.games.shutbox.texts import ASKS, LOSS, TEXTS, WAITS
+from referee.games.shutbox.texts import ASKS, BOX_TEXTS, LOSS, WAITS
 from referee.judging.findings import Finding, Kind
 from referee.judging.rulebook import Rulebook
 from referee.judging.sitting import Setback, Unreached
@@ -37,11 +37,10 @@ FALSE_WINS = {
 ALL_SHUT: Box = frozenset()  # of 7, 8 and 9
 PARTLY_SHUT = [frozenset(high) for size in (1, 2) for high in combinations(HIGH, size)]
 
-SHUT_THE_BOX = Rulebook("Shut the Box", "shutbox.py", TEXTS, BoxPlayer)
-rule = SHUT_THE_BOX.rule
+SHUT_THE_BOX = Rulebook("Shut the Box", "shutbox.py", BOX_TEXTS, BoxPlayer)
 
 
-@rule("levers", "The levers are shown, and a legal move shuts just those picked.")
+@SHUT_THE_BOX.rule("levers", "The levers are shown, and a legal move shuts just those picked.")
 def levers(player: BoxPlayer) -> None:
     def make_long_moves() -> int:
         game, longest = player.begin_game(), 0
@@ -60,7 +59,7 @@ def levers(player: BoxPlayer) -> None:
             return
 
 
-@rule("rolls-vary", "The rolls differ from one run to the next.")
+@SHUT_THE_BOX.rule("rolls-vary", "The rolls differ from one run to the next.")
 def rolls_vary(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("see two different games")
     while not (player.rolls.have_varied() or player.findings.has_failed("rolls-vary")):
@@ -68,7 +67,7 @@ def rolls_vary(player: BoxPlayer) -> None:
     player.findings.held("rolls-vary")
 
 
-@rule(WAITS, "It waits at each prompt, even when no move is possible.")
+@SHUT_THE_BOX.rule(WAITS, "It waits at each prompt, even when no move is possible.")
 def waits_at_prompts(player: BoxPlayer) -> None:
     if player.findings.has_failed(WAITS):
         return
@@ -110,22 +109,22 @@ def one_twice_and_another(box: Box, roll: int) -> Picks | None:
     return [1, 1, roll - 2] if roll > 3 and box >= {1, roll - 2} else None
 
 
-@rule("count-above-9-loses", "A count above 9 loses at once.")
+@SHUT_THE_BOX.rule("count-above-9-loses", "A count above 9 loses at once.")
 def count_above_9_loses(player: BoxPlayer) -> None:
     lose_by_count(player, "count-above-9-loses", 10)
 
 
-@rule("count-below-0-loses", "A count below 0 loses at once.")
+@SHUT_THE_BOX.rule("count-below-0-loses", "A count below 0 loses at once.")
 def count_below_0_loses(player: BoxPlayer) -> None:
     lose_by_count(player, "count-below-0-loses", -1)
 
 
-@rule("count-0-loses", "A count of 0 picks nothing, and so loses.")
+@SHUT_THE_BOX.rule("count-0-loses", "A count of 0 picks nothing, and so loses.")
 def count_0_loses(player: BoxPlayer) -> None:
     lose_by_count(player, "count-0-loses", 0)
 
 
-@rule("wrong-sum-loses", "Picks that do not add up to the roll lose.")
+@SHUT_THE_BOX.rule("wrong-sum-loses", "Picks that do not add up to the roll lose.")
 def wrong_sum_loses(player: BoxPlayer) -> None:
     lose_by_picks(
         player,
@@ -138,7 +137,7 @@ def wrong_sum_loses(player: BoxPlayer) -> None:
     )
 
 
-@rule("lever-twice-loses", "Picking a lever twice loses.")
+@SHUT_THE_BOX.rule("lever-twice-loses", "Picking a lever twice loses.")
 def lever_twice_loses(player: BoxPlayer) -> None:
     lose_by_picks(
         player,
@@ -150,7 +149,9 @@ def lever_twice_loses(player: BoxPlayer) -> None:
     )
 
 
-@rule(ASKS, "It asks for as many picks as the count, even when the turn is already lost.")
+@SHUT_THE_BOX.rule(
+    ASKS, "It asks for as many picks as the count, even when the turn is already lost."
+)
 def asks_count_times(player: BoxPlayer) -> None:
     for way in one_twice_and_another, all_and_one_twice:
         picks = player.find_turn(way)
@@ -158,7 +159,7 @@ def asks_count_times(player: BoxPlayer) -> None:
     player.game.dialogue.note(Kind.HELD, ASKS)
 
 
-@rule("shut-lever-loses", "Picking a lever that is already shut loses.")
+@SHUT_THE_BOX.rule("shut-lever-loses", "Picking a lever that is already shut loses.")
 def shut_lever_loses(player: BoxPlayer) -> None:
     def makes_up_the_sum(box: Box, roll: int) -> Picks | None:
         for shut in sorted(FULL_BOX - box):
@@ -177,7 +178,7 @@ def shut_lever_loses(player: BoxPlayer) -> None:
     lose_by_picks(player, "shut-lever-loses", "The last lever picked was already shut.", *ways)
 
 
-@rule("lever-range", "A lever above 9 never makes a move.")
+@SHUT_THE_BOX.rule("lever-range", "A lever above 9 never makes a move.")
 def lever_range(player: BoxPlayer) -> None:
     def pick_the_roll(suits: range, most_games: int) -> None:
         for _ in range(3):
@@ -191,7 +192,7 @@ def lever_range(player: BoxPlayer) -> None:
         pick_the_roll(range(11, 13), MOST_GAMES // 8)
 
 
-@rule("win", "Shutting every lever wins.")
+@SHUT_THE_BOX.rule("win", "Shutting every lever wins.")
 def win(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("win")
     while not player.findings.by_rule["win"]:
@@ -228,7 +229,7 @@ def try_false_wins(player: BoxPlayer) -> None:
 # --- The dice ---
 
 
-@rule("one-die", "One fair die is rolled exactly when 7, 8 and 9 are all shut.")
+@SHUT_THE_BOX.rule("one-die", "One fair die is rolled exactly when 7, 8 and 9 are all shut.")
 def one_die(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("see every way for 7, 8 and 9 to stand")
     while not (finding := one_die_so_far(player.rolls)):
@@ -258,7 +259,9 @@ def one_die_so_far(rolls: Rolls) -> Finding | None:
     return None
 
 
-@rule("two-dice", "Otherwise two fair dice are rolled, which is not one draw from 2-12.")
+@SHUT_THE_BOX.rule(
+    "two-dice", "Otherwise two fair dice are rolled, which is not one draw from 2-12."
+)
 def two_dice(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("judge the dice")
     states, strategy = [HIGH, *PARTLY_SHUT], best_move

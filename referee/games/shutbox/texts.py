@@ -46,4 +46,4 @@ LOSS = Text(
 )
 WIN = Text("You win!\n", "win", r"\byou( have|'ve)? w[io]n\b(?!')|\bwinner\b", is_last=True)
 
-TEXTS = (BOX, ROLL, COUNT, PICK, LOSS, WIN)
+BOX_TEXTS = (BOX, ROLL, COUNT, PICK, LOSS, WIN)

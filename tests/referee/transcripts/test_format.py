@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import strategies as some
 from helpers import MANY
 from referee.transcripts.format import (
-    Line,
+    DialogueLine,
     Malformed,
     Transcript,
     append,
@@ -46,7 +46,11 @@ def trimmed(text):
 
 def test_each_kind_of_line_is_read():
     transcript = parse(TEXT, PATH)
-    assert transcript.dialogue == [Line("Size? ", ""), Line("Total: "), Line("", "2")]
+    assert transcript.dialogue == [
+        DialogueLine("Size? ", ""),
+        DialogueLine("Total: "),
+        DialogueLine("", "2"),
+    ]
     assert transcript.before == {"my menu.txt": "tea\n"}
 
 
@@ -110,7 +114,7 @@ def test_any_play_is_written_so_that_it_reads_back_even_when_trimmed(turns, last
         for line in printed_lines(printed):
             append(transcript.dialogue, line)
         if typed is not None:
-            append(transcript.dialogue, Line("", typed, is_ended=typed != "^C"))
+            append(transcript.dialogue, DialogueLine("", typed, is_ended=typed != "^C"))
     text = render(transcript)
     assert parse(text, PATH) == parse(trimmed(text), PATH) == transcript
 
