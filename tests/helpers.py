@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+import traceback
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 from unittest import mock
 
@@ -13,9 +15,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import darkroom
+from referee.command import run as run_the_referee
 from referee.submissions import clock, sandbox
 from referee.terminal import PATIENCE, default_signals
 from tools.checkout import ROOT, launch
+
+# Submissions run on this Python, whose start-up no package of the user's slows.
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
 # The first target of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
@@ -109,7 +115,7 @@ def make(*arguments, folder=ROOT, keys=b""):
 def copy_project(folder):
     """Enough of a checkout for make to work in, with no transcripts."""
     for name in "programs", "archive", "referee", "tools":
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, folder / name)
     for name in "Makefile", "requirements-dev.txt", "pyproject.toml", "conftest.py", "README.md":
         shutil.copy(ROOT / name, folder)
     (folder / "transcripts").mkdir()
@@ -132,16 +138,40 @@ def files_in(folder):
 
 def referee_command(*arguments, **variables):
     env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
-    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env.update(PYTHONPATH=str(ROOT), LANG="C.UTF-8", TERM="xterm")
     argv = [sys.executable, "-m", "referee", *map(str, arguments)]
     return argv, {**env, **{name: str(value) for name, value in variables.items()}}
 
 
 def referee(*arguments, folder, keys=b"", **variables):
+    """The command, in a fork of this process, which spares it the time of its imports."""
     argv, env = referee_command(*arguments, **variables)
-    done = subprocess.run(argv, env=env, cwd=folder, input=keys, capture_output=True, timeout=120)
-    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        stdin.write(keys)
+        stdin.seek(0)
+        if (pid := os.fork()) == 0:
+            become_the_referee(argv[2:], env, folder, [stdin, stdout, stderr])
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        out, err = (os.pread(file.fileno(), 1 << 20, 0).decode() for file in (stdout, stderr))
+    return Result(status, out, err)
+
+
+def become_the_referee(argv, env, folder, files):
+    status = 99
+    try:
+        for number, file in enumerate(files):
+            os.dup2(file.fileno(), number)
+        sys.stdin, sys.stdout, sys.stderr = (os.fdopen(n, mode) for n, mode in enumerate("rww"))
+        os.environ.clear()
+        os.environ.update(env)
+        os.chdir(folder)
+        status = run_the_referee(argv[1:])
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
 def write_files(folder, files):

@@ -27,6 +27,8 @@ from variations import write_sample
 
 # The samples are seeded by counting their runs, so there is no clock to wait for.
 TERMS = Terms(time_limit=300, real_time=True, clock_tick=0)
+# These take most of a judgement's games, so a test leaves them out unless it bears on them.
+SLOW = frozenset({"win", "one-die", "two-dice", "targets", "first-try"})
 
 
 class Killed(BaseException):
@@ -123,6 +125,10 @@ def verdicts_on(program, game, terms=TERMS):
     with mock.patch("referee.judging.conversation.Listener", lambda terminal, timing: terminal):
         findings = rulebook.examine(submission, terms, lambda rule: None)
     return verdicts(findings, [rule for rule in rulebook.rules if rule not in terms.skipped])
+
+
+def quick(*needed, **terms):
+    return replace(TERMS, skipped=SLOW.difference(needed), **terms)
 
 
 def only(game, *rules):

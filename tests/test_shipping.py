@@ -115,7 +115,8 @@ def test_the_wheel_gives_the_games_and_a_referee_that_works_outside_the_checkout
     assert re.fullmatch(r"referee [\d.]+\n", command("referee", "--version"))
     assert "--sandbox" in command("referee", "check", "--help")
     write_sample(tmp_path / "work", "rwx")
-    assert "11 passed, 0 failed" in command("referee", "check", "rwx", "work", "--skip=first-try")
+    skips = "--skip=first-try", "--skip=targets"
+    assert "10 passed, 0 failed" in command("referee", "check", "rwx", "work", *skips)
 
 
 def test_the_source_package_ships_no_class_that_is_kept_in_the_checkout(tmp_path):

@@ -3,6 +3,7 @@
 A variation is a list of pairs: a piece of the source, and what takes its place.
 """
 
+import re
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -157,6 +158,12 @@ FAULTS = {
         ("first-try", "", "key=lambda row: -row[1]", "key=lambda row: str(row[1]), reverse=True"),
     ],
 }
+
+
+def rules_that_show(changes):
+    """A fault at the end of a game of Shut the Box is met only by the test of winning."""
+    return ["win"] if re.search("You win|break", "".join(changes)) else []
+
 
 # Pieces of text that every game shows, and then those that only some do.
 PHRASES = {

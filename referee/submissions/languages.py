@@ -88,6 +88,7 @@ def java(main: Path, helpers: list[str]) -> Recipe:
     name = f"{package[1]}.{own_class}" if package else own_class
     is_utf8 = all("\ufffd" not in text_of(main.parent / file) for file in files)
     options = ["-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
+    options += [f"-J{option}" for option in JAVA_OPTIONS]
     classes_in = ["-cp", class_path(main.parent)]
     return Recipe(
         ["java", *JAVA_OPTIONS, *classes_in, name], ["javac", *options, *classes_in, *files]

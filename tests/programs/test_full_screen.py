@@ -1,6 +1,7 @@
 """Dark Room on real terminals. What it draws is in transcripts/darkroom/screen-*.txt."""
 
 import os
+import re
 import signal
 import termios
 from contextlib import contextmanager
@@ -147,11 +148,21 @@ def test_the_smallest_windows_obey_q(start, size):
         assert read_until(terminal, None).endswith(after("q").report() + "\n")
 
 
+def naps_and_ticks(pid):
+    """How often a process has gone to sleep, and the hundredths of a second that it has worked."""
+    naps = re.search(r"\nvoluntary_ctxt_switches:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    times = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[11:13]
+    return int(naps[1]), sum(map(int, times))
+
+
 def test_an_idle_game_waits_and_does_not_spin(start):
     with start() as terminal:
         read_until(terminal, KEYS_LINE)
-        terminal.press("\x1b")
         assert wait_until(lambda: not is_busy(terminal.pid))
+        naps, ticks = naps_and_ticks(terminal.pid)
+        terminal.press("\x1b")
+        assert wait_until(lambda: naps_and_ticks(terminal.pid)[0] >= naps + 4)
+        assert naps_and_ticks(terminal.pid)[1] - ticks <= 5
         assert terminal.status(patience=0) is None
 
 

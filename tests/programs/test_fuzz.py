@@ -4,6 +4,7 @@ import re
 import tempfile
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -107,6 +108,22 @@ def modelled(game, draw, wild):
 def test_the_program_agrees_with_the_model_on_any_answers(game, data):
     with modelled(game, data.draw, wild=True) as (options, table):
         assert in_process(game, options, table.keys()) == (0, *table.printed.values())
+
+
+def patient_game(seed):
+    """The model's Shut the Box, played with sensible answers to its end."""
+    table = Table(lambda choices: None, wild=False)
+    table.length, table.choose = None, lambda choices: choices[0]
+    models.shutbox(table, seed)
+    return table
+
+
+@FEW
+@given(some.seeds)
+def test_a_game_that_is_won_agrees_with_the_model(start):
+    seed = next(seed for seed in count(start) if "You win!" in patient_game(seed).printed["out"])
+    table = patient_game(seed)
+    assert in_process(shutbox, ["--seed", seed], table.keys()) == (0, *table.printed.values())
 
 
 @every_game

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from functools import cache
 
 import pytest
 
@@ -14,7 +15,12 @@ LAYERS = """
 DEPENDENCIES = {"junitparser", "pexpect", "pyte", "rapidfuzz", "tqdm"}
 
 
+@cache
 def imports():
+    return list(each_import())
+
+
+def each_import():
     for path in ROOT.glob("referee/**/*.py"):
         layer = path.relative_to(ROOT).with_suffix("").parts[1]
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):

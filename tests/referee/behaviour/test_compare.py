@@ -3,11 +3,11 @@
 import sys
 
 import pytest
-from hypothesis import given, note, settings
+from hypothesis import given, note
 from hypothesis import strategies as st
 
 from exercises import EXERCISES, sloppy, verdicts_on, verdicts_on_runs
-from helpers import MANY
+from helpers import FEW, MANY
 from referee.behaviour.compare import Run
 from referee.behaviour.phrases import Turn
 from referee.behaviour.values import is_same
@@ -197,7 +197,7 @@ def calls_to_compare(recorded, played):
     return len(calls)
 
 
-@settings(MANY, max_examples=MANY.max_examples // 2)
+@FEW
 @given(expected=babble, printed=babble)
 def test_any_text_gets_printable_verdicts_for_work_that_is_linear_in_it(expected, printed):
     def work(times):

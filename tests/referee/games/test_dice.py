@@ -2,14 +2,18 @@
 
 import math
 import random
-from functools import cache
+from functools import cache, partial
+from itertools import cycle
 
 import pytest
 
 from referee.games.shutbox import dice
+from referee.games.shutbox.game import Roll
 from referee.games.shutbox.model import FULL_BOX, HIGH, best_move
 from referee.games.shutbox.player import MOST_GAMES
-from referee.games.shutbox.rules import ENOUGH_FOR_EVERY_FACE
+from referee.games.shutbox.rolls import Rolls
+from referee.games.shutbox.rules import one_die_so_far, two_dice_so_far
+from referee.judging.findings import Kind
 
 
 def rolls(seed, count, draw):
@@ -48,5 +52,26 @@ def test_dropping_repeated_games_at_most_triples_the_chance_of_a_false_alarm():
     assert (1 - likeliest_game(FULL_BOX)) ** -MOST_GAMES < 3
 
 
-def test_a_fair_die_hides_a_face_less_than_once_in_two_million():
-    assert 6 * (5 / 6) ** ENOUGH_FOR_EVERY_FACE < 1 / 2_000_000
+def rolls_until_a_verdict(high, totals, verdict_so_far):
+    """From dice that give just these totals, again and again in this order."""
+    log = Rolls()
+    for made, total in enumerate(cycle(totals), start=1):
+        log.add([Roll(HIGH, 7, ""), Roll(high, total, "")], may_be_a_repeat=False)
+        if finding := verdict_so_far(log):
+            return made, finding
+    return None
+
+
+def test_a_missing_face_fails_only_when_a_fair_die_would_hide_it_less_than_once_in_two_million(
+    monkeypatch,
+):
+    monkeypatch.setattr(dice, "are_unfair", lambda rolls, odds: False)  # which has its own bound
+    made, finding = rolls_until_a_verdict(frozenset(), [1, 2, 3, 4, 5], one_die_so_far)
+    assert finding.kind is Kind.FAULT and 6 * (5 / 6) ** made < 1 / 2_000_000
+
+
+def test_a_missing_total_fails_only_when_fair_dice_would_hide_it_as_rarely(monkeypatch):
+    monkeypatch.setattr(dice, "are_unfair", lambda rolls, odds: False)
+    verdict = partial(two_dice_so_far, states=[HIGH], enough=10**6)
+    made, finding = rolls_until_a_verdict(HIGH, range(3, 13), verdict)
+    assert "never gave 2:" in finding.words and 2 * (35 / 36) ** made < 1 / 2_000_000

@@ -11,19 +11,18 @@ from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
 from referee.judging.rulebook import Rulebook
 from referee.reports.text import full_report
 from referee.transcripts.format import read
-from stand_in import TERMS, judge, named, only
+from stand_in import SLOW, TERMS, judge, named, only, quick
 from tools.checkout import TRANSCRIPTS
-from variations import CHECK, FAULTS, PLACE
+from variations import CHECK, FAULTS, PLACE, rules_that_show
 
 CASES = [(game, *fault[:2], fault[2:]) for game in FAULTS for fault in FAULTS[game]]
 
 
 @pytest.mark.parametrize(("game", "broken", "out_of_reach", "changes"), CASES)
 def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_of_reach, changes):
-    # A first-try win and the dice take many games, which these faults have no part in.
-    is_apart = broken in ("guess-limit", "refusals", "names", "play-again") or "loses" in broken
-    slow = frozenset({"first-try", "one-die", "two-dice"})
-    terms = replace(TERMS, skipped=slow) if is_apart else TERMS
+    is_about_chance = out_of_reach == "*" or not SLOW.isdisjoint(broken.split())
+    needed = SLOW - {"first-try"} if is_about_chance else rules_that_show(changes)
+    terms = quick(*needed, *broken.split(), *out_of_reach.split())
     verdicts = judge(game, *changes, terms=terms)
     assert named(FAILED, verdicts) == broken.split()
     if out_of_reach == "*":  # the game cannot be played far, but the first turn can
@@ -115,7 +114,15 @@ OPEN_CHOICES = [
 
 @pytest.mark.parametrize(("game", "old", "new"), OPEN_CHOICES)
 def test_what_the_rules_leave_open_is_no_fault(game, old, new):
-    assert named(PASSED, judge(game, old, new)) == list(GAMES[game].rules)
+    terms = TERMS if "tries == 1" in new else quick("win", "targets")
+    verdicts = judge(game, old, new, terms=terms)
+    assert named(PASSED, verdicts) == list(verdicts)
+
+
+@pytest.mark.parametrize("game", FAULTS)
+@pytest.mark.parametrize("seed", ["runs.tell()", "runs.tell() // 2"])
+def test_a_right_program_passes_every_rule_even_if_its_seeds_repeat_as_a_clocks_do(game, seed):
+    assert named(PASSED, judge(game, "runs.tell()", seed)) == list(GAMES[game].rules)
 
 
 def test_a_program_that_stops_at_a_repeat_is_shown_the_published_game_that_goes_on():
@@ -127,8 +134,8 @@ def test_a_program_that_stops_at_a_repeat_is_shown_the_published_game_that_goes_
 
 
 def test_an_unseen_table_may_hold_any_name():
-    verdicts = judge("rwx", files={"high_scores.txt": "ZAA 5000\nZAB 4000\n"})
-    assert named(PASSED, verdicts) == list(GAMES["rwx"].rules)
+    verdicts = judge("rwx", files={"high_scores.txt": "ZAA 5000\nZAB 4000\n"}, terms=quick())
+    assert named(PASSED, verdicts) == list(verdicts)
 
 
 def test_a_table_too_good_to_enter_is_not_checked():
@@ -151,7 +158,7 @@ def test_a_report_on_four_faults_and_a_slip_fits_in_120_lines():
     assert len(report.splitlines()) <= 120
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", FAULTS)
 def test_running_out_of_time_is_neither_a_pass_nor_a_failure(game):
     verdicts = judge(game, terms=replace(TERMS, time_limit=-1))
     assert named(NOT_CHECKED, verdicts) == list(GAMES[game].rules)

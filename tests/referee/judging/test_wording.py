@@ -1,7 +1,6 @@
 """A slip of wording is reported, and hides nothing. A value or a meaning is never a slip."""
 
 import contextlib
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -15,39 +14,41 @@ from referee.games.shutbox import texts as box
 from referee.judging import meaning
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.listening import MOST_OUTPUT, Cue, End, Reply
-from stand_in import TERMS, judge, named, verdicts_on
+from stand_in import judge, named, quick, verdicts_on
 from variations import COUNT, FAULTS, rewordings, slips
 
 
-def outcomes(game, *changes):
-    return {rule: verdict.outcome for rule, verdict in judge(game, *changes).items()}
+def outcomes(game, *changes, broken=""):
+    verdicts = judge(game, *changes, terms=quick("win", *broken.split()))
+    return {rule: verdict.outcome for rule, verdict in verdicts.items()}
 
 
 without_slips = cache(outcomes)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", FAULTS)
 @FEW
 @given(data=st.data())
 def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
-    fault = data.draw(st.just(()) | st.sampled_from([fault[2:] for fault in FAULTS[game]]))
-    sloppy = outcomes(game, *fault, *data.draw(slips(game, fault)))
-    assert sloppy == {**without_slips(game, *fault), "exact-text": FAILED}
+    broken, _, *fault = data.draw(st.just(("", "")) | st.sampled_from(FAULTS[game]))
+    sloppy = outcomes(game, *fault, *data.draw(slips(game, fault)), broken=broken)
+    assert sloppy == {**without_slips(game, *fault, broken=broken), "exact-text": FAILED}
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", FAULTS)
 @FEW
 @given(data=st.data())
 def test_other_words_never_pass_a_broken_rule_or_fail_a_kept_one(game, data):
     broken, _, *fault = data.draw(st.just(("", "")) | st.sampled_from(FAULTS[game]))
-    verdicts = judge(game, *fault, *data.draw(rewordings(game, fault)))
+    changes = data.draw(rewordings(game, fault))
+    verdicts = judge(game, *fault, *changes, terms=quick("win", *broken.split()))
     assert set(named(FAILED, verdicts)) <= {*broken.split(), "exact-text"}
     assert not set(named(PASSED, verdicts)) & {*broken.split(), "exact-text"}
 
 
 def test_a_fault_behind_a_prompt_in_other_words_is_blamed_once_the_prompt_is_understood():
     changes = ["Which lever to flip: ", "Pick one: ", "box -= set(picks)", "box -= {picks[0]}"]
-    assert named(FAILED, judge("shutbox", *changes)) == ["levers", "exact-text"]
+    assert named(FAILED, judge("shutbox", *changes, terms=quick())) == ["levers", "exact-text"]
 
 
 def test_a_prompt_that_never_does_what_was_guessed_passes_and_fails_nothing_that_follows_it():
@@ -137,7 +138,7 @@ def test_other_words_with_the_same_meaning_cost_only_exact_text(game, changes):
     [("shutbox", "You win!", "win"), ("rwx", "Congratulations!", "score")],
 )
 def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
-    verdicts = judge(game, old, "Zut alors")
+    verdicts = judge(game, old, "Zut alors", terms=quick(rule))
     assert named(FAILED, verdicts) == ["exact-text"] and named(NOT_CHECKED, verdicts) == [rule]
 
 
@@ -153,17 +154,15 @@ def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
     ],
 )
 def test_spacing_alone_fails_with_advice_and_passes_when_loose(changes):
-    terms = replace(TERMS, skipped=frozenset({"win", "one-die", "two-dice"}))
-    verdicts = judge("shutbox", *changes, terms=terms)
+    verdicts = judge("shutbox", *changes, terms=quick())
     assert named(FAILED, verdicts) == ["exact-text"] and "--loose" in verdicts["exact-text"].reason
-    verdicts = judge("shutbox", *changes, terms=replace(terms, loose=True))
+    verdicts = judge("shutbox", *changes, terms=quick(loose=True))
     assert named(PASSED, verdicts) == list(verdicts)
 
 
 @pytest.mark.parametrize("wrong", ["Yourolled:", "you rolled:", "You rolled"])
 def test_loose_forgives_nothing_else(wrong):
-    terms = replace(TERMS, loose=True, skipped=frozenset({"win", "one-die", "two-dice"}))
-    verdicts = judge("shutbox", "You rolled:", wrong, terms=terms)
+    verdicts = judge("shutbox", "You rolled:", wrong, terms=quick(loose=True))
     assert named(FAILED, verdicts) == ["exact-text"]
     assert "--loose" not in verdicts["exact-text"].reason
 

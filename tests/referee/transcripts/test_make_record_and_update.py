@@ -24,7 +24,10 @@ from tools.checkout import TRANSCRIPTS, script_of
 
 @pytest.fixture
 def project(tmp_path):
-    return copy_project(tmp_path / "my games")
+    """Its recordings are proved once, since test_exercise.py shows that there are ten proofs."""
+    folder = copy_project(tmp_path / "my games")
+    change(folder / "referee/transcripts/capture.py", "PROOFS = 10", "PROOFS = 1")
+    return folder
 
 
 @pytest.mark.parametrize(("key", "shown", "status"), [("\x03", "^C", 130), ("\x04", "^D", 0)])
