@@ -140,14 +140,14 @@ class Comparison:
                 what = stopped(run.status) if run.status else "ends"
                 answer = quoted(str(answers_left[0]))
                 return f"The program {what}, but it should take another answer: {answer}."
-        elif is_last and self.wants_more(account, lines):
+        elif is_last and self.wants_more(lines):
             return "The program asks for another answer, but it should have ended."
         return ""
 
-    def wants_more(self, account: Account, lines: Sequence[Phrase]) -> bool:
+    def wants_more(self, lines: Sequence[Phrase]) -> bool:
         """Whether a wait after the last answer is more than a closing wait for Enter."""
         run, count = self.run, len(self.steps)
-        if account.fault or run.status is None or run.mishap:
+        if run.status is None or run.mishap:
             return True
         if lines and lines[-1].words and lines[-1].message in self.lesson.prompts:
             return True

@@ -160,6 +160,11 @@ def test_a_failure_shows_the_dialogue_and_the_two_lines_and_a_slip_is_listed_onc
     assert slips.reason.startswith("There are 2 slips") and slips.reason.count("Number") == 1
 
 
+def test_a_closing_wait_hides_no_wrong_value():
+    wrong, *_ = verdicts_on(asks("print('Half:', n); input('Press Enter')"), *HALF)
+    assert wrong.reason.startswith("A value is wrong.")
+
+
 def test_a_prompt_that_does_not_show_is_put_down_to_flushing():
     *cases, slips = verdicts_on(HALF[0].replace("'Number: '", ""), *HALF)
     assert marks(cases) == "++" and "flush the output" in slips.reason
