@@ -172,14 +172,17 @@ class Comparison:
             return False
         likeness, printed = Likeness(self.lesson, self.said), []
         for turn in self.run.turns:
-            printed += self.lesson.phrases(turn.printed, likeness.typed)
+            lines = self.lesson.phrases(turn.printed, likeness.typed)
+            printed += [line for line in lines if turn.typed is None or line.raw.endswith("\n")]
             likeness.typed.add(turn.typed)
         expected = [line for step in self.steps for line in step.lines]
         whole = Step(expected, None, self.steps[-1].after, END)
         reader = TurnReader(whole, printed, likeness, OwnWords(self.own_words.everywhere))
         reader.read_messages()
         reader.read_remarks()
-        return not (reader.account.fault or reader.account.doubt)
+        account = reader.account
+        has_spare_values = any(new.values for old, new in account.pairs if new and not old)
+        return not (account.fault or account.doubt or has_spare_values)
 
     def report_ending(self, rule: str, shown: str, slips: Slips) -> None:
         run, recorded = self.run, self.recorded

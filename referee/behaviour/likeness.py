@@ -16,6 +16,7 @@ from referee.behaviour.values import are_same, is_number, is_same, left_over, ro
 from referee.judging.meaning import LONGEST_LINE, MOST_TYPOS
 
 LETTERS_FOR_A_TYPO = 4
+LONGEST_CODE = 2  # letters; so short a word is no misspelling of another
 LONGEST_RUN = 12  # of words, to look for among a submission's strings
 NEGATIVE_PREFIXES = ("in", "un", "im", "ir", "il", "dis", "non")
 
@@ -92,7 +93,8 @@ class Likeness:
             set(expected.words) - set(printed.words),
             set(printed.words) - set(expected.words),
         )
-        is_another_code = any(len(old) == len(new) <= 2 for old in lost for new in gained)
+        codes = {word for word in lost if len(word) <= LONGEST_CODE}  # such as the A of a grade
+        is_another_code = bool(codes & expected.content)
         is_another_word = not gained.isdisjoint(self.lesson.words) and bool(lost)
         if is_another_code or is_another_word or is_opposite(expected, printed):
             return False
@@ -225,7 +227,8 @@ class Likeness:
         if self.withholds(expected):
             return OTHER if differ_by_a_word(expected, printed) else UNCLEAR
         has_word_values = not all(map(is_number, expected.values))
-        if has_word_values and set(self.unwritten_words(expected)) - used:
+        has_just_the_labels = bool(used) and used < set(expected.words)
+        if (has_word_values or has_just_the_labels) and set(self.unwritten_words(expected)) - used:
             return UNCLEAR  # these may be values too
         rivals = [other.example.content for other in self.lesson.rivals(expected)]
         if rivals:
@@ -262,7 +265,8 @@ def differ_by_a_word(one: Phrase, other: Phrase) -> bool:
 def is_denial(printed: Phrase, expected: Phrase) -> bool:
     """Whether a line has the expected words and no others, but the opposite sense."""
     may_be_a_typo = typos_between(expected, printed) <= 1
-    has_its_words = bool(expected.content) and expected.content == printed.content
+    old, new = (line.words_among(line.content) for line in (expected, printed))
+    has_its_words = bool(old) and old == new
     return has_its_words and is_opposite(expected, printed) and not may_be_a_typo
 
 

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from referee.behaviour.sources import WORD, Sources
+from referee.behaviour.sources import SHORTEST_WORD, WORD, Sources
 from referee.behaviour.values import GROUPED_NUMBER, NUMBER, is_number, rough
 from referee.judging.meaning import CONTROL_CODE
 
@@ -57,6 +57,9 @@ class Phrase(NamedTuple):
         """The words that carry its sense. A last word always does, as in "Grade: A"."""
         last = set(self.words[-1:]) - {"is", "are", "was", "s"}
         return (set(self.words) - LITTLE_WORDS) | last
+
+    def words_among(self, wanted: set[str]) -> list[str]:
+        return [word for word in self.words if word in wanted]
 
     @property
     def ungrouped_values(self) -> list[str]:
@@ -128,9 +131,8 @@ class Glossary:
         printed = {word for turns in played for turn in turns for word in words_in(turn.printed)}
         self.computed = {word.casefold() for word in printed if not sources.hold(word)}
         if len(recorded) > 1:  # what every transcript says is wording, wherever it comes from
-            self.computed -= {
-                word for word, count in self.untyped.items() if count == len(recorded)
-            }
+            common = (word for word, count in self.untyped.items() if count == len(recorded))
+            self.computed -= {word for word in common if len(word) >= SHORTEST_WORD}
 
     def phrase(self, raw: str, typed: Typed) -> Phrase:
         seen = on_screen(raw)

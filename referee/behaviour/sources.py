@@ -14,6 +14,7 @@ QUOTED = re.compile(
 # Escapes and places for values, which would otherwise join the words around them.
 NOT_TEXT = re.compile(r"(?:\\\w{1,5})?\[[0-9;]*m|\\[a-z]|%[-+0-9.]*l{0,2}[a-z]|\{[^{}\"']{0,80}\}")
 LANGUAGES_OWN = {"true", "false", "none", "null", "nan", "inf", "infinity"}
+SHORTEST_WORD = 3  # letters; a shorter one turns up anywhere by chance
 LONGEST_JOIN = 40  # letters in a word that two strings make together
 
 
@@ -27,7 +28,7 @@ class Sources:
                 self.quoted_words.update(re.findall(WORD, piece))
             for piece in NOT_TEXT.split(string):
                 self.strings.add("".join(re.findall(WORD, piece)))
-        self.bare_words = {word for word in re.findall(WORD, code) if len(word) >= 3}
+        self.bare_words = {word for word in re.findall(WORD, code) if len(word) >= SHORTEST_WORD}
         self.numbers = set(
             map(rough, re.findall(r"[0-9]{1,20}(?:\.[0-9]{1,20})?", code + other_text))
         )
@@ -37,5 +38,5 @@ class Sources:
         if folded in self.quoted_words or word in self.bare_words:
             return True
         # As in "Fizz" + "Buzz", or "apple" + "s".
-        joins = range(3, len(folded)) if len(folded) <= LONGEST_JOIN else range(0)
+        joins = range(SHORTEST_WORD, len(folded)) if len(folded) <= LONGEST_JOIN else range(0)
         return any({folded[:at], folded[at:]} <= self.quoted_words for at in joins)

@@ -68,6 +68,12 @@ ROWS = asks("for i in range(1, n + 1): print(i, i * i)"), [["2"], ["3"]]
 BARS = asks("print(n, '|', '#' * n)"), [["2"], ["3"]]
 LARGER = asks("m = int(input('Another: ')); print('Larger:', max(n, m))"), [["3", "5"], ["9", "2"]]
 SHOUT = reads("print('Loud:', s.upper())"), [["oh, well"], ["go"]]
+INITIALS = (
+    reads("print('Initials:', *(w[0] for w in s.upper().split()))"),
+    [["ida kay lee"], ["tom lee"]],
+)
+HEX = asks("print('Decimal', n, 'is hex', f'{n:X}')"), [["5"], ["171"]]
+COUNT = "n = 0\nwhile int(input()): n += 1\nprint(n)", [["0"], ["7", "0"]]
 BANNER = "print('Halver')\n" + HALF[0], HALF[1]
 COPY = "try:\n while 1: print(input().upper())\nexcept EOFError: pass", [["a b", "cd", "^D"]]
 QUIZ = (
@@ -101,6 +107,10 @@ STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
         (SIGN, asks("print(n, 'is positive') if n > 0 else 0; print(n, 'is small')"), "??-"),
         (ONLY_VALID, asks("print('Invalid number')"), "?-"),
         (ONLY_VALID, asks("print('Not a valid number')"), "-+"),
+        (ONLY_VALID, asks("print('No other number is as valid as this number')"), "?-"),
+        (INITIALS, reads("print('Initials:', s[0].upper(), s.split()[1][0].upper())"), "-++"),
+        (HEX, asks("print('Decimal', n, 'is hex', n if n < 10 else '')"), "+?-"),
+        (COUNT, "n = 0\nwhile int(input('0 ends: ')): n += 1\nprint('Count', n + 1)", "---"),
         (ONLY_VALID, asks("pass"), "-+"),
         (GRADE, asks("print('Your grade is', 'A' if n > 8 else 'B')"), "++-"),
         (GRADE, asks("print('Grade:', 'A' if n > 8 else 'B' if n > 7 else 'C')"), "+-+"),
