@@ -85,6 +85,8 @@ class Run:
 class StandIn:
     """What the referee needs of a Program."""
 
+    is_python = True
+
     def __init__(self, folder):
         self.folder = folder
         self.code = compile((folder / "game.py").read_text("utf-8"), "game.py", "exec")

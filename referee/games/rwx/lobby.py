@@ -11,6 +11,7 @@ from referee.listening import End
 
 # A program that starts each game, or each try, by recursion must not overflow its stack.
 GAMES_IN_A_RUN, ANSWERS_IN_A_RUN = 48, 300
+DEEPER_STACK = 5  # times Python's, at least, in any other language
 
 
 class Lobby:
@@ -41,7 +42,8 @@ class Lobby:
 
     def has_run_long(self) -> bool:
         answers = self.runs.dialogue.conversation.answers
-        return self.games_in_run >= GAMES_IN_A_RUN or answers >= ANSWERS_IN_A_RUN
+        depth = 1 if self.runs.program.is_python else DEEPER_STACK
+        return self.games_in_run >= depth * GAMES_IN_A_RUN or answers >= depth * ANSWERS_IN_A_RUN
 
     def start_run(self) -> None:
         self.table.begin_run(may_have_saved=self.has_quit)

@@ -181,6 +181,8 @@ def outputs(game):
 class Babbler:
     """A program, and its terminal, that gives these replies whatever it is asked."""
 
+    is_python = True
+
     def __init__(self, replies):
         self.replies = iter(replies)
 
