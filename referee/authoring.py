@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -31,9 +30,7 @@ def record_one(options: Namespace) -> int:
             raise BadRequest(f"--seed works only for Python, and not for {program.description}")
         transcript = plan(options.file, [name], options.arguments)
         about = (options.about or "").strip()
-        transcript = replace(
-            transcript, seed=options.seed, description=about or transcript.description
-        )
+        transcript.seed, transcript.description = options.seed, about or transcript.description
         say_which(program, options.program)
         played = record(transcript, program, is_described=bool(about))
         if data := data_left_behind(submission, options.program, played):

@@ -6,12 +6,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from referee.behaviour.account import Account, OwnWords, Pair, wrong
 from referee.behaviour.lesson import END, Lesson, Step
 from referee.behaviour.likeness import OTHER, UNCLEAR, Likeness
+from referee.behaviour.line_breaks import only_breaks_differ
 from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, lines_of, on_screen, words_in
 from referee.behaviour.prompts import prompt_fit, prompt_meant_by
 from referee.behaviour.sources import Sources
-from referee.behaviour.turns import Account, OwnWords, Pair, TurnReader, wrong
+from referee.behaviour.turns import TurnReader
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.mishaps import FLUSH, stopped
 from referee.judging.slips import Slips, contrast, unclear
@@ -113,8 +115,8 @@ class Comparison:
         if not account.fault:
             asked = asked or (reader.take_own_prompt() if is_waiting else None)
             reader.read_remarks()
-        if (account.fault or account.doubt) and reader.only_breaks_its_lines_elsewhere():
-            account = reader.account = Account()
+        if (account.fault or account.doubt) and only_breaks_differ(reader, is_waiting):
+            account = Account()
         elif is_waiting and not account.fault and (due or asked):
             account.pairs.append(Pair(due, asked))
         if due and is_waiting and not account.fault:
@@ -122,11 +124,11 @@ class Comparison:
             fit = prompt_fit(due, asked, reader.spare_values, self.likeness)
             if asked and meant not in (None, due.message):
                 questions = contrast(quoted(due.raw), quoted(asked.raw))
-                reader.fail(f"It asks another question.{questions}", len(lines))
+                account.fail(f"It asks another question.{questions}", len(lines))
             elif fit is OTHER:
-                reader.fail(wrong(due, asked), len(lines))
+                account.fail(wrong(due, asked), len(lines))
             elif fit is UNCLEAR:
-                reader.doubt(unclear(due.raw, asked.raw) if asked else wrong(due, None))
+                account.cast_doubt(unclear(due.raw, asked.raw) if asked else wrong(due, None))
         return account
 
     def fault_in_ending(self, number: int, account: Account, lines: Sequence[Phrase]) -> str:

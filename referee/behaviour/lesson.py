@@ -158,14 +158,11 @@ class Lesson:
         for number in [*range(min(map(len, self.dialogues)) - 1), -1]:
             positions = [set(self.positions(dialogue[number])) for dialogue in self.dialogues]
             common.update(message for message, _, _ in set.intersection(*positions))
-        lines = [message.example for message in self.messages.values()]
-        varying = {
-            c for line in lines if line.is_picture and line.message not in common for c in line.seen
-        }
-        is_drawn = {
-            line.message for line in lines if line.is_picture and varying & set(line.layout)
-        }
-        return {name for name in common - is_drawn if not self.rivals(self.messages[name].example)}
+        # A row that every picture happens to have is still a part of the picture.
+        pictures = {name for name, each in self.messages.items() if each.example.is_picture}
+        drawn_with = set("".join(pictures - common)) - {" "}
+        common -= {picture for picture in pictures if drawn_with.intersection(picture)}
+        return {name for name in common if not self.rivals(self.messages[name].example)}
 
     def positions(self, step: Step) -> Iterator[tuple[str, int, int]]:
         """Of the lines that could be a banner's: from the top, and from the bottom as below 0."""

@@ -49,6 +49,10 @@ class Phrase(NamedTuple):
         return not self.values and not self.words
 
     @property
+    def has_word_values(self) -> bool:
+        return not all(map(is_number, self.values))
+
+    @property
     def is_negated(self) -> bool:
         return bool(NEGATION.search(" ".join(self.words)))
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from referee.listening import Cue, End, Listener, Timing
 from referee.printable import last_lines, printable
+from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
 from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program
 from referee.submissions.languages import PYTHON, language_of, shebang, text_of
@@ -30,10 +31,8 @@ from referee.submissions.unpack import (
     HandedIn,
     Obstacle,
     Student,
-    TooLarge,
     Unpacker,
     Unusable,
-    is_archive,
 )
 from referee.terminal import as_text
 
@@ -127,11 +126,8 @@ class Submission:
         for path in filter(shebang, files_of(self.root)):
             make_runnable(path)
         first = line.split()[0]
-        if (
-            self.setup.build is None
-            and first in ("java", EXECUTABLE)
-            and not holds_a_build(top, first)
-        ):
+        wants_a_build = first in ("java", EXECUTABLE) and not holds_a_build(top, first)
+        if wants_a_build and not self.setup.build:
             built = self.detected(line.split()[-1] if first == "java" else own_name)
             top = built.folder
             if first == EXECUTABLE and built.argv[0].startswith("./"):
@@ -210,7 +206,7 @@ def unpacked(source: HandedIn, setup: Setup) -> Iterator[Submission]:
         try:
             unpacker = Unpacker(scratch / "submission", bool(setup.command or setup.build))
             unpacker.unpack(source)
-            open_inner_archives(unpacker, isinstance(source, Student), setup)
+            open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
             yield Submission(unpacker.copy, setup)
         except Unusable:
             check_room(scratch)
@@ -219,26 +215,6 @@ def unpacked(source: HandedIn, setup: Setup) -> Iterator[Submission]:
             raise
         finally:
             kill_strays(scratch)
-
-
-def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, setup: Setup) -> None:
-    """Each that a student uploaded; or the one in a folder that holds no program of its own."""
-    files = files_of(unpacker.copy)
-    archives = [path for path in files if is_archive(path)]
-    has_a_program = any(map(language_of, files))
-    if is_from_a_site:
-        archives = [path for path in archives if path.parent == unpacker.copy or not has_a_program]
-    elif len(archives) > 1 or has_a_program or setup.command:
-        return
-    for archive in archives:
-        try:
-            unpacker.unpack(archive, replacing=False)
-        except Unusable as error:
-            if isinstance(error, TooLarge) or not has_a_program:
-                raise
-        else:
-            if not has_a_program:  # otherwise it may be data that the program reads
-                archive.unlink()
 
 
 def holds_a_build(folder: Path, tool: str) -> bool:

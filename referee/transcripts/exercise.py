@@ -102,17 +102,16 @@ class Examination:
         transcript, program = self.exercise.transcripts[rule], self.program_for(rule)
         timing = replace(self.timing, patience=self.patience())
         played = (play if in_real_time else self.pacer.play)(transcript, program, timing)
-        if played.run.mishap == HUNG and timing.patience < self.timing.patience:
-            raise OutOfTime  # it was not given long enough to prove that
-        is_suspect = transcript.seed is not None and not played.is_exactly(transcript)
-        if (
-            is_suspect
-            and not played.run.mishap
-            and played.run != self.pacer.play(transcript, program, timing).run
-        ):
-            self.leave_in_doubt(rule, NOT_SEEDED)
-        else:
-            self.plays[rule] = played
+        # It may be only asleep, if its time was cut short or it has finished on the fast clock.
+        if played.run.mishap == HUNG and (in_real_time or timing.patience < self.timing.patience):
+            raise OutOfTime
+        may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
+        if may_be_chance and not played.run.mishap:
+            again = self.pacer.play(transcript, program, timing)
+            if again.run != played.run:
+                self.leave_in_doubt(rule, NOT_SEEDED)
+                return
+        self.plays[rule] = played
 
     def patience(self) -> float:
         """Once it has hung, the transcripts that are left share the time that is left."""

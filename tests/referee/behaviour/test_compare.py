@@ -74,6 +74,10 @@ INITIALS = (
 )
 HEX = asks("print('Decimal', n, 'is hex', f'{n:X}')"), [["5"], ["171"]]
 COUNT = "n = 0\nwhile int(input()): n += 1\nprint(n)", [["0"], ["7", "0"]]
+FIZZ = (
+    asks("for i in range(1, n + 1): print('Fizz' * (i % 3 == 0) + 'Buzz' * (i % 5 == 0) or i)"),
+    [["3"], ["16"]],
+)
 BANNER = "print('Halver')\n" + HALF[0], HALF[1]
 COPY = "try:\n while 1: print(input().upper())\nexcept EOFError: pass", [["a b", "cd", "^D"]]
 QUIZ = (
@@ -111,6 +115,9 @@ STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
         (INITIALS, reads("print('Initials:', s[0].upper(), s.split()[1][0].upper())"), "-++"),
         (HEX, asks("print('Decimal', n, 'is hex', n if n < 10 else '')"), "+?-"),
         (COUNT, "n = 0\nwhile int(input('0 ends: ')): n += 1\nprint('Count', n + 1)", "---"),
+        (FIZZ, FIZZ[0].replace("'Fizz' *", "'fizz ' *"), "++-"),
+        (FIZZ, FIZZ[0].replace("'Fizz' *", "('Fizz\\n' if i == 15 else 'Fizz') *"), "+-+"),
+        (FIZZ, FIZZ[0].replace("n + 1", "n"), "--+"),
         (ONLY_VALID, asks("pass"), "-+"),
         (GRADE, asks("print('Your grade is', 'A' if n > 8 else 'B')"), "++-"),
         (GRADE, asks("print('Grade:', 'A' if n > 8 else 'B' if n > 7 else 'C')"), "+-+"),

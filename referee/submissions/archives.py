@@ -1,0 +1,27 @@
+"""The archives inside a submission, which a course site has wrapped around a student's work."""
+
+from __future__ import annotations
+
+from referee.submissions.detect import files_of
+from referee.submissions.languages import language_of
+from referee.submissions.unpack import TooLarge, Unpacker, Unusable, is_archive
+
+
+def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command: bool) -> None:
+    """Each that a student uploaded; or the one in a folder that holds no program of its own."""
+    files = files_of(unpacker.copy)
+    archives = [path for path in files if is_archive(path)]
+    has_a_program = any(map(language_of, files))
+    if is_from_a_site:
+        archives = [path for path in archives if path.parent == unpacker.copy or not has_a_program]
+    elif len(archives) > 1 or has_a_program or has_a_command:
+        return
+    for archive in archives:
+        try:
+            unpacker.unpack(archive, replacing=False)
+        except Unusable as error:
+            if isinstance(error, TooLarge) or not has_a_program:
+                raise
+        else:
+            if not has_a_program:  # otherwise it may be data that the program reads
+                archive.unlink()
