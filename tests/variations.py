@@ -33,6 +33,11 @@ def write_sample(folder, game, *changes):
     return folder
 
 
+# A target that sometimes comes again is still right, and is soon won on the first try.
+LUCKY = (
+    *('again = "y"\n', 'again, last = "y", ""\n'),
+    *('    game("".join(', '    game(last := last if last and random.random() < 0.1 else "".join('),
+)
 PICK = 'int(input("Which lever to flip: "))'
 COUNT = 'int(input("How many levers to flip: "))'
 CHECK = "    if len(set(picks))"

@@ -12,13 +12,13 @@ from helpers import files_in, make, make_command, read_until
 from referee.games import GAMES
 from referee.terminal import Terminal
 from tools.checkout import ROOT
-from variations import write_sample
+from variations import LUCKY, write_sample
 
 
 def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_path):
     folder = tmp_path / "Ann's $work"
     folder.mkdir()
-    write_sample(folder, "rwx")
+    write_sample(folder, "rwx", *LUCKY)
     before = files_in(folder)
     settings = ["GAME=rwx", f"DIR={folder}", f'CMD=F=game.py; "{sys.executable}" "$F"']
     with Terminal(*make_command("check", *settings, "TIME_LIMIT=120"), tmp_path) as terminal:

@@ -29,6 +29,7 @@ def chance(box: Box) -> float:
     return sum(p * chance(box - set(best)) for p, best in bests if best) if box else 1.0
 
 
+@cache
 def best_move(box: Box, roll: int) -> Picks | None:
     return max(moves(box, roll), key=lambda move: chance(box - set(move)), default=None)
 

@@ -264,7 +264,8 @@ def one_die_so_far(rolls: Rolls) -> Finding | None:
 )
 def two_dice(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("judge the dice")
-    states, strategy = [HIGH, *PARTLY_SHUT], best_move
+    states = [HIGH, *PARTLY_SHUT]
+    strategy: Strategy = best_move
     if player.findings.has_failed("one-die") or "one-die" in player.runs.sitting.terms.skipped:
         # The program may be wrong about when to roll one die, so stay clear of the question.
         states, strategy = [HIGH], low_move

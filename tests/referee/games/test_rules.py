@@ -13,7 +13,7 @@ from referee.reports.text import full_report
 from referee.transcripts.format import read
 from stand_in import SLOW, TERMS, judge, named, only, quick
 from tools.checkout import TRANSCRIPTS
-from variations import CHECK, FAULTS, PLACE, rules_that_show
+from variations import CHECK, FAULTS, LUCKY, PLACE, rules_that_show
 
 CASES = [(game, *fault[:2], fault[2:]) for game in FAULTS for fault in FAULTS[game]]
 
@@ -23,7 +23,8 @@ def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_o
     is_about_chance = out_of_reach == "*" or not SLOW.isdisjoint(broken.split())
     needed = SLOW - {"first-try"} if is_about_chance else rules_that_show(changes)
     terms = quick(*needed, *broken.split(), *out_of_reach.split())
-    verdicts = judge(game, *changes, terms=terms)
+    is_lucky = "first-try" not in terms.skipped and game == "rwx"
+    verdicts = judge(game, *changes, *(LUCKY if is_lucky else ()), terms=terms)
     assert named(FAILED, verdicts) == broken.split()
     if out_of_reach == "*":  # the game cannot be played far, but the first turn can
         assert len(named(PASSED, verdicts)) >= 4
@@ -114,8 +115,10 @@ OPEN_CHOICES = [
 
 @pytest.mark.parametrize(("game", "old", "new"), OPEN_CHOICES)
 def test_what_the_rules_leave_open_is_no_fault(game, old, new):
-    terms = TERMS if "tries == 1" in new else quick("win", "targets")
-    verdicts = judge(game, old, new, terms=terms)
+    if "tries == 1" in new:
+        verdicts = judge(game, old, new, *LUCKY)
+    else:
+        verdicts = judge(game, old, new, terms=quick("win", "targets"))
     assert named(PASSED, verdicts) == list(verdicts)
 
 
@@ -139,7 +142,7 @@ def test_an_unseen_table_may_hold_any_name():
 
 
 def test_a_table_too_good_to_enter_is_not_checked():
-    verdicts = judge("rwx", PLACE, "False")
+    verdicts = judge("rwx", PLACE, "False", *LUCKY)
     assert named(FAILED, verdicts) == []
     assert {"names", "table", "first-try"} < set(named(NOT_CHECKED, verdicts))
 

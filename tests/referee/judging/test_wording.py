@@ -167,6 +167,10 @@ def test_loose_forgives_nothing_else(wrong):
     assert "--loose" not in verdicts["exact-text"].reason
 
 
+def flood_of(reply):
+    return (reply * (MOST_OUTPUT // (len(reply) or 1) + 1))[:MOST_OUTPUT]
+
+
 def outputs(game):
     """Bytes, pieces of the game's texts, and floods of either."""
     texts = [text.written() for text in GAMES[game].reader.texts]
@@ -175,7 +179,7 @@ def outputs(game):
         lambda text: st.sampled_from([text, text.strip(), text[:-4]]).map(str.encode)
     )
     replies = st.lists(pieces, max_size=6).map(b"".join)
-    return replies | replies.map(lambda reply: (reply * MOST_OUTPUT)[:MOST_OUTPUT])
+    return replies | replies.map(flood_of)
 
 
 class Babbler:

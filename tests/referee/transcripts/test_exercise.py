@@ -7,6 +7,7 @@ import pytest
 
 from helpers import files_in, needs, read_until, referee, referee_command, typed, write_files
 from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from referee.transcripts import capture
 from tools.checkout import PROGRAMS, TRANSCRIPTS
 
 TEMP = "import sys\nprint(int(input('Celsius: ')) * 9 // 5 + 32, *sys.argv[1:])\n"
@@ -39,6 +40,13 @@ SOLUTIONS = {
         " console.log(c * 9 / 5 + 32, process.argv[2]); line.close() })",
     ),
 }
+
+
+@pytest.fixture(autouse=True)
+def one_proof(request, monkeypatch):
+    """Nine more would prove nothing here, but for the test that counts them."""
+    if "does_not_repeat" not in request.node.name:
+        monkeypatch.setattr(capture, "PROOFS", 1)
 
 
 def record(folder, program, *answers, arguments=()):
