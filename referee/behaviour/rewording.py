@@ -87,6 +87,12 @@ class Rewording:
         rare = (word for word in expected.words if self.lesson.glossary.untyped[word] <= 1)
         return [word for word in rare if not self.sources.hold(word)]
 
+    def may_misspell_another(self, expected: Phrase, printed: Phrase) -> bool:
+        """As "is ot prime" may, though it has every word of "is prime"."""
+        most = min(typos_between(expected, printed), MOST_TYPOS)
+        others = (other.example for other in self.lesson.lookalikes(expected))
+        return bool(printed.words) and any(typos_between(each, printed) <= most for each in others)
+
     def by_words(self, expected: Phrase, printed: Phrase) -> Fit:
         """Whether the words can mean this message, and no other of the exercise's."""
         own, used = expected.content, set(printed.words)
@@ -100,6 +106,8 @@ class Rewording:
                 return OTHER if is_plainly_theirs and not may_be_a_typo else UNCLEAR
         if self.likeness.withholds(expected):
             return OTHER if differ_by_a_word(expected, printed) else UNCLEAR
+        if self.may_misspell_another(expected, printed):
+            return UNCLEAR
         has_just_the_labels = bool(used) and used < set(expected.words)
         lacks_a_word = bool(set(self.unwritten_words(expected)) - used)
         if lacks_a_word and (expected.has_word_values or has_just_the_labels):

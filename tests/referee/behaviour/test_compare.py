@@ -118,6 +118,7 @@ STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
         (FIZZ, FIZZ[0].replace("'Fizz' *", "'fizz ' *"), "++-"),
         (FIZZ, FIZZ[0].replace("'Fizz' *", "('Fizz\\n' if i == 15 else 'Fizz') *"), "+-+"),
         (FIZZ, FIZZ[0].replace("n + 1", "n"), "--+"),
+        (SIGN, asks("print(n, 'is ot positive')"), "??-"),
         (ONLY_VALID, asks("pass"), "-+"),
         (GRADE, asks("print('Your grade is', 'A' if n > 8 else 'B')"), "++-"),
         (GRADE, asks("print('Grade:', 'A' if n > 8 else 'B' if n > 7 else 'C')"), "+-+"),
