@@ -16,7 +16,7 @@ from referee import __version__
 from referee.games import GAMES
 from referee.judging.exercise import DEFAULT_TIME_LIMIT
 from referee.submissions.course import Course
-from referee.transcripts.format import transcripts_in
+from referee.transcripts.format import SEED, transcripts_in
 
 EXAMPLES = """\
 examples:
@@ -85,7 +85,7 @@ def path(text: str) -> Path:
 
 
 def seed(text: str) -> int:
-    if not re.fullmatch(r"-?[0-9]{1,100}", text):
+    if not re.fullmatch(SEED, text):
         raise argparse.ArgumentTypeError(f"must be a whole number, not {text!r}")
     return int(text)
 

@@ -12,7 +12,7 @@ from referee.behaviour.likeness import OTHER, UNCLEAR, Likeness
 from referee.behaviour.line_breaks import only_breaks_differ
 from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, lines_of, on_screen, words_in
 from referee.behaviour.prompts import prompt_fit, prompt_meant_by
-from referee.behaviour.sources import Sources
+from referee.behaviour.sources import WORD, Sources
 from referee.behaviour.turns import TurnReader
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.mishaps import FLUSH, stopped
@@ -77,8 +77,8 @@ class Comparison:
         self.steps = steps
         self.lesson = lesson
         self.own_words = own_words
-        self.said = {word for turn in run.turns for word in words_in(turn.printed.casefold())}
-        self.likeness = Likeness(lesson, self.said)
+        said = {word for turn in run.turns for word in words_in(turn.printed.casefold())}
+        self.likeness = Likeness(lesson, said)
 
     def report(self, rule: str, slips: Slips) -> None:
         findings, shown = slips.findings, ""
@@ -172,7 +172,7 @@ class Comparison:
     def is_right_when_merged(self) -> bool:
         if len(self.run.turns) != len(self.steps) or self.run.status is None or self.run.mishap:
             return False
-        likeness, printed = Likeness(self.lesson, self.said), []
+        likeness, printed = Likeness(self.lesson, self.likeness.said), []
         for turn in self.run.turns:
             lines = self.lesson.phrases(turn.printed, likeness.typed)
             printed += [line for line in lines if turn.typed is None or line.raw.endswith("\n")]
@@ -239,5 +239,5 @@ def note_slips(account: Account, recorded: Turn, turn: Turn, slips: Slips) -> No
 def form_of(line: Phrase) -> str:
     """What is the same each time that one statement makes one slip."""
     values = set(line.values)
-    masked = re.sub(r"[^\W\d_]+", lambda word: "" if word[0] in values else word[0], line.raw)
+    masked = re.sub(WORD, lambda word: "" if word[0] in values else word[0], line.raw)
     return re.sub(r"[-\d.,]*\d| +(?=\S)", "", masked) if line.values else line.raw

@@ -92,7 +92,7 @@ class Typed:
         self.answers: set[str] = set()  # in lower case, as are the words
         self.words: set[str] = set()
         self.pairs: set[tuple[str, str]] = set()  # of words side by side
-        self.numbers: Counter[str] = Counter()
+        self.numbers: set[str] = set()
         self.symbols: set[str] = set()  # within text
         self.latest: list[str] = []  # the numbers and words of the last answer
         for answer in answers:

@@ -60,7 +60,7 @@ class Rewording:
         # A number of its own text, as in "It has 366 days", takes the place of no echo.
         others = set(given - wanted)
         if not results:
-            others -= self.sources.numbers - self.likeness.typed.numbers.keys()
+            others -= self.sources.numbers - self.likeness.typed.numbers
         is_replaced = bool(wanted - given) and bool(others)
         return OTHER if is_replaced and not has_the_results else UNCLEAR
 

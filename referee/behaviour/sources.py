@@ -24,10 +24,11 @@ class Sources:
         self.strings: set[str] = set()  # each piece of each, as its letters alone
         self.quoted_words = set(LANGUAGES_OWN)
         for string in map(str.casefold, strings):
-            for piece in [string, *NOT_TEXT.split(string)]:
-                self.quoted_words.update(re.findall(WORD, piece))
+            self.quoted_words.update(re.findall(WORD, string))
             for piece in NOT_TEXT.split(string):
-                self.strings.add("".join(re.findall(WORD, piece)))
+                words = re.findall(WORD, piece)
+                self.quoted_words.update(words)
+                self.strings.add("".join(words))
         self.bare_words = {word for word in re.findall(WORD, code) if len(word) >= SHORTEST_WORD}
         self.numbers = set(
             map(rough, re.findall(r"[0-9]{1,20}(?:\.[0-9]{1,20})?", code + other_text))

@@ -166,7 +166,9 @@ class Dialogue:
     ) -> None:
         """A finding, which rests on whatever has been guessed about the program's own prompts."""
         guesses = frozenset(self.guesses)
-        self.findings.add(Finding(kind, rule, words, shown or self.shown(), guesses, unless))
+        if kind is Kind.FAULT:
+            shown = shown or self.shown()
+        self.findings.add(Finding(kind, rule, words, shown, guesses, unless))
 
     def broken(self, rule: str, why: str) -> Setback:
         """Note a broken rule. Raise what this returns if the game cannot go on."""

@@ -75,7 +75,7 @@ def verdict_on(rule: str, findings: Findings) -> Verdict:
     if faults:
         return Verdict(NOT_CHECKED, blocked_by(faults[0].unless))
     if doubts := [finding for finding in sure if finding.kind is Kind.DOUBT]:
-        return Verdict(NOT_CHECKED, doubts[0].words, doubts[0].dialogue)
+        return Verdict(NOT_CHECKED, doubts[0].words)
     if any(finding.kind is Kind.FAULT for finding in noted):
         return Verdict(NOT_CHECKED, UNPROVED)
     if any(finding.kind is Kind.HELD for finding in sure):

@@ -67,7 +67,7 @@ def is_a_download(matches: list[re.Match[str]], strays: Listing) -> bool:
 def student(download: Path, matches: list[re.Match[str]], entries: Listing) -> Student:
     parts: dict[str, Part] = {}  # by their own names
     older = []
-    for found in sorted(matches, key=lambda found: version(found)):
+    for found in sorted(matches, key=version):
         given = found["file"] or ""
         name = HANDED_IN_AGAIN.sub("", given) if found.re is CANVAS else given
         for part in entries[found[0]]:

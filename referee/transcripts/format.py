@@ -12,6 +12,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.behaviour.phrases import lines_of
 from referee.printable import printable
 from referee.terminal import DEFAULT_SIZE, Size
 
@@ -116,11 +117,12 @@ def transcripts_in(folder: Path) -> list[Path]:
 # Each heading: the form of the rest of its line, and whether lines may follow it.
 NAME_PART = r"(?!\.\.?(?:/|$))[^/\0-\x1f\ud800-\udfff]{1,255}"
 FILE_NAME = rf"(?!\s){NAME_PART}(?:/{NAME_PART})*(?<!\s)"
+SEED = r"-?[0-9]{1,100}"
 HEADINGS = {
     "published": (r".+", False),
     "run": (r"[^\0]+", False),
     "window": (r"[1-9]\d{0,2}x[1-9]\d{0,2}", False),
-    "seed": (r"-?[0-9]{1,100}", False),
+    "seed": (SEED, False),
     "prompt": (r'".+"', False),
     "before": (FILE_NAME, True),
     "dialogue": (r"", True),
@@ -363,7 +365,7 @@ def written_dialogue(dialogue: Iterable[DialogueLine], prompts: Sequence[str]) -
 
 
 def written_file(text: str) -> Iterator[str]:
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    lines = lines_of(text)
     for number, line in enumerate(lines, start=1):
         plain = line.translate(TO_PICTURES).rstrip()
         is_safe = not plain.startswith(HEADING) and (plain or number < len(lines))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from referee.behaviour.compare import END_OF_INPUT, Run, is_exact
 from referee.behaviour.phrases import Turn
 from referee.judging.exercise import MOST_SLEEP
+from referee.judging.meaning import USUAL_REPLY
 from referee.judging.mishaps import HUNG, before_the_trace, mishap
 from referee.listening import MOST_OUTPUT, Cue, End, Listener, Slow, Timing
 from referee.submissions.clock import FAST, REAL
@@ -21,7 +22,6 @@ from referee.transcripts.replay import answer, exchanges
 from referee.transcripts.stage import WrongFile, started
 
 CLOSING_WAITS = 2  # as in getchar(); getchar();
-SHOWN_OF_A_FLOOD = 1000  # bytes
 
 
 class Play(NamedTuple):
@@ -65,7 +65,7 @@ def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
         answer(terminal, expected.typed)
     status = terminal.status(timing.patience) if end is End.EXITED else None
     what = HUNG if end is End.EXITED and status is None else mishap(output, end, status)
-    output = output[:SHOWN_OF_A_FLOOD] if end is End.FLOOD else output
+    output = output[:USUAL_REPLY] if end is End.FLOOD else output
     said = before_the_trace(output) if what else output
     return Run([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))
 

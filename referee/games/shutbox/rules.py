@@ -30,7 +30,7 @@ ENOUGH_ONE_DIE = 20
 ENOUGH_FOR_EVERY_FACE = 90
 ENOUGH_FOR_EVERY_TOTAL = 540
 GAMES_FOR_FALSE_WINS = 150
-FALSE_WINS = {
+BAD_PICKS = {
     "lever-twice-loses": "A lever was picked twice.",
     "shut-lever-loses": "The last lever picked was already shut.",
 }
@@ -142,7 +142,7 @@ def lever_twice_loses(player: BoxPlayer) -> None:
     lose_by_picks(
         player,
         "lever-twice-loses",
-        "A lever was picked twice.",
+        BAD_PICKS["lever-twice-loses"],
         one_twice_and_another,
         lambda box, roll: [roll, roll] if roll in box else None,
         all_and_one_twice,
@@ -175,7 +175,7 @@ def shut_lever_loses(player: BoxPlayer) -> None:
         return [*sorted(box), min(FULL_BOX - box)] if box != FULL_BOX else None
 
     ways = makes_up_the_sum, follows_a_move, follows_every_open_one
-    lose_by_picks(player, "shut-lever-loses", "The last lever picked was already shut.", *ways)
+    lose_by_picks(player, "shut-lever-loses", BAD_PICKS["shut-lever-loses"], *ways)
 
 
 @SHUT_THE_BOX.rule("lever-range", "A lever above 9 never makes a move.")
@@ -208,7 +208,7 @@ def try_false_wins(player: BoxPlayer) -> None:
 
     A roll that suits is rare, so this waits for the dead ends of the games that the dice need.
     """
-    untried = {name for name in FALSE_WINS if not player.findings.has_failed(name)}
+    untried = {name for name in BAD_PICKS if not player.findings.has_failed(name)}
 
     def try_at_a_dead_end() -> None:
         player.play_for_dice()
@@ -219,7 +219,7 @@ def try_false_wins(player: BoxPlayer) -> None:
             untried.remove(name)
             picks = [*sorted(game.box), spare]
             if game.pick_until_it_loses(picks) == picks:
-                game.expect_ending(LOSS, name, f"{FALSE_WINS[name]} That loses, even at the end.")
+                game.expect_ending(LOSS, name, f"{BAD_PICKS[name]} That loses, even at the end.")
 
     attempts = player.attempts_for_dice("reach the last lever")
     while untried and attempts.made < GAMES_FOR_FALSE_WINS:
