@@ -142,6 +142,8 @@ class Lesson:
         return self.known_rivals[line.message]
 
     def could_replace(self, other: Message, own: Message) -> bool:
+        if other.turns.keys() >= own.turns.keys() and max(other.turns.values()) == 1:
+            return False  # it has a place of its own, whether or not this one is printed
         places = own.places & other.places
         for turn, count in other.turns.items():
             is_at_its_place = any(turn in self.turns_at[place] for place in places)

@@ -84,6 +84,14 @@ QUIZ = (
     asks("for k in n, n + 1: input(f'What is {k * 3} halved? ')"),
     [["2", "3", "4"], ["4", "6", "7"]],
 )
+LONGEST = (
+    reads("print('Words:', len(s.split()))\nif s: print('Longest word:', max(s.split(), key=len))"),
+    [["a big zebra"], ["odd yellow ox"], [""]],
+)
+PARITY = (
+    asks("for k in n, n // 2: print(k, 'is odd' if k % 2 else 'is even')"),
+    [["6"], ["10"], ["4"]],
+)
 STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
 
 
@@ -145,6 +153,9 @@ STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
         ),
         (QUIZ, QUIZ[0].replace("What is", "Give").replace("halved?", "over two:"), "++-"),
         (QUIZ, QUIZ[0].replace("* 3", "* 5"), "---"),
+        (LONGEST, LONGEST[0].replace("Longest word:", "longest ="), "+++-"),
+        (LONGEST, LONGEST[0].replace("Longest word:', max", "longest =', min"), "--++"),
+        (PARITY, PARITY[0].replace("is odd", "is round"), "??+-"),
         (STATUS, asks("raise SystemExit(1)"), "-+-"),
     ],
 )
