@@ -122,8 +122,8 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
     for option, line in ("--cmd", options.cmd), ("--build", options.build):
         if line and (tool := unknown_tool(line)):
             raise BadRequest(f"{option}: {tool!r} is not on the PATH; for a file, write ./{tool}")
-    if options.sandbox and (obstacle := sandbox.obstacle()):
-        raise BadRequest(f"--sandbox cannot be had: {obstacle}")
+    if options.sandbox and (why := sandbox.why_unusable()):
+        raise BadRequest(f"--sandbox cannot be had: {why}")
     crowding = max(jobs / usable_cores(), 1)
     skipped = frozenset(options.skip)
     terms = Terms(options.loose, skipped, options.time_limit, options.real_time, crowding)

@@ -94,16 +94,16 @@ def memory(pid: int) -> int:
     return max((int(size[1]) for size in sizes if size), default=0) * os.sysconf("SC_PAGESIZE")
 
 
-def kill_marked(mark: str) -> set[int]:
+def kill_all_with(text: str) -> set[int]:
     """Kill every process with this text in its environment, however far it has wandered."""
     killed: set[int] = set()
     for _ in range(10):  # a second look finds whatever was forked during the first
         files = Path("/proc").glob("[0-9]*")
-        marked = {int(f.name) for f in files if os.fsencode(mark) in contents(f"{f}/environ")}
-        if marked <= killed:
+        found = {int(f.name) for f in files if os.fsencode(text) in contents(f"{f}/environ")}
+        if found <= killed:
             break
-        for pid in marked:
+        for pid in found:
             with suppress(OSError):
                 os.kill(pid, signal.SIGKILL)
-        killed |= marked
+        killed |= found
     return killed

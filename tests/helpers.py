@@ -187,7 +187,7 @@ def needs(*tools):
 
 
 needs_faketime = pytest.mark.skipif(not clock.library(), reason="faketime is not installed")
-needs_sandbox = pytest.mark.skipif(bool(sandbox.obstacle()), reason="bubblewrap is not usable")
+needs_sandbox = pytest.mark.skipif(bool(sandbox.why_unusable()), reason="bubblewrap is not usable")
 
 LONG_RUN = int(os.environ.get("FUZZ_EXAMPLES", 0))
 MANY = settings(

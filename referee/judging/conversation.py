@@ -9,7 +9,7 @@ from referee.judging import mishaps
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.meaning import USUAL_REPLY, Speech, by_gist
 from referee.judging.sitting import Setback, Sitting
-from referee.judging.wording import shape
+from referee.judging.wording import skeleton
 from referee.listening import Cue, End, Listener
 from referee.printable import last_lines
 from referee.terminal import Terminal
@@ -53,7 +53,7 @@ class Conversation:
         if self.end is not End.WAITS or last.is_exact or not last.raw:
             return None
         wording = self.sitting.wording
-        if wording.meanings(last) or shape(last) in wording.not_asides:
+        if wording.meanings(last) or skeleton(last) in wording.not_asides:
             return None
         if PRESS_ENTER.search(last.words):
             return ""
@@ -67,7 +67,7 @@ class Conversation:
         is_asked_again = self.sitting.reader.read(self.output).last.raw == asked.raw
         if answer and is_asked_again and self.end is End.WAITS:
             # So that was the game itself, and the answer may have spoilt it.
-            self.sitting.wording.not_asides.add(shape(asked))
+            self.sitting.wording.not_asides.add(skeleton(asked))
             raise Setback(EXACT_TEXT)
 
     def exchange(self, typed: str | None) -> None:

@@ -17,15 +17,15 @@ from referee.judging.results import RUNS
 from referee.judging.sitting import Setback
 from referee.judging.slips import contrast, unclear
 from referee.judging.unread import Unread
-from referee.judging.wording import from_first_sight, shape
+from referee.judging.wording import from_first_sight, skeleton
 from referee.listening import End
 from referee.printable import quoted
 
 
-class Guess(NamedTuple):
+class Assumption(NamedTuple):
     """That words of the program's own stand for one of the game's texts."""
 
-    shape: str
+    skeleton: str
     text: Text
 
 
@@ -35,7 +35,7 @@ class Dialogue:
         self.findings = conversation.sitting.findings
         self.wording = conversation.sitting.wording
         self.reader = conversation.sitting.reader
-        self.guesses: set[Guess] = set()  # at its prompts, since it last did as it should
+        self.assumptions: set[Assumption] = set()  # since it last did as it should
         self.astray: str | None = None  # the failed rule that has put us out of step with it
         self.hear(None)
 
@@ -52,12 +52,12 @@ class Dialogue:
         """The game's prompt that it waits at, if any."""
         return self.unread.prompt
 
-    def confirm_guesses(self) -> None:
+    def confirm_assumptions(self) -> None:
         """The answers so far did what they should, so its own prompts were rightly understood."""
-        for guess in self.guesses:
-            self.wording.learn(guess.shape, guess.text)
-        self.findings.proved.update(self.guesses)
-        self.guesses.clear()
+        for assumption in self.assumptions:
+            self.wording.learn(assumption.skeleton, assumption.text)
+        self.findings.proved.update(self.assumptions)
+        self.assumptions.clear()
 
     # --- Taking lines ---
 
@@ -124,7 +124,7 @@ class Dialogue:
         """The reply must end at this prompt, and say nothing else that matters."""
         place, own = self.unread.prompt_place, self.unread.own_prompt
         if own and self.wording.may_ask(own, prompt) and not self.unread.says(*self.reader.endings):
-            self.guesses.add(Guess(shape(own), prompt))
+            self.assumptions.add(Assumption(skeleton(own), prompt))
             asked = own.reworded(prompt)
         elif place in self.unread.lines and self.prompt is prompt:
             asked = self.unread.lines[place]
@@ -145,9 +145,9 @@ class Dialogue:
     def suspect(self, text: Text, rule: str) -> None:
         """The rule cannot pass if some line left over ever turns up in the place of this text."""
         for line in self.unread.strangers():
-            guesses = frozenset([Guess(shape(line), text)])
+            assumptions = frozenset([Assumption(skeleton(line), text)])
             self.findings.add(
-                Finding(Kind.DOUBT, rule, unclear(text.template, line.raw), "", guesses)
+                Finding(Kind.DOUBT, rule, unclear(text.template, line.raw), "", assumptions)
             )
 
     def judge_the_rest(self, rule: str, why: str) -> None:
@@ -164,21 +164,21 @@ class Dialogue:
     def note(
         self, kind: Kind, rule: str, words: str = "", shown: str = "", unless: str = ""
     ) -> None:
-        """A finding, which rests on whatever has been guessed about the program's own prompts."""
-        guesses = frozenset(self.guesses)
+        """A finding, which rests on whatever has been assumed about the program's own prompts."""
+        assumptions = frozenset(self.assumptions)
         if kind is Kind.FAULT:
             shown = shown or self.shown()
-        self.findings.add(Finding(kind, rule, words, shown, guesses, unless))
+        self.findings.add(Finding(kind, rule, words, shown, assumptions, unless))
 
     def broken(self, rule: str, why: str) -> Setback:
         """Note a broken rule. Raise what this returns if the game cannot go on."""
         if self.astray and rule != RUNS:
             return Setback(self.astray)
-        guesses, own = frozenset(self.guesses), self.unread.own_prompt
+        assumptions, own = frozenset(self.assumptions), self.unread.own_prompt
         if own and own.text:  # the blame may rest on what these words sound like
-            guesses |= {Guess(shape(own), own.text)}
-        self.findings.add(Finding(Kind.FAULT, rule, why, self.shown(), guesses))
-        return Setback(rule if guesses <= self.findings.proved else EXACT_TEXT)
+            assumptions |= {Assumption(skeleton(own), own.text)}
+        self.findings.add(Finding(Kind.FAULT, rule, why, self.shown(), assumptions))
+        return Setback(rule if assumptions <= self.findings.proved else EXACT_TEXT)
 
     def lacks(self, text: Text, rule: str, why: str, **hoped: str) -> Setback:
         """Note why a text did not come."""
@@ -209,10 +209,10 @@ class Dialogue:
     def not_understood(self, line: Line, text: Text, expected: str, rule: str) -> Setback:
         if self.astray:
             return Setback(self.astray)
-        self.wording.slips.differs(text, shape(line), expected, line.raw)
+        self.wording.slips.differs(text, skeleton(line), expected, line.raw)
         self.findings.doubt(rule, unclear(expected, line.raw))
         if not text.is_prompt:
-            self.findings.proved.add(Guess(shape(line), text))  # enough for `suspect`
+            self.findings.proved.add(Assumption(skeleton(line), text))  # enough for `suspect`
         return Setback(EXACT_TEXT)
 
     def did_not_wait(self, prompt: Text) -> Setback:

@@ -27,21 +27,21 @@ class Finding(NamedTuple):
     rule: str
     words: str = ""
     dialogue: str = ""  # the lines that show a fault
-    guesses: frozenset[Hashable] = frozenset()  # it counts only if all of these are proved
+    assumptions: frozenset[Hashable] = frozenset()  # it counts only if all of these are proved
     unless: str = ""  # a rule whose own failure would explain it
 
 
 class Findings:
     def __init__(self) -> None:
         self.by_rule: dict[str, list[Finding]] = defaultdict(list)
-        self.proved: set[Hashable] = set()  # guesses at what the program's own words mean
+        self.proved: set[Hashable] = set()  # assumptions about what the program's own words mean
 
     def add(self, finding: Finding) -> None:
         """Of the faults or doubts that would count alike, only the first is kept."""
         earlier = self.by_rule[finding.rule]
         if finding.kind not in (Kind.SLIP, Kind.SPACING):
-            grounds = finding.kind, finding.guesses, finding.unless
-            if any(grounds == (each.kind, each.guesses, each.unless) for each in earlier):
+            grounds = finding.kind, finding.assumptions, finding.unless
+            if any(grounds == (each.kind, each.assumptions, each.unless) for each in earlier):
                 return
         earlier.append(finding)
 
@@ -65,7 +65,7 @@ def verdicts(findings: Findings, rules: Iterable[str]) -> dict[str, Verdict]:
 def verdict_on(rule: str, findings: Findings) -> Verdict:
     """A sure fault fails. Otherwise a rule passes only if it held, and nothing casts doubt."""
     noted = findings.by_rule.get(rule, [])
-    sure = [finding for finding in noted if finding.guesses <= findings.proved]
+    sure = [finding for finding in noted if finding.assumptions <= findings.proved]
     faults = [finding for finding in sure if finding.kind is Kind.FAULT]
     for fault in faults:
         if not (fault.unless and findings.has_failed(fault.unless)):

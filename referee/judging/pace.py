@@ -20,7 +20,7 @@ UNCONFIRMED = "It failed on the fast clock, and that could not be confirmed on a
 
 
 @dataclass(frozen=True)
-class Plan:
+class Agenda:
     """For one sitting."""
 
     rate: int
@@ -32,18 +32,18 @@ class Plan:
         return bool(self.suspects) and all(map(findings.has_failed, self.suspects))
 
 
-Sit = Callable[[Plan], Sitting]
+Sit = Callable[[Agenda], Sitting]
 
 
 def findings_from(sit: Sit, terms: Terms) -> Findings:
     if terms.has_fast_clock:
         for rate in REAL, FAST:
             try:
-                sitting = sit(Plan(rate, gives_up_if_slow=True))
+                sitting = sit(Agenda(rate, gives_up_if_slow=True))
             except Slow:
                 continue
             return sitting.findings if rate == REAL else confirmed(sitting, sit)
-    return sit(Plan(REAL)).findings
+    return sit(Agenda(REAL)).findings
 
 
 def confirmed(fast: Sitting, sit: Sit) -> Findings:
@@ -51,18 +51,18 @@ def confirmed(fast: Sitting, sit: Sit) -> Findings:
     suspects = {rule: test for rule, test in fast.found_by.items() if rule not in skipped}
     # The clock's library alone can stall a program, or keep it from starting, at any rate.
     if fast.has_stalled or fast.found_by.get(RUNS) == RUNS:
-        real = sit(Plan(REAL, suspects={RUNS: fast.found_by.get(RUNS, RUNS)})).findings
+        real = sit(Agenda(REAL, suspects={RUNS: fast.found_by.get(RUNS, RUNS)})).findings
         if not real.has_failed(RUNS):
             return overruled(fast, real)
         suspects.pop(RUNS, None)
     if not suspects:
         return findings
-    gentle = sit(Plan(GENTLE, suspects=suspects)).findings
+    gentle = sit(Agenda(GENTLE, suspects=suspects)).findings
     if any(is_cleared(rule, test, gentle) for rule, test in suspects.items()):
         # So the program heeds the time, and only the real clock will do.
-        plan = Plan(REAL, suspects=suspects)
-        real = sit(plan).findings
-        return findings if plan.is_settled_by(real) else overruled(fast, real)
+        agenda = Agenda(REAL, suspects=suspects)
+        real = sit(agenda).findings
+        return findings if agenda.is_settled_by(real) else overruled(fast, real)
     for rule in suspects:
         if not gentle.has_failed(rule):
             leave_in_doubt(rule, findings, fast.terms)

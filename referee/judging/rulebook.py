@@ -71,22 +71,24 @@ class Rulebook(Generic[P]):
         sit = partial(self.sit, submission.program(self.own_name), terms, announce)
         return pace.findings_from(sit, terms)
 
-    def sit(self, program: Program, terms: Terms, announce: Announce, plan: pace.Plan) -> Sitting:
-        sitting = Sitting(self.reader, terms, plan.rate, self.free_spacing)
-        if plan.gives_up_if_slow:
+    def sit(
+        self, program: Program, terms: Terms, announce: Announce, agenda: pace.Agenda
+    ) -> Sitting:
+        sitting = Sitting(self.reader, terms, agenda.rate, self.free_spacing)
+        if agenda.gives_up_if_slow:
             sitting.give_up_if_slow()
         runs = Runs(program, sitting)
         player = self.new_player(runs)
         tests = {name: partial(test, player) for name, test in self.tests.items()}
         tests[EXACT_TEXT] = partial(check_every_text_was_heard, sitting)
         order = [name for name in tests if name not in terms.skipped]
-        order.sort(key=lambda name: name not in plan.suspects.values())
+        order.sort(key=lambda name: name not in agenda.suspects.values())
         try:
             if RUNS not in terms.skipped:
                 announce(RUNS)
             obstacle = self.put_to_the_test(RUNS, partial(check_it_starts, player, runs), runs)
             for name in order:
-                if plan.is_settled_by(sitting.findings):
+                if agenda.is_settled_by(sitting.findings):
                     break
                 announce(name)
                 if obstacle:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from referee.judging.meaning import Line, Speech, Text, by_gist, letters_of
-from referee.judging.wording import Wording, shape
+from referee.judging.wording import Wording, skeleton
 
 
 class Unread:
@@ -56,7 +56,7 @@ class Unread:
     def strangers(self) -> list[Line]:
         """The lines that may stand in for a missing one."""
         unknown = (line for line in self.lines.values() if line.words and not line.text)
-        return [line for line in unknown if not self.wording.slips.is_habit(shape(line))]
+        return [line for line in unknown if not self.wording.slips.is_habit(skeleton(line))]
 
     def other_meaning(self, texts: Sequence[Text]) -> Line | None:
         """A line that says something else. A prompt may come after anything."""

@@ -16,7 +16,7 @@ from referee.printable import quoted
 LEAST_LIKENESS = 55  # in percent, for a line to be a changed line of a banner
 
 
-def shape(line: Line) -> str:
+def skeleton(line: Line) -> str:
     """What lines have in common when one statement printed them with different values."""
     return re.sub(r"\b[RWX]+\b|[\W\d_]+", "", line.words)
 
@@ -31,8 +31,8 @@ class Wording:
         self.slips = slips
         self.heard: set[Text] = set()  # in any words
         self.known: set[Text] = set()  # in words that surely mean them
-        self.own_prompts: dict[str, set[Text]] = defaultdict(set)  # what each shape has asked for
-        self.not_asides: set[str] = set()  # shapes that looked like questions before the game
+        self.own_prompts: dict[str, set[Text]] = defaultdict(set)  # by skeleton
+        self.not_asides: set[str] = set()  # skeletons that looked like questions before the game
 
     def learn(self, own_words: str, prompt: Text) -> None:
         self.own_prompts[own_words].add(prompt)
@@ -40,7 +40,7 @@ class Wording:
 
     def meanings(self, line: Line) -> set[Text]:
         """The prompts that these words of the program's own have proved to be."""
-        return self.own_prompts.get(shape(line), set())
+        return self.own_prompts.get(skeleton(line), set())
 
     def may_ask(self, line: Line, prompt: Text) -> bool:
         """Own words may be any prompt, unless the program has other words for this one."""
@@ -58,7 +58,7 @@ class Wording:
             self.slips.differs(line.text, form, expected, line.raw)
 
     def extra(self, line: Line) -> None:
-        self.slips.extra(shape(line), line.raw)
+        self.slips.extra(skeleton(line), line.raw)
 
     def compare_block(self, expected: Sequence[str], lines: Sequence[Line]) -> None:
         """Lines with no meaning of their own, such as a banner. What comes before them is free."""

@@ -86,7 +86,7 @@ def gradebook(rules: Sequence[str], results: Mapping[str, Result], ids: Mapping[
         rows.append([name, result.overall, *counts, *outcomes, mark(result), ids.get(name, "")])
     for row in rows:
         csv.writer(sheet).writerow(map(as_cell, row))
-    return sheet.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+    return sheet.getvalue().encode("utf-8-sig")  # the BOM tells Excel that it is UTF-8
 
 
 def junit(results: Mapping[str, Result]) -> bytes:

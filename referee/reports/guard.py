@@ -16,7 +16,7 @@ GLIMPSE = 200  # bytes from each end of a file, which tell what kind it is
 class Form(NamedTuple):
     """Of one kind of output."""
 
-    mark: bytes  # a pattern that its start and its end, joined, match
+    pattern: bytes  # that its start and its end, joined, match
     suffixes: tuple[str, ...] = ()  # of any other file that it may replace; none for any name
 
 
@@ -45,7 +45,7 @@ class Guard:
         self.taken[os.path.realpath(path)] = "it is named for two reports"
 
     def harm_in_replacing(self, path: Path, form: Form) -> str | None:
-        if not os.path.isfile(path) or re.search(form.mark, both_ends(path)):
+        if not os.path.isfile(path) or re.search(form.pattern, both_ends(path)):
             return None
         if path.name.lower().endswith(PROGRAM_SUFFIXES):
             return "it looks like a submission"

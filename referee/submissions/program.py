@@ -18,7 +18,7 @@ from referee.submissions.shell import line_of, with_arguments
 from referee.submissions.unpack import Obstacle, Unusable, blamed
 from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
-MARK = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
+BADGE = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
 LOCALE = "C.UTF-8"  # for all that we start, or Java would print 8100,00 in Germany
 LEAST_ROOM = 4 * 10**6  # bytes
 OTHER_DISK = "Set TMPDIR to a folder on another."
@@ -71,7 +71,7 @@ def check_execution(scratch: Path) -> None:
 
 def kill_strays(scratch: Path) -> None:
     """Whatever was started in this folder, and left its process group to outlive its run."""
-    for pid in processes.kill_marked(f"{MARK}={scratch}"):
+    for pid in processes.kill_all_with(f"{BADGE}={scratch}"):
         clock.clear_away(pid)
 
 
@@ -122,7 +122,7 @@ class Program:
         assert self.root
         if not self.folder.is_dir():
             raise Unusable("The program deleted its own folder, so it cannot be started again.")
-        env = {**env, MARK: str(self.root)}
+        env = {**env, BADGE: str(self.root)}
         argv = with_arguments(self.argv, arguments)
         if self.is_sandboxed:
             argv, env = sandbox.confined(argv, env, self.root, self.folder)

@@ -67,7 +67,7 @@ def links_from(path: Path) -> Iterator[Path]:
         yield from links_from(Path(os.path.normpath(path.parent / path.readlink())))
 
 
-def obstacle() -> str:
+def why_unusable() -> str:
     """Why there can be no sandbox here, or "" if there can."""
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed (on Debian: apt-get install bubblewrap)"

@@ -110,7 +110,7 @@ class Entrant:
             raise setback
         dialogue.take_remark(TABLE)
         rows = [Row(r.value("name"), Decimal(r.value("score"))) for r in dialogue.take_all(ROW)]
-        dialogue.confirm_guesses()
+        dialogue.confirm_assumptions()
         score = win.score
         if score is None or self.findings.has_failed("score"):
             score = next((row.score for row in rows if row.name.upper() == name), None)

@@ -97,14 +97,14 @@ class GuessingGame:
             what = f'"{blunder}"' if blunder else "An empty guess"
             why = f"{what} must be refused, and cost no try."
             dialogue.take(refusal, "refusals", why)
-            dialogue.confirm_guesses()
+            dialogue.confirm_assumptions()
             dialogue.finish(GUESS, "refusals", why)
 
     def follow_guess(self) -> None:
         self.dialogue.answer(self.guess)
         said = self.dialogue.unread.says(*REPLIES)
         if said and self.dialogue.unread.says(*REPLIES, in_any_words=False):
-            self.dialogue.confirm_guesses()
+            self.dialogue.confirm_assumptions()
         if self.is_first_try_win(said in WINS):
             self.follow_first_try_win()
         elif self.is_last_try_win():
@@ -137,7 +137,7 @@ class GuessingGame:
             raise self.lacks_a_hint()
         repeated = dialogue.take_remark(WRONG, code=guess)
         hint = dialogue.take(HINT, "hints", "").value("hint")
-        dialogue.confirm_guesses()
+        dialogue.confirm_assumptions()
         if repeated and repeated.value("code") != guess:
             why = f"The guess was {guess}, but it says {repeated.value('code')}."
             dialogue.broken("hints", why)

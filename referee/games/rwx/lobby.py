@@ -55,7 +55,7 @@ class Lobby:
         try:
             self.runs.dialogue.answer(yes)
             self.follow_opening("play-again", f'"{yes}" starts another game.')
-            self.runs.dialogue.confirm_guesses()
+            self.runs.dialogue.confirm_assumptions()
         except Setback as setback:
             self.runs.sitting.findings.doubt("play-again", str(setback))
             self.end_run(setback)

@@ -72,7 +72,7 @@ class BoxGame:
         levers = line.value("levers")
         has_the_right_levers = levers.replace("-", "").replace("0", "") == wanted.replace("-", "")
         if has_the_right_levers:
-            dialogue.confirm_guesses()
+            dialogue.confirm_assumptions()
         if levers == wanted:
             dialogue.astray = None
             return

@@ -38,11 +38,11 @@ OUTCOMES = {"+": PASSED, "-": FAILED, "?": NOT_CHECKED}
 def test_a_failure_on_the_fast_clock_stands_only_if_it_comes_again(sittings, expected):
     script, terms = iter(sittings), SimpleNamespace(has_fast_clock=True)
 
-    def sit(plan):
+    def sit(agenda):
         rate, marks = next(script)
-        assert plan.rate == rate
+        assert agenda.rate == rate
         if marks is Slow:
-            assert plan.gives_up_if_slow
+            assert agenda.gives_up_if_slow
             raise Slow
         findings, found_by = Findings(), {}
         for rule, mark in zip(RULES, marks):

@@ -109,7 +109,7 @@ def test_a_refusal_by_apparmor_comes_with_its_remedy(tmp_path, monkeypatch):
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(sandbox, "APPARMOR_SWITCH", str(tmp_path / "switch"))
-    assert "sysctl kernel.apparmor_restrict_unprivileged_userns=0" in sandbox.obstacle()
+    assert "sysctl kernel.apparmor_restrict_unprivileged_userns=0" in sandbox.why_unusable()
 
 
 @pytest.mark.parametrize("files", [{}, {"bwrap": "#!/bin/sh\necho 'no namespaces' >&2; exit 1"}])
