@@ -48,10 +48,9 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         options = read_options(arguments)
+        action = {"check": check, "record": record_one, "update": update_all}[options.action]
         with signals_held():
-            return {"check": check, "record": record_one, "update": update_all}[options.action](
-                options
-            )
+            return action(options)
     except CannotRecord as error:
         complain(f"nothing was recorded: {error}")
         return BAD_REQUEST if isinstance(error, Refused) else SOME_FAILED
@@ -96,11 +95,8 @@ def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
             continue
         sources += download.students
         if download.strays:
-            complain(
-                printable(
-                    f"{path} also holds what is no student's: {in_brief(download.strays)}", 600
-                )
-            )
+            strays = in_brief(download.strays)
+            complain(printable(f"{path} also holds what is no student's: {strays}", 600))
     return sources
 
 
@@ -139,7 +135,7 @@ def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | Non
     if not os.path.isdir(name):
         raise BadRequest(f"the exercise must be {', '.join(GAMES)} or a folder, not {name!r}")
     texts = [path for path in tables if path and path.suffix.lower() == ".txt"]
-    for path in [*texts, reports] if reports else texts:
+    for path in filter(None, [*texts, reports]):
         if path.resolve().is_relative_to(Path(name).resolve()):
             raise BadRequest(f"{path} cannot be in {name!r}, where every .txt file is a transcript")
     must_hold_transcripts(Path(name))

@@ -17,6 +17,7 @@ WAITING_CALLS = {
     "aarch64": {SLEEP: (101, 115), SELECT: (72,), POLL: (73, 441), EPOLL: (22,)},
 }.get(platform.machine(), {})
 NO_TIME_LIMIT = 0xFFFFFFFF  # epoll's -1
+BUSY = (b"R", b"D")  # running, or waiting for the disk
 
 
 class State(Enum):
@@ -47,18 +48,23 @@ def contents(path: str) -> bytes:
         return b""
 
 
+def name_and_letter(thread: str) -> tuple[bytes, bytes]:
+    """The letter of its state, as ps shows it."""
+    start, _, rest = contents(f"{thread}/stat").rpartition(b") ")
+    return start.partition(b" (")[2], rest[:1]
+
+
 def is_busy(pid: int) -> bool:
     """Whether anything in a process's family is at work, or wants to be."""
-    states = (contents(f"{thread}/stat").rpartition(b") ")[2][:1] for thread in threads(pid))
-    return any(state in (b"R", b"D") for state in states)
+    return any(letter in BUSY for _, letter in map(name_and_letter, threads(pid)))
 
 
 def states(pid: int, terminal: os.stat_result) -> Iterator[State]:
     for thread in threads(pid):
-        name, _, status = contents(f"{thread}/stat").rpartition(b") ")
-        if status[:1] in (b"R", b"D"):
+        name, letter = name_and_letter(thread)
+        if letter in BUSY:
             yield State.RUNNING
-        elif status[:1] == b"S" and not name.endswith(b"(bwrap"):  # which only waits for its child
+        elif letter == b"S" and name != b"bwrap":  # which only waits for its child
             yield waiting_state(thread, terminal)
 
 

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from referee.behaviour.phrases import Phrase
+from referee.behaviour.likeness import OTHER, UNCLEAR, Fit
+from referee.behaviour.phrases import Phrase, Turn, lines_of, on_screen
+from referee.behaviour.sources import WORD
 from referee.behaviour.values import are_same
-from referee.judging.slips import contrast
+from referee.judging.findings import EXACT_TEXT
+from referee.judging.mishaps import FLUSH
+from referee.judging.slips import Slips, contrast, unclear
 from referee.printable import quoted
 
 
@@ -49,6 +54,13 @@ class Account:
     def cast_doubt(self, why: str) -> None:
         self.doubt = self.doubt or why
 
+    def note(self, fit: Fit, expected: Phrase, printed: Phrase | None, place: int) -> None:
+        if fit is OTHER:
+            self.fail(wrong(expected, printed), place)
+        elif fit is UNCLEAR:
+            why = unclear(expected.raw, printed.raw) if printed else wrong(expected, None)
+            self.cast_doubt(why)
+
 
 def wrong(expected: Phrase, printed: Phrase | None) -> str:
     if not printed:
@@ -61,3 +73,39 @@ def wrong(expected: Phrase, printed: Phrase | None) -> str:
     else:
         what = "It says something else."
     return what + contrast(quoted(expected.raw), quoted(printed.raw))
+
+
+def note_slips(account: Account, recorded: Turn, turn: Turn, slips: Slips) -> None:
+    """Every difference in a turn that is otherwise right is noted in one way or another."""
+    # Beside a fault, a line too many or too few is part of that.
+    pairs = [(old, new) for old, new in account.pairs if (old and new) or not account.fault]
+    differing = [(old, new) for old, new in pairs if not (old and new and old.raw == new.raw)]
+    if pairs or not account.fault:
+        slips.findings.held(EXACT_TEXT)
+    for old, new in differing:
+        if old and new:
+            slips.differs(old.message, form_of(new), old.raw, new.raw)
+        elif old:
+            remark = "" if old.raw.endswith("\n") or recorded.typed is None else f" {FLUSH}"
+            slips.missing(old.message, old.raw, remark)
+        elif new:
+            slips.extra(new.message, new.raw)
+    if account.fault:
+        return
+    blanks = [[raw for raw in lines_of(t.printed) if not on_screen(raw)] for t in (recorded, turn)]
+    for raw in set(blanks[1]) - set(blanks[0]) or blanks[1][len(blanks[0]) :]:
+        slips.extra(raw, raw)
+    if len(blanks[0]) > len(blanks[1]) and not slips.loose:
+        slips.add("blank", "missing", "     missing: a blank line", is_spacing=True)
+    is_explained = any(
+        not (old and new and slips.is_forgiven(old.raw, new.raw)) for old, new in differing
+    )
+    if not is_explained and not slips.findings.has_failed(EXACT_TEXT):
+        slips.differs("turn", "", recorded.printed, turn.printed)
+
+
+def form_of(line: Phrase) -> str:
+    """What is the same each time that one statement makes one slip."""
+    values = set(line.values)
+    masked = re.sub(WORD, lambda word: "" if word[0] in values else word[0], line.raw)
+    return re.sub(r"[-\d.,]*\d| +(?=\S)", "", masked) if line.values else line.raw

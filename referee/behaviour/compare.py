@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from referee.behaviour.account import Account, OwnWords, Pair, wrong
+from referee.behaviour.account import Account, OwnWords, Pair, note_slips, wrong
 from referee.behaviour.lesson import END, Lesson, Step
-from referee.behaviour.likeness import OTHER, UNCLEAR, Likeness
+from referee.behaviour.likeness import Likeness
 from referee.behaviour.line_breaks import only_breaks_differ
-from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, lines_of, on_screen, words_in
+from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, words_in
 from referee.behaviour.prompts import prompt_fit, prompt_meant_by
-from referee.behaviour.sources import WORD, Sources
+from referee.behaviour.sources import Sources
 from referee.behaviour.turns import TurnReader
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.mishaps import FLUSH, stopped
-from referee.judging.slips import Slips, contrast, unclear
+from referee.judging.slips import Slips, contrast
 from referee.printable import last_lines, quoted
 
 END_OF_INPUT = "^D"
@@ -107,6 +106,7 @@ class Comparison:
         return number < len(run.turns) - 1 or (run.status is None and not run.mishap)
 
     def read_turn(self, step: Step, lines: Sequence[Phrase], is_waiting: bool) -> Account:
+        """Its messages first, and then its prompt, if all before that is right."""
         meant = prompt_meant_by(lines[-1], step, self.likeness) if is_waiting and lines else None
         asked = None if meant is None else lines[-1]
         reader = TurnReader(step, lines[:-1] if asked else lines, self.likeness, self.own_words)
@@ -121,14 +121,12 @@ class Comparison:
             account.pairs.append(Pair(due, asked))
         if due and is_waiting and not account.fault:
             account.is_about_the_prompt = True
-            fit = prompt_fit(due, asked, reader.spare_values, self.likeness)
             if asked and meant not in (None, due.message):
                 questions = contrast(quoted(due.raw), quoted(asked.raw))
                 account.fail(f"It asks another question.{questions}", len(lines))
-            elif fit is OTHER:
-                account.fail(wrong(due, asked), len(lines))
-            elif fit is UNCLEAR:
-                account.cast_doubt(unclear(due.raw, asked.raw) if asked else wrong(due, None))
+            else:
+                fit = prompt_fit(due, asked, reader.spare_values, self.likeness)
+                account.note(fit, due, asked, len(lines))
         return account
 
     def fault_in_ending(self, number: int, account: Account, lines: Sequence[Phrase]) -> str:
@@ -205,39 +203,3 @@ class Comparison:
 
 def as_shown(turn: Turn) -> str:
     return turn.printed if turn.typed is None else f"{turn.printed}{turn.typed}\n"
-
-
-def note_slips(account: Account, recorded: Turn, turn: Turn, slips: Slips) -> None:
-    """Every difference in a turn that is otherwise right is noted in one way or another."""
-    # Beside a fault, a line too many or too few is part of that.
-    pairs = [(old, new) for old, new in account.pairs if (old and new) or not account.fault]
-    differing = [(old, new) for old, new in pairs if not (old and new and old.raw == new.raw)]
-    if pairs or not account.fault:
-        slips.findings.held(EXACT_TEXT)
-    for old, new in differing:
-        if old and new:
-            slips.differs(old.message, form_of(new), old.raw, new.raw)
-        elif old:
-            remark = "" if old.raw.endswith("\n") or recorded.typed is None else f" {FLUSH}"
-            slips.missing(old.message, old.raw, remark)
-        elif new:
-            slips.extra(new.message, new.raw)
-    if account.fault:
-        return
-    blanks = [[raw for raw in lines_of(t.printed) if not on_screen(raw)] for t in (recorded, turn)]
-    for raw in set(blanks[1]) - set(blanks[0]) or blanks[1][len(blanks[0]) :]:
-        slips.extra(raw, raw)
-    if len(blanks[0]) > len(blanks[1]) and not slips.loose:
-        slips.add("blank", "missing", "     missing: a blank line", is_spacing=True)
-    is_explained = any(
-        not (old and new and slips.is_forgiven(old.raw, new.raw)) for old, new in differing
-    )
-    if not is_explained and not slips.findings.has_failed(EXACT_TEXT):
-        slips.differs("turn", "", recorded.printed, turn.printed)
-
-
-def form_of(line: Phrase) -> str:
-    """What is the same each time that one statement makes one slip."""
-    values = set(line.values)
-    masked = re.sub(WORD, lambda word: "" if word[0] in values else word[0], line.raw)
-    return re.sub(r"[-\d.,]*\d| +(?=\S)", "", masked) if line.values else line.raw

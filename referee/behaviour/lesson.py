@@ -110,10 +110,7 @@ class Lesson:
             if lines and turn.typed is not None:
                 last = lines[-1]
                 is_opening = after == START and bool(last.words) and not last.values
-                is_asking = not last.raw.endswith("\n") or ASKING.search(
-                    last.seen[-LONGEST_PROMPT:]
-                )
-                if is_asking or is_opening or last.message == first_prompt:
+                if looks_like_a_prompt(last) or is_opening or last.message == first_prompt:
                     prompt = lines.pop()
                     first_prompt = first_prompt or prompt.message
             before = END if turn.typed is None else prompt.message if prompt else ""
@@ -177,6 +174,10 @@ class Lesson:
                 yield line.message, counts[line.message], index - len(step.lines)
                 if not is_among_values:
                     yield line.message, counts[line.message], index
+
+
+def looks_like_a_prompt(line: Phrase) -> bool:
+    return not line.raw.endswith("\n") or bool(ASKING.search(line.seen[-LONGEST_PROMPT:]))
 
 
 def halves(raw: str) -> Iterator[tuple[str, str]]:

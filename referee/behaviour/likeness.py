@@ -99,9 +99,8 @@ class Likeness:
         return not self.withholds(expected)
 
     def in_the_same_words(self, expected: Phrase, printed: Phrase) -> Fit:
-        if are_same(expected.ungrouped_values, printed.ungrouped_values):
-            return self.in_shape(expected, printed)
-        if are_same(expected.values, printed.values):
+        is_same_list = are_same(expected.ungrouped_values, printed.ungrouped_values)
+        if is_same_list or are_same(expected.values, printed.values):
             return self.in_shape(expected, printed)
         if len(expected.values) == len(printed.values):
             pairs = zip(expected.values, printed.values)

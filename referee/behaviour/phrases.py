@@ -6,14 +6,13 @@ A number is a value. So is a word that was typed, or that the submission compute
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.sources import SHORTEST_WORD, WORD, Sources
 from referee.behaviour.values import GROUPED_NUMBER, NUMBER, is_number, rough
-from referee.judging.meaning import CONTROL_CODE
+from referee.judging.meaning import visible
 
 TOKEN = re.compile(rf"{GROUPED_NUMBER}|{NUMBER}|{WORD}|\S")
 VALUE, LETTER = "v", "w"  # how a value, and a word of one letter, stand in a layout
@@ -76,9 +75,8 @@ def lines_of(text: str) -> list[str]:
 
 
 def on_screen(raw: str) -> str:
-    parts = [CONTROL_CODE.sub("", part).rstrip() for part in raw.split("\r")]
-    shown = next((part for part in reversed(parts) if part), "")
-    return unicodedata.normalize("NFKC", shown.replace("\u2212", "-")).expandtabs()
+    """With one kind of minus sign, and each symbol in its column."""
+    return visible(raw).replace("\u2212", "-").expandtabs()
 
 
 def words_in(text: str) -> list[str]:

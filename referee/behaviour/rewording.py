@@ -47,11 +47,8 @@ class Rewording:
         if extra is not None:
             if self.has_another_word(expected, printed, extra):
                 return OTHER
-            return (
-                SAME
-                if self.likeness.are_asides(extra) and self.stands_out(expected, extra)
-                else UNCLEAR
-            )
+            is_plain = self.likeness.are_asides(extra) and self.stands_out(expected, extra)
+            return SAME if is_plain else UNCLEAR
         wanted, given = Counter(map(rough, expected.values)), Counter(map(rough, printed.values))
         results = set(map(rough, self.likeness.results(expected)))
         if wanted == given and not expected.words:
@@ -117,11 +114,13 @@ class Rewording:
             telling = [(own - theirs or own, theirs - own) for theirs in rivals]
             is_told_apart = all(ours <= used and not theirs & used for ours, theirs in telling)
             return SAME if is_told_apart else UNCLEAR
+        return SAME if own <= used or self.speaks_by_values(expected) else UNCLEAR
+
+    def speaks_by_values(self, expected: Phrase) -> bool:
+        """Whether its words are only a label: it has a result, or comes in several transcripts."""
         transcripts = {transcript for transcript, _ in self.lesson.messages[expected.message].turns}
-        speaks_by_values = self.likeness.results(expected) or (
-            expected.values and len(transcripts) > 1
-        )
-        return SAME if speaks_by_values or own <= used else UNCLEAR
+        is_usual = bool(expected.values) and len(transcripts) > 1
+        return is_usual or bool(self.likeness.results(expected))
 
 
 def differ_by_a_word(one: Phrase, other: Phrase) -> bool:

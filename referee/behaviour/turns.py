@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from referee.behaviour.account import Account, OwnWords, Pair, wrong
 from referee.behaviour.lesson import Step
-from referee.behaviour.likeness import OTHER, SAME, UNCLEAR, Fit, Likeness
+from referee.behaviour.likeness import OTHER, SAME, Fit, Likeness
 from referee.behaviour.phrases import Phrase
 from referee.behaviour.rewording import Rewording, differ_by_a_word, is_denial
 from referee.behaviour.values import are_same, rough
@@ -75,12 +75,9 @@ class TurnReader:
         """With a line in the same words."""
         printed = self.take(place)
         fit = self.likeness.in_the_same_words(expected, printed)
-        if fit is OTHER:
-            self.fail(expected, place)
-            return
-        self.account.pairs.append(Pair(expected, printed))
-        if fit is UNCLEAR:
-            self.account.cast_doubt(unclear(expected.raw, printed.raw))
+        self.account.note(fit, expected, printed, place)
+        if fit is not OTHER:
+            self.account.pairs.append(Pair(expected, printed))
 
     # --- In its own words ---
 

@@ -188,10 +188,10 @@ class Dialogue:
             wanted = f"a line like {wanted}"
         other = self.unread.other_meaning(self.reader.texts)
         has_played = bool(other and conversation.answers)  # so that any exit status is its own
-        if mishap := conversation.mishap():
-            return self.broken(RUNS, f"Expected {wanted}, but the program {mishap}.")
-        if conversation.status and not has_played:
+        mishap = conversation.mishap()
+        if conversation.status and not (mishap or has_played):
             mishap = stopped(conversation.status)
+        if mishap:
             return self.broken(RUNS, f"Expected {wanted}, but the program {mishap}.")
         if text.is_prompt and self.unread.went_past(text):
             return self.did_not_wait(text)

@@ -130,8 +130,8 @@ def digits_of(words: str) -> str:
 
 
 def visible(raw: str) -> str:
-    """What is left on the screen."""
-    parts = [CONTROL_CODE.sub("", part).strip() for part in raw.split("\r")]
+    """What is left on the screen, with its indentation."""
+    parts = [CONTROL_CODE.sub("", part).rstrip() for part in raw.split("\r")]
     return unicodedata.normalize("NFKC", next((p for p in reversed(parts) if p), ""))
 
 
@@ -217,7 +217,7 @@ class Reader:
     def read_line(self, raw: str) -> Line:
         if len(raw) > LONGEST_LINE:
             return Line(raw, "")
-        line = Line(raw, visible(raw.replace("\n", " ")))
+        line = Line(raw, visible(raw.replace("\n", " ")).lstrip())
         letters = letters_of(line.words)
         # A digit in the middle of a word may be a typo, or a value that has lost its spaces.
         readings = {line.words: None, re.sub(r"(?<=[a-zA-Z])\d(?=[a-z])", "?", line.words): None}

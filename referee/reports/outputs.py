@@ -70,11 +70,9 @@ class Outputs:
 
     def other_reports(self) -> list[Path]:
         """Those in the folder that are not from this run."""
-        return (
-            sorted(set(self.to.reports.glob("*.txt")) - set(self.reports))
-            if self.to.reports
-            else []
-        )
+        if not self.to.reports:
+            return []
+        return sorted(set(self.to.reports.glob("*.txt")) - set(self.reports))
 
 
 def write(path: Path, data: bytes, mode: str = "wb") -> None:

@@ -67,8 +67,7 @@ def remark_on(result: Result) -> str:
 
 def show_progress(title: str, rules: Mapping[str, str], rule: str = "") -> None:
     """On a terminal, one line that says which rule is being checked. With no rule, wipe it."""
-    if sys.stderr and sys.stderr.isatty():
-        text = (
-            f"{title}: rule {list(rules).index(rule) + 1} of {len(rules)}, {rule}" if rule else ""
-        )
-        print(f"\r{text[-70:]:<70}\r", end="", file=sys.stderr, flush=True)
+    if not (sys.stderr and sys.stderr.isatty()):
+        return
+    text = f"{title}: rule {list(rules).index(rule) + 1} of {len(rules)}, {rule}" if rule else ""
+    print(f"\r{text[-70:]:<70}\r", end="", file=sys.stderr, flush=True)

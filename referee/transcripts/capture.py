@@ -64,10 +64,9 @@ def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
             raise CannotCapture("the program did not end")
         result = with_files(replace(result, status=status), stage)
     try:
-        result = parse(render(result), plan.path)
+        return parse(render(result), plan.path)
     except Malformed as error:
         raise CannotCapture(f"the format cannot hold this run: {error}") from None
-    return result
 
 
 def with_files(transcript: Transcript, stage: Stage) -> Transcript:
@@ -95,14 +94,23 @@ def whole_text(name: str, text: str) -> str:
 
 def verify(transcript: Transcript, program: Program) -> None:
     """The program must pass it time after time, played as `referee check` would play it."""
+    if transcript.screens:
+        verify_screens(transcript, program)
+    else:
+        verify_dialogue(transcript, program)
+
+
+def verify_screens(transcript: Transcript, program: Program) -> None:
+    try:
+        for _ in range(PROOFS):
+            replay(transcript, program)
+    except Mismatch as mismatch:
+        raise CannotCapture("\n".join([UNREPEATABLE, *mismatch.details])) from None
+
+
+def verify_dialogue(transcript: Transcript, program: Program) -> None:
     pacer = Pacer(has_fast_clock=bool(clock.library()))
     for _ in range(PROOFS):
-        try:
-            if transcript.screens:
-                replay(transcript, program)
-                continue
-        except Mismatch as mismatch:
-            raise CannotCapture("\n".join([UNREPEATABLE, *mismatch.details])) from None
         played = pacer.play(transcript, program, Timing())
         if played.is_hurried and not played.is_exactly(transcript):
             pacer = Pacer(has_fast_clock=False)

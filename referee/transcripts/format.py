@@ -278,11 +278,8 @@ def append(dialogue: list[DialogueLine], line: DialogueLine) -> None:
 
 def printed_lines(text: str) -> list[DialogueLine]:
     *ended, rest = text.split("\n")
-    return (
-        [*map(DialogueLine, ended), DialogueLine(rest, is_ended=False)]
-        if rest
-        else list(map(DialogueLine, ended))
-    )
+    lines = [DialogueLine(line) for line in ended]
+    return [*lines, DialogueLine(rest, is_ended=False)] if rest else lines
 
 
 def plain_line(written: str, prompts: Sequence[str]) -> DialogueLine:
@@ -350,9 +347,8 @@ def written_dialogue(dialogue: Iterable[DialogueLine], prompts: Sequence[str]) -
     for line in dialogue:
         plain = str(line)
         trimmings = plain, plain.rstrip(), plain.rstrip(" \t")
-        if all(plain_line(form, prompts) == line for form in trimmings) and not plain.startswith(
-            HEADING
-        ):
+        reads_back = all(plain_line(form, prompts) == line for form in trimmings)
+        if reads_back and not plain.startswith(HEADING):
             yield plain
         elif line.typed is None:
             yield quoted_text(line.printed + "\n" if line.is_ended else line.printed)

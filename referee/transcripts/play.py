@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -52,13 +53,10 @@ def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
     listener = Listener(terminal, timing)
     turns: list[Turn] = []
     for expected in with_closing_waits(recorded):
-        prompt = expected.printed.replace("\n", "\r\n").encode()
-
-        def cue(output: bytes, prompt: bytes = prompt) -> Cue:
-            return Cue.PROMPT if output == prompt and output else Cue.UNKNOWN
-
-        is_asked = len(turns) < len(recorded.turns) - 1
-        output, end = listener.listen(cue if is_asked else unknown, len(prompt) + MOST_OUTPUT)
+        reply = expected.printed.replace("\n", "\r\n").encode()
+        is_a_question = bool(reply) and len(turns) < len(recorded.turns) - 1
+        cue = partial(cue_of, reply if is_a_question else None)
+        output, end = listener.listen(cue, len(reply) + MOST_OUTPUT)
         if end is not End.WAITS or expected.typed is None:
             break
         turns.append(Turn(as_text(output), expected.typed))
@@ -70,8 +68,8 @@ def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
     return Run([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))
 
 
-def unknown(output: bytes) -> Cue:
-    return Cue.UNKNOWN
+def cue_of(question: bytes | None, output: bytes) -> Cue:
+    return Cue.PROMPT if output == question else Cue.UNKNOWN
 
 
 def with_closing_waits(recorded: Run) -> Iterator[Turn]:

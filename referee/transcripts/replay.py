@@ -129,13 +129,12 @@ class Replay:
         alike = output[: Prefix.similarity(expected, output)]
         number, wanted = [line for line in exchange.lines if line[1]][alike.count(b"\n")]
         details = shown(wanted, output[alike.rfind(b"\n") + 1 :])
-        if is_different or end is End.EXITED:
-            return Mismatch(
-                transcript, number, "different text" if is_different else "ended early", details
-            )
-        return Mismatch(
-            transcript, number, "stuck", [*details, f"and there it {end.value}. {FLUSH}"]
-        )
+        if is_different:
+            return Mismatch(transcript, number, "different text", details)
+        if end is End.EXITED:
+            return Mismatch(transcript, number, "ended early", details)
+        details.append(f"and there it {end.value}. {FLUSH}")
+        return Mismatch(transcript, number, "stuck", details)
 
     def rest_of_the_reply(self) -> bytes:
         """So that a failure shows whole lines, and an error message says what it has to say."""
@@ -169,9 +168,7 @@ class Replay:
             diff = difflib.unified_diff(quoted[0], quoted[1], "expected", "actual", lineterm="")
             raise Mismatch(self.transcript, screen.number, kind, list(diff))
 
-    def are_alike(self, expected: str | None, actual: str | None) -> bool:
-        if expected is None or actual is None:
-            return expected == actual
+    def are_alike(self, expected: str, actual: str) -> bool:
         return loosely(expected) == loosely(actual) if self.loose else expected == actual
 
     def check_status(self) -> None:
@@ -184,7 +181,7 @@ class Replay:
 
     def check_files(self, stage: Stage) -> None:
         for name, expected, actual in stage.wrong_files():
-            if not self.are_alike(expected, actual):
+            if expected is None or actual is None or not self.are_alike(expected, actual):
                 number = self.transcript.numbers.get(f"after {name}", self.last_number)
                 details = [f"    file: {name!r}", *side_by_side(expected, actual)]
                 raise Mismatch(self.transcript, number, "wrong file", details)

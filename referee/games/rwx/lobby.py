@@ -57,8 +57,7 @@ class Lobby:
             self.follow_opening("play-again", f'"{yes}" starts another game.')
             self.runs.dialogue.confirm_assumptions()
         except Setback as setback:
-            self.runs.sitting.findings.doubt("play-again", str(setback))
-            self.end_run(setback)
+            self.give_up_on_the_question(setback)
 
     def follow_opening(self, rule: str, why: str) -> None:
         dialogue = self.runs.dialogue
@@ -75,8 +74,7 @@ class Lobby:
         try:
             self.follow_goodbye(no)
         except Setback as setback:
-            self.runs.sitting.findings.doubt("play-again", str(setback))
-            self.end_run(setback)
+            self.give_up_on_the_question(setback)
         else:
             self.runs.stop()
             self.has_quit = True
@@ -103,6 +101,11 @@ class Lobby:
             self.is_at_question = True
         except Setback as setback:
             self.end_run(setback)
+
+    def give_up_on_the_question(self, setback: Setback) -> None:
+        """Its answer was not seen to work, whichever rule is to blame."""
+        self.runs.sitting.findings.doubt("play-again", str(setback))
+        self.end_run(setback)
 
     def end_run(self, setback: Setback) -> None:
         has_exited = self.runs.dialogue.conversation.end is End.EXITED
