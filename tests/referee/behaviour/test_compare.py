@@ -92,6 +92,21 @@ PARITY = (
     asks("for k in n, n // 2: print(k, 'is odd' if k % 2 else 'is even')"),
     [["6"], ["10"], ["4"]],
 )
+BOTH = asks("print('Double:', 2 * n); print('Triple:', 3 * n)"), [["7"], ["10"]]
+DIGITS = asks("print(*sorted(str(n)))"), [["731"], ["52"]]
+SQUARE = asks("for _ in range(n): print('#' * n)"), [["2"], ["3"]]
+OWED = (
+    asks("while n > 0: n -= int(input(f'{n * 3} to pay. Coin: '))\nprint('\\nPaid')"),
+    [["7", "5", "2"], ["4", "4"]],
+)
+RETRY = (
+    asks("while n != 5: n = int(input(('Too low.' if n < 5 else 'Too high.') + ' Again: '))"),
+    [["1", "5"], ["9", "2", "5"]],
+)
+LINES = (
+    "n = 0\ntry:\n while 1: n += len(input())\nexcept EOFError: print('Size', n)",
+    [["a", "^D"]],
+)
 STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
 
 
@@ -156,6 +171,20 @@ STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
         (LONGEST, LONGEST[0].replace("Longest word:", "longest ="), "+++-"),
         (LONGEST, LONGEST[0].replace("Longest word:', max", "longest =', min"), "--++"),
         (PARITY, PARITY[0].replace("is odd", "is round"), "??+-"),
+        (BOTH, asks("print('Double:', 2 * n, 'Triple:', 3 * n)"), "++-"),
+        (BOTH, asks("print('Double:', 3 * n, 'Triple:', 2 * n)"), "??-"),
+        (DIGITS, asks("print(','.join(sorted(str(n))))"), "++-"),
+        (DIGITS, asks("print('In order:', *str(n))"), "--+"),
+        (SQUARE, SQUARE[0].replace("#", "*"), "??-"),
+        (SQUARE, SQUARE[0].replace("'#' * n", "'#' * (n + 1)"), "--+"),
+        (OWED, OWED[0].replace("{n * 3} to pay. Coin:", "You owe {n * 3}:"), "++-"),
+        (OWED, OWED[0].replace("{n * 3} to pay. Coin:", "You owe {n * 9}:"), "---"),
+        (OWED, OWED[0].replace("{n * 3} to pay. ", ""), "??-"),
+        (OWED, OWED[0].replace("\\n", ""), "++-"),
+        (RETRY, RETRY[0].replace(" Again: ", "\\nOnce more? "), "++-"),
+        (RETRY, RETRY[0].replace("n < 5", "n > 5"), "--+"),
+        (BANNER, BANNER[0].replace("Halver", "The great halver"), "++-"),
+        (LINES, "input()", "--"),
         (STATUS, asks("raise SystemExit(1)"), "-+-"),
     ],
 )
