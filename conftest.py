@@ -1,7 +1,8 @@
-"""Makes each transcript a test."""
+"""pytest's wiring: it makes each transcript a test."""
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Fil
     if file_path.match("[!.]*.[tT][xX][tT]") and TRANSCRIPTS in file_path.resolve().parents:
         return TranscriptFile.from_parent(parent, path=file_path)
     return None
+
+
+def pytest_collection_finish() -> None:
+    gc.freeze()  # the collected tests last to the end, so looking through them only takes time
 
 
 class TranscriptFile(pytest.File):
