@@ -1,21 +1,21 @@
-"""A Python program judged in a thread of this process, some ten times sooner than on a terminal.
+"""A Python program judged inside this process, many times sooner than on a terminal.
 
 It is for tests of the rules and the wording. What depends on a real terminal is tested on one.
 """
 
 import builtins
 import os
-import queue
 import shlex
 import shutil
 import sys
 import tempfile
-import threading
 import traceback
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
+
+from greenlet import greenlet
 
 from referee.games import GAMES
 from referee.judging.exercise import Terms
@@ -31,52 +31,41 @@ TERMS = Terms(time_limit=300, real_time=True, clock_tick=0)
 SLOW = frozenset({"win", "one-die", "two-dice", "targets", "first-try"})
 
 
-class Killed(BaseException):
-    pass
-
-
 class Run:
     """What the referee needs of a Terminal and its Listener."""
 
     def __init__(self, code):
-        self.answers, self.replies = queue.SimpleQueue(), queue.SimpleQueue()
-        self.printed, self.exit_status = [], None
-        self.thread = threading.Thread(target=self.execute, args=[code], daemon=True)
-        self.thread.start()
+        self.code = code
+        self.program = greenlet(self.execute)
+        self.printed, self.answer, self.exit_status = [], None, None
 
-    def execute(self, code):
+    def execute(self):
         status = 0
         try:
-            exec(code, {"__builtins__": builtins, "print": self.print, "input": self.input})
+            exec(self.code, {"__builtins__": builtins, "print": self.print, "input": self.input})
         except SystemExit as stop:
             status = stop.code or 0
-        except Killed:
-            return
         except Exception:
             self.printed.append(traceback.format_exc())
             status = 1
         self.exit_status = status
-        self.reply(End.EXITED)
 
     def print(self, *values, sep=" ", end="\n"):
         self.printed.append(sep.join(map(str, values)) + end)
 
     def input(self, prompt=""):
         self.printed.append(prompt)
-        self.reply(End.WAITS)
-        if (answer := self.answers.get()) is None:
-            raise Killed
-        return answer
-
-    def reply(self, end):
-        output, self.printed = "".join(self.printed).replace("\n", "\r\n").encode(), []
-        self.replies.put(Reply(output, end))
+        self.program.parent.switch()
+        return self.answer
 
     def type_line(self, text):
-        self.answers.put(text)
+        self.answer = text
 
     def listen(self, *_):
-        return self.replies.get(timeout=60)
+        """The program runs until it asks for input, or ends."""
+        self.program.switch()
+        output, self.printed = "".join(self.printed).replace("\n", "\r\n").encode(), []
+        return Reply(output, End.EXITED if self.program.dead else End.WAITS)
 
     def status(self, _):
         return self.exit_status
@@ -109,8 +98,7 @@ class StandIn:
         try:
             yield run
         finally:
-            run.answers.put(None)
-            run.thread.join()
+            run.program.throw()
 
 
 def judge(game, *changes, terms=TERMS, files=()):
