@@ -17,7 +17,7 @@ from hypothesis import HealthCheck, settings
 import darkroom
 from referee.command import run as run_the_referee
 from referee.submissions import clock, sandbox
-from referee.terminal import PATIENCE, default_signals
+from referee.terminal import PATIENCE
 from tools.checkout import ROOT, launch
 
 # Submissions run on this Python, whose start-up no package of the user's slows.
@@ -75,15 +75,7 @@ def as_child(command, folder, keys=b"", shell="exec GAME", **streams):
     """Run a game as a child process on pipes."""
     argv, env = in_shell(command, shell)
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-    done = subprocess.run(
-        argv,
-        env=env,
-        cwd=folder,
-        input=keys,
-        timeout=PATIENCE,
-        preexec_fn=default_signals,
-        **streams,
-    )
+    done = subprocess.run(argv, env=env, cwd=folder, input=keys, timeout=PATIENCE, **streams)
     return Result(done.returncode, (done.stdout or b"").decode(), done.stderr.decode())
 
 

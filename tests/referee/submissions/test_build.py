@@ -71,10 +71,11 @@ def test_it_never_guesses(tmp_path, files, words):
         find_program(write_files(tmp_path, files), "shutbox.py")
 
 
-def output_of(folder, files, **setup):
+def output_of(folder, files, names=("shutbox.py",), **setup):
     before = files_in(write_files(folder, files))
     with unpacked(folder, Setup(**setup)) as submission:
-        program = submission.program("shutbox.py")
+        program, *others = map(submission.program, names)
+        assert all(other.argv == program.argv for other in others)
         with program.fresh_copy() as copy, copy.start(users_environment()) as terminal:
             output = read_until(terminal, None)
     assert files_in(folder) == before and not submission.root.exists()
@@ -93,7 +94,6 @@ def case(tools, files, **setup):
         case("gcc", {"a.c": C_MAIN + '\n#include "two.c"', "two.c": C_FILES["lib/two.c"]}),
         case("gcc", {"a.c": TEXTBOOK_C}),
         case("g++", {"a.cpp": '#include <cstdio>\nint main() { std::puts(true ? "2" : ""); }'}),
-        case("javac", JAVA_FILES),
         case("node", {"a.mjs": "console.log(2)"}),
         case("perl", {"a.pl": 'print "2\\n";\r\n'}),
         case("", {"wrap/a.py": "#!/usr/bin/env python3\r\nprint(2)\r\n"}, command="./a.py"),
@@ -171,9 +171,8 @@ def test_the_programs_of_several_exercises_are_kept_apart(tmp_path):
 
 
 @needs("javac")
-def test_a_renamed_java_file_is_one_program_however_often_it_is_looked_for(tmp_path):
-    with unpacked(write_files(tmp_path, JAVA_FILES), Setup()) as submission:
-        assert submission.program("a.py").argv == submission.program("b.py").argv
+def test_renamed_java_files_are_one_program_however_often_it_is_looked_for(tmp_path):
+    assert output_of(tmp_path, JAVA_FILES, names=["a.py", "b.py"]) == "2\n"
 
 
 @needs("gcc")

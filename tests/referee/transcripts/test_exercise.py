@@ -68,12 +68,12 @@ def test_recording_learns_the_prompts_from_the_play(tmp_path):
 @pytest.mark.parametrize("tool", [pytest.param(tool, marks=needs(tool)) for tool in SOLUTIONS])
 def test_a_transcript_from_python_marks_another_language(tmp_path, tool):
     name, source = SOLUTIONS[tool]
-    files = {f"right/{name}": source, f"wrong/{name}": source.replace("32", "23")}
-    write_files(tmp_path, {"ex/a/boiling.txt": "It boils. Really.\n" + BOILING, **files})
-    assert referee("check", "ex", "right", "wrong", "--reports=out", folder=tmp_path).status == 1
-    reports = files_in(tmp_path / "out")
-    assert "  passed      a/boiling            It boils.\n" in reports["right.txt"]
-    assert 'expected: "212 F"\n     printed: "203 F"' in reports["wrong.txt"]
+    cases = {"ex/a/boiling.txt": "It boils. Really.\n" + BOILING}
+    cases["ex/other.txt"] = BOILING.replace("212", "203")
+    result = referee("check", "ex", name, folder=write_files(tmp_path, {**cases, name: source}))
+    assert result.status == 1 and result.out.endswith("3 passed, 1 failed, 0 not checked\n")
+    assert "  passed      a/boiling            It boils.\n" in result.out
+    assert 'expected: "203 F"\n     printed: "212 F"' in result.out
 
 
 AWKWARD = """\

@@ -70,6 +70,12 @@ def failure(*arguments, **options):
     return str(caught.value)
 
 
+@pytest.mark.parametrize(("game", "transcript"), [(GAME, TRANSCRIPT), (SCREEN_GAME, SCREENS)])
+def test_a_game_passes_until_a_fault_is_planted(tmp_path, game, transcript):
+    run(tmp_path, game, transcript)
+    assert "wrong status" in failure(tmp_path, game.replace("pass", "os._exit(3)"), transcript)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "heading"),
     [
@@ -90,7 +96,6 @@ def failure(*arguments, **options):
     ],
 )
 def test_a_fault_is_named_with_its_line(tmp_path, old, new, heading):
-    run(tmp_path, GAME)
     assert failure(tmp_path, GAME.replace(old, new)).startswith(f"case.txt:{heading}\n")
 
 
@@ -142,7 +147,6 @@ def test_one_changed_byte_fails_a_published_example():
     ],
 )
 def test_a_wrong_screen_or_colour_fails(tmp_path, old, new, heading):
-    run(tmp_path, SCREEN_GAME, SCREENS)
     message = failure(tmp_path, SCREEN_GAME.replace(old, new), SCREENS)
     assert message.startswith(f"case.txt:{heading}\n")
 
