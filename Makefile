@@ -1,7 +1,7 @@
 PYTHON = python3
 VENV = .venv
 BIN = "$(VENV)"/bin
-PYTEST = pytest -q -n 3 --dist worksteal
+PYTEST = pytest -q -n 4 --dist worksteal
 EXAMPLES = 2000
 
 # These come from the command line alone, and reach the recipes untouched by make or the shell.

@@ -4,8 +4,10 @@ import re
 import tempfile
 from contextlib import contextmanager
 from decimal import Decimal
+from functools import cache
 from itertools import count
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given, note, settings
@@ -22,6 +24,12 @@ from tools.checkout import launch
 
 EXTRAS = {shutbox: ["--coach"], RWXGame: ["--coach", "--pretty"], darkroom: ["--trail"]}
 every_game = pytest.mark.parametrize("game", EXTRAS, ids=lambda game: game.__name__)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def chances_worked_out_once():
+    with mock.patch.object(shutbox, "win_chances", cache(shutbox.win_chances)):
+        yield
 
 
 @contextmanager
@@ -48,7 +56,7 @@ class Table:
         self.length = self.choose([60, 30, 10, 3, 0])
 
     def choose(self, choices):
-        return self.draw(st.sampled_from(choices))
+        return choices[self.draw(st.integers(0, len(choices) - 1))]
 
     def say(self, text):
         self.printed["out"] += text + "\n"
@@ -112,8 +120,8 @@ def test_the_program_agrees_with_the_model_on_any_answers(game, data):
 
 def patient_game(seed):
     """The model's Shut the Box, played with sensible answers to its end."""
-    table = Table(lambda choices: None, wild=False)
-    table.length, table.choose = None, lambda choices: choices[0]
+    table = Table(lambda places: 0, wild=False)
+    table.length = None
     models.shutbox(table, seed)
     return table
 

@@ -1,6 +1,7 @@
 """Marking real programs against transcripts: seeds, a course's files, and plain feedback."""
 
 import subprocess
+import zipfile
 
 import pytest
 
@@ -131,13 +132,12 @@ def test_a_courses_files_are_put_beside_the_program(judge, files, course, is_san
     assert judge(files, course=course, is_sandboxed=is_sandboxed).overall == "passed"
 
 
-@needs("javac", "jar")
+@needs("javac")
 def test_a_courses_jar_reaches_both_javac_and_java(judge, tmp_path):
     write_files(tmp_path, {"Kit.java": "public class Kit { static int two() { return 2; } }"})
-    quick = "-J-XX:TieredStopAtLevel=1"
-    subprocess.run(
-        f"javac {quick} Kit.java && jar cf kit.jar Kit.class", shell=True, cwd=tmp_path, check=True
-    )
+    subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "Kit.java"], cwd=tmp_path, check=True)
+    with zipfile.ZipFile(tmp_path / "kit.jar", "w") as jar:
+        jar.write(tmp_path / "Kit.class", "Kit.class")
     source = "class A { public static void main(String[] a) { System.out.println(Kit.two()); } }"
     course = {"lib/kit.jar": (tmp_path / "kit.jar").read_bytes()}
     assert judge({"A.java": source}, course=course).overall == "passed"
