@@ -145,9 +145,10 @@ class TurnReader:
         if (lacks_a_result and not may_be_text) or [*fits.values()] == [OTHER]:
             self.fail(expected, place)
             return
-        self.account.cast_doubt(unclear(expected.raw, printed.raw))
-        self.account.pairs.append(Pair(expected, printed))
-        self.unsure.add(place)
+        if place not in self.unsure:  # or one long line would be read again for each expected one
+            self.account.cast_doubt(unclear(expected.raw, printed.raw))
+            self.account.pairs.append(Pair(expected, printed))
+            self.unsure.add(place)
         for place in fits:
             self.own_words.perhaps.setdefault(self.lines[place].message, expected)
 

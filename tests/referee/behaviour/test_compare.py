@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from hypothesis import given, note
+from hypothesis import example, given, note
 from hypothesis import strategies as st
 
 from exercises import EXERCISES, sloppy, verdicts_on, verdicts_on_runs
@@ -262,6 +262,7 @@ def calls_to_compare(recorded, played):
 
 @FEW
 @given(expected=babble, printed=babble)
+@example(expected="Half: ", printed="Half: " * 3)  # many lines, against one long one
 def test_any_text_gets_printable_verdicts_for_work_that_is_linear_in_it(expected, printed):
     def work(times):
         recorded, played = (
@@ -270,4 +271,5 @@ def test_any_text_gets_printable_verdicts_for_work_that_is_linear_in_it(expected
         )
         return calls_to_compare(recorded, played)
 
-    assert work(160) <= 5 * work(40)
+    # Well above the number of lines that are searched for any one, since fewer cost less each.
+    assert work(320) <= 5 * work(80)
