@@ -64,6 +64,15 @@ class Message:
     def is_constant(self) -> bool:
         return len(self.values) == 1
 
+    @cached_property
+    def is_a_count(self) -> bool:
+        """Whether its value only numbers it, as in "Item 1", "Item 2" and so on."""
+        return self.values == {(rough(str(n + 1)),) for n in range(len(self.values))}
+
+    @cached_property
+    def is_in_several_transcripts(self) -> bool:
+        return len({transcript for transcript, _ in self.turns}) > 1
+
 
 def shape_of(line: Phrase) -> str:
     """Its layout without ordinary punctuation, or "" if it has no other symbol."""

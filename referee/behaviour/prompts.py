@@ -27,12 +27,11 @@ def prompt_fit(due: Phrase, asked: Phrase | None, spare: Counter[str], likeness:
     prompt = likeness.lesson.prompts[due.message]
     if prompt.is_constant or (asked and are_same(due.values, asked.values)):
         return SAME
-    is_a_count = prompt.values == {(rough(str(n + 1)),) for n in range(len(prompt.values))}
     has_as_many = asked is not None and len(asked.values) == len(due.values)
     if asked and has_as_many and asked.message == due.message:
-        return UNCLEAR if is_a_count else OTHER
+        return UNCLEAR if prompt.is_a_count else OTHER
     given = {rough(value) for value in asked.values} if asked else set()
     results = set(map(rough, likeness.results(due)))
-    if is_a_count or all(result in given or spare[result] > 0 for result in results):
+    if prompt.is_a_count or all(result in given or spare[result] > 0 for result in results):
         return SAME
     return OTHER if has_as_many else UNCLEAR

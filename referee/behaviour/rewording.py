@@ -118,8 +118,8 @@ class Rewording:
 
     def speaks_by_values(self, expected: Phrase) -> bool:
         """Whether its words are only a label: it has a result, or comes in several transcripts."""
-        transcripts = {transcript for transcript, _ in self.lesson.messages[expected.message].turns}
-        is_usual = bool(expected.values) and len(transcripts) > 1
+        message = self.lesson.messages[expected.message]
+        is_usual = bool(expected.values) and message.is_in_several_transcripts
         return is_usual or bool(self.likeness.results(expected))
 
 

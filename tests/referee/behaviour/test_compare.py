@@ -273,3 +273,14 @@ def test_any_text_gets_printable_verdicts_for_work_that_is_linear_in_it(expected
 
     # Well above the number of lines that are searched for any one, since fewer cost less each.
     assert work(320) <= 5 * work(80)
+
+
+def test_the_work_is_linear_in_the_number_of_turns():
+    def work(turns):
+        recorded, played = (
+            [Run([*(Turn(form.format(3 * n), "x") for n in range(turns)), Turn("")])]
+            for form in ("Item {}? ", "Give {}: ")
+        )
+        return calls_to_compare(recorded, played)
+
+    assert work(160) <= 5 * work(40)
