@@ -79,6 +79,13 @@ class Text:
         examples = {name: field.example for name, field in self.fields.items()}
         return self.template.format(**{**examples, **values})
 
+    def is_within(self, words: str) -> bool:
+        """Whether its letters stand somewhere among these, give or take a typo or two."""
+        letters = letters_of(words)
+        has_room = len(letters) >= len(self.letters) - MOST_TYPOS
+        least = 100 * (1 - MOST_TYPOS / len(self.letters))  # percent alike
+        return has_room and fuzz.partial_ratio(self.letters, letters) >= least
+
     def cut_values(self, words: str) -> tuple[dict[str, str], str] | None:
         """A line's values, and what is left of it."""
         values = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.judging.meaning import Line, Speech, Text, by_gist, letters_of
+from referee.judging.meaning import Line, Speech, Text, by_gist
 from referee.judging.wording import Wording, skeleton
 
 
@@ -71,7 +71,7 @@ class Unread:
     def went_past(self, prompt: Text) -> bool:
         """Whether it printed the prompt, but did not wait there."""
         earlier = (line for place, line in self.lines.items() if place != self.prompt_place)
-        return any(prompt.letters in letters_of(line.words) for line in earlier)
+        return any(prompt.is_within(line.words) for line in earlier)
 
     def set_aside(self, *texts: Text) -> list[Line]:
         """Any lines that are these texts, for the caller to judge."""

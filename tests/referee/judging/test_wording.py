@@ -15,7 +15,7 @@ from referee.judging import meaning
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.listening import MOST_OUTPUT, Cue, End, Reply
 from stand_in import judge, named, quick, verdicts_on
-from variations import COUNT, FAULTS, rewordings, slips
+from variations import COUNT, FAULTS, PICK, rewordings, slips
 
 
 def outcomes(game, *changes, broken=""):
@@ -44,6 +44,12 @@ def test_other_words_never_pass_a_broken_rule_or_fail_a_kept_one(game, data):
     verdicts = judge(game, *fault, *changes, terms=quick("win", *broken.split()))
     assert set(named(FAILED, verdicts)) <= {*broken.split(), "exact-text"}
     assert not set(named(PASSED, verdicts)) & {*broken.split(), "exact-text"}
+
+
+def test_a_prompt_that_is_not_waited_at_is_blamed_alike_when_it_is_misspelt():
+    fault = PICK, 'print("Which lever to flip: ", end="") or 1'
+    sloppy = outcomes("shutbox", *fault, "Which lever", "hich levver", "You rolled", "you rolled")
+    assert sloppy == {**without_slips("shutbox", *fault), "exact-text": FAILED}
 
 
 def test_a_fault_behind_a_prompt_in_other_words_is_blamed_once_the_prompt_is_understood():
