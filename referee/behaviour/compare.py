@@ -8,7 +8,7 @@ from typing import NamedTuple
 from referee.behaviour.account import Account, OwnWords, Pair, note_slips, wrong
 from referee.behaviour.lesson import END, Lesson, Step
 from referee.behaviour.likeness import Likeness
-from referee.behaviour.line_breaks import only_breaks_differ
+from referee.behaviour.line_breaks import doubt_left, only_breaks_differ
 from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, words_in
 from referee.behaviour.prompts import prompt_fit, prompt_meant_by
 from referee.behaviour.sources import Sources
@@ -116,7 +116,7 @@ class Comparison:
             asked = asked or (reader.take_own_prompt() if is_waiting else None)
             reader.read_remarks()
         if (account.fault or account.doubt) and only_breaks_differ(reader, is_waiting):
-            account = Account()
+            account = Account(doubt=doubt_left(reader))
         elif is_waiting and not account.fault and (due or asked):
             account.pairs.append(Pair(due, asked))
         if due and is_waiting and not account.fault:

@@ -6,9 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, groupby
 
+from referee.behaviour.likeness import typos_between
 from referee.behaviour.phrases import TOKEN, Phrase
 from referee.behaviour.turns import TurnReader
 from referee.behaviour.values import are_same
+from referee.judging.meaning import MOST_TYPOS
+from referee.judging.slips import unclear
 
 
 def only_breaks_differ(turn: TurnReader, is_waiting: bool) -> bool:
@@ -25,6 +28,19 @@ def only_breaks_differ(turn: TurnReader, is_waiting: bool) -> bool:
     return have_one_gist(expected, printed) or (
         is_waiting and have_one_gist(expected, printed[:-1])
     )
+
+
+def doubt_left(turn: TurnReader) -> str:
+    """A gist leaves out unknown words, though "ot" may make a line another of the messages."""
+    messages = [each.example for each in turn.lesson.some_messages if each.example.words]
+    for line, meaning in zip(turn.lines, turn.meanings):
+        if meaning is None and line.words:
+            typos = [typos_between(message, line) for message in messages]
+            least = min([*typos, MOST_TYPOS])
+            for message, count in zip(messages, typos):
+                if count == least and message.message not in turn.step.messages:
+                    return unclear(message.raw, line.raw)
+    return ""
 
 
 def have_one_gist(expected: Sequence[Phrase], printed: Sequence[Phrase]) -> bool:

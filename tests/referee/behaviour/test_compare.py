@@ -93,6 +93,7 @@ PARITY = (
     [["6"], ["10"], ["4"]],
 )
 BOTH = asks("print('Double:', 2 * n); print('Triple:', 3 * n)"), [["7"], ["10"]]
+JUDGED = SIGN[0] + "; print('Half:', n / 2)", SIGN[1]
 DIGITS = asks("print(*sorted(str(n)))"), [["731"], ["52"]]
 SQUARE = asks("for _ in range(n): print('#' * n)"), [["2"], ["3"]]
 OWED = (
@@ -173,6 +174,8 @@ STATUS = asks("if n < 0: raise SystemExit(2)"), [["-1"], ["1"]]
         (PARITY, PARITY[0].replace("is odd", "is round"), "??+-"),
         (BOTH, asks("print('Double:', 2 * n, 'Triple:', 3 * n)"), "++-"),
         (BOTH, asks("print('Double:', 3 * n, 'Triple:', 2 * n)"), "??-"),
+        (JUDGED, asks("print(n, 'is ot positive'); print('Half:'); print(n / 2)"), "??-"),
+        (JUDGED, JUDGED[0].replace("Half:", "Half:\\n"), "++-"),
         (DIGITS, asks("print(','.join(sorted(str(n))))"), "++-"),
         (DIGITS, asks("print('In order:', *str(n))"), "--+"),
         (SQUARE, SQUARE[0].replace("#", "*"), "??-"),
