@@ -36,6 +36,11 @@ class Unread:
         own = self.own_prompt
         return bool(self.wording.meanings(own) if own else self.prompt)
 
+    def may_be_asking(self, prompt: Text) -> bool:
+        """Whether it waits at this prompt, or at own words that stand for this one among others."""
+        own = self.own_prompt
+        return self.prompt is prompt or bool(own and prompt in self.wording.meanings(own))
+
     def says(self, *texts: Text, in_any_words: bool = True) -> Text | None:
         """The first of these that the reply holds. Other words count only if none is near."""
         near = [line.text for line in self.lines.values()]

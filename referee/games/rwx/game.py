@@ -22,6 +22,7 @@ from referee.games.rwx.texts import (
 from referee.judging.dialogue import Dialogue
 from referee.judging.findings import Kind
 from referee.judging.sitting import Setback
+from referee.listening import End
 from referee.printable import last_lines, quoted
 
 BAD_GUESSES = {
@@ -89,16 +90,29 @@ class GuessingGame:
                 raise
 
     def blunder(self) -> None:
+        """Once one goes wrong, the rest are still typed, since they may make the program crash."""
+        conversation, setback = self.dialogue.conversation, None
+        for blunder in BAD_GUESSES:
+            self.dialogue.answer(blunder)
+            try:
+                if not setback or conversation.mishap():
+                    self.follow_refusal(blunder)
+            except Setback as error:
+                setback = setback or error
+            if conversation.end is not End.WAITS:
+                break
+        if setback:
+            raise setback
+
+    def follow_refusal(self, blunder: str) -> None:
         dialogue = self.dialogue
-        for blunder, refusal in BAD_GUESSES.items():
-            dialogue.answer(blunder)
-            if dialogue.conversation.passed_over_the_answer():
-                continue
-            what = f'"{blunder}"' if blunder else "An empty guess"
-            why = f"{what} must be refused, and cost no try."
-            dialogue.take(refusal, "refusals", why)
-            dialogue.confirm_assumptions()
-            dialogue.finish(GUESS, "refusals", why)
+        if dialogue.conversation.passed_over_the_answer():
+            return
+        what = f'"{blunder}"' if blunder else "An empty guess"
+        why = f"{what} must be refused, and cost no try."
+        dialogue.take(BAD_GUESSES[blunder], "refusals", why)
+        dialogue.confirm_assumptions()
+        dialogue.finish(GUESS, "refusals", why)
 
     def follow_guess(self) -> None:
         self.dialogue.answer(self.guess)

@@ -73,6 +73,8 @@ class BoxGame:
         has_the_right_levers = levers.replace("-", "").replace("0", "") == wanted.replace("-", "")
         if has_the_right_levers:
             dialogue.confirm_assumptions()
+        elif dialogue.conversation.mishap():  # perhaps before the box, and that was some other line
+            raise dialogue.lacks(BOX, rule, why, levers=wanted)
         if levers == wanted:
             dialogue.astray = None
             return
@@ -142,8 +144,9 @@ class BoxGame:
             raise dialogue.lacks(LOSS, "lever-range", "")
         rolls = unread.values(ROLL, "roll")
         turn = [line.raw for text in (BOX, ROLL) for line in unread.candidates(text).values()]
-        has_complained = has_lost or any(line.raw not in turn for line in unread.strangers())
-        has_rolled = bool(rolls) and dialogue.prompt is COUNT and not has_complained
+        remarks = [line for line in unread.strangers() if line is not unread.own_prompt]
+        has_complained = has_lost or any(line.raw not in turn for line in remarks)
+        has_rolled = bool(rolls) and unread.may_be_asking(COUNT) and not has_complained
         if unread.says(WIN, in_any_words=False) or (has_rolled and str(lever) not in rolls):
             why = f"There is no lever {lever}, but picking it counted as a move."
             raise dialogue.broken("lever-range", why)

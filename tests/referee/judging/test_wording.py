@@ -52,6 +52,33 @@ def test_a_prompt_that_is_not_waited_at_is_blamed_alike_when_it_is_misspelt():
     assert sloppy == {**without_slips("shutbox", *fault), "exact-text": FAILED}
 
 
+@pytest.mark.parametrize(
+    ("game", "rule", "changes"),
+    [
+        (
+            "shutbox",
+            "lever-range",
+            [
+                *("set(picks) - box or ", "set(picks) - box - {10, 11, 12} or "),
+                *("How many levers to flip: ", "> ", "Which lever to flip: ", "> "),
+            ],
+        ),
+        ("shutbox", "runs", ["box -= set(picks)", 'print("-" * 9); box -= picks']),
+        (
+            "rwx",
+            "runs",
+            [
+                *("if len(guess) != 3", "if guess[0] == ' ' or len(guess) != 3"),
+                *("Invalid guess! Please enter 3 digits from 0-9", "Eh?"),
+            ],
+        ),
+    ],
+    ids=["one prompt for two questions", "a divider before a crash", "a crash after own words"],
+)
+def test_words_of_its_own_neither_hide_a_fault_nor_add_one(game, rule, changes):
+    assert set(named(FAILED, judge(game, *changes, terms=quick()))) - {"exact-text"} == {rule}
+
+
 def test_a_fault_behind_a_prompt_in_other_words_is_blamed_once_the_prompt_is_understood():
     changes = ["Which lever to flip: ", "Pick one: ", "box -= set(picks)", "box -= {picks[0]}"]
     assert named(FAILED, judge("shutbox", *changes, terms=quick())) == ["levers", "exact-text"]
