@@ -209,13 +209,16 @@ class Reader:
     def read_speech(self, output: bytes) -> Speech:
         *ended, tail = output.decode(errors="replace").split("\n")
         raws = [line.rstrip("\r") + "\n" for line in ended]
+        raws += [tail] if tail else []
+        parts = [part for raw in raws for part in self.parts(raw[: LONGEST_LINE + 1])]
+        asked = place_of_the_prompt(parts)
         lines: list[Line] = []
-        for raw in [*raws, tail] if tail else raws:
-            for line in self.parts(raw[: LONGEST_LINE + 1]):
-                if lines and (whole := self.joined(lines[-1], line)):
-                    lines[-1] = whole
-                else:
-                    lines.append(line)
+        for index, line in enumerate(parts):
+            may_be_asking = index == asked and bool(letters_of(line.words))
+            if lines and not may_be_asking and (whole := self.joined(lines[-1], line)):
+                lines[-1] = whole
+            else:
+                lines.append(line)
         if (place := place_of_the_prompt(lines)) is None:
             return Speech(tuple(lines), Line("", ""), None)
         guesses = (by_gist(lines[place], prompt) for prompt in self.prompts)

@@ -18,6 +18,8 @@ from referee.printable import quoted
 from referee.submissions.build import Submission
 from referee.submissions.program import Program
 
+CUT_SHORT = "Words that the referee could not follow cut the play short."
+
 
 class Player(Protocol):
     """What a game's tests play with. One is made for each sitting."""
@@ -108,6 +110,8 @@ class Rulebook(Generic[P]):
         except Setback as setback:
             runs.abandon(setback)
             reason = str(setback)
+            if setback.cause == EXACT_TEXT:
+                sitting.findings.doubt(RUNS, CUT_SHORT)
         except Unreached as unreached:
             reason = str(unreached)
         except OutOfTime:

@@ -72,11 +72,17 @@ def test_a_prompt_that_is_not_waited_at_is_blamed_alike_when_it_is_misspelt():
                 *("Invalid guess! Please enter 3 digits from 0-9", "Eh?"),
             ],
         ),
+        ("rwx", "hints", [' or "W"', "", "Please enter a guess: ", "Guess: "]),
     ],
-    ids=["one prompt for two questions", "a divider before a crash", "a crash after own words"],
+    ids=["one prompt for two", "a divider and a crash", "a crash after own words", "an empty hint"],
 )
 def test_words_of_its_own_neither_hide_a_fault_nor_add_one(game, rule, changes):
     assert set(named(FAILED, judge(game, *changes, terms=quick()))) - {"exact-text"} == {rule}
+
+
+def test_runs_does_not_pass_on_play_that_unknown_words_cut_short():
+    changes = ['print("Sorry', 'print(1 / 0, "Sorry', "Your current hint is:", "Marks ="]
+    assert "runs" in named(NOT_CHECKED, judge("rwx", *changes, terms=quick()))
 
 
 def test_a_fault_behind_a_prompt_in_other_words_is_blamed_once_the_prompt_is_understood():
