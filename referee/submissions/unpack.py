@@ -21,7 +21,8 @@ MOST_MEGABYTES = 500
 ARCHIVES = (".zip", ".tgz", ".tar", ".gz")  # a browser saves a second a3.tar.gz as "a3.tar (1).gz"
 VENV_FOLDERS = r"bin|Scripts|share|lib64|(?:lib|include)/python[\d.]+t?|Lib/site-packages"
 NO_ACCESS = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.ESTALE}
-NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENOMEM, errno.EAGAIN}
+NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM}
+NONE_LEFT = {errno.EMFILE, errno.ENFILE, errno.EAGAIN}  # of open files, or of processes
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
 
 
@@ -71,7 +72,7 @@ def blamed(error: OSError, what: str) -> Exception:
     """On the machine or on the submission, as its cause says."""
     where = f"{Path(error.filename).name}: " if error.filename else ""
     why = f"{what}: {where}{error.strerror or error}."
-    return Obstacle(why) if error.errno in NO_ACCESS | NO_ROOM else Unusable(why)
+    return Obstacle(why) if error.errno in NO_ACCESS | NO_ROOM | NONE_LEFT else Unusable(why)
 
 
 def is_archive(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """A submission is copied or unpacked within limits, and nothing leads out of the copy."""
 
+import errno
 import io
 import os
 import shutil
@@ -12,7 +13,7 @@ import pytest
 
 from helpers import files_in, write_files
 from referee.submissions import unpack as unpacking
-from referee.submissions.unpack import Unpacker, Unusable
+from referee.submissions.unpack import Obstacle, Unpacker, Unusable, blamed
 
 FILES = {"my game/box.py": "print()", "notes.txt": "hello"}
 
@@ -114,3 +115,11 @@ def test_a_damaged_archive_is_refused_with_its_cause(tmp_path, name, damage):
     path.write_bytes(path.read_bytes()[damage])
     with pytest.raises(Unusable, match=r"It cannot be (unpacked|copied): \w"):
         unpack(path, tmp_path / "copy")
+
+
+@pytest.mark.parametrize(
+    ("number", "kind"),
+    [(errno.ENFILE, Obstacle), (errno.EMFILE, Obstacle), (errno.ENAMETOOLONG, Unusable)],
+)
+def test_running_out_of_open_files_is_the_machines_fault(number, kind):
+    assert isinstance(blamed(OSError(number, os.strerror(number)), "It cannot be copied"), kind)
