@@ -17,7 +17,6 @@ import darkroom
 import RWXGame
 import shutbox
 from helpers import TARGET, copy_project, make, typed, write_files
-from referee.games import GAMES
 from referee.transcripts.format import read
 from referee.transcripts.stage import environment
 from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
@@ -116,8 +115,8 @@ def test_the_wheel_gives_the_games_and_a_referee_that_works_outside_the_checkout
     assert re.fullmatch(r"referee [\d.]+\n", command("referee", "--version"))
     assert "--sandbox" in command("referee", "check", "--help")
     write_sample(tmp_path / "work", "rwx")
-    skips = [f"--skip={rule}" for rule in GAMES["rwx"].rules if rule not in ("runs", "hints")]
-    assert "2 passed, 0 failed" in command("referee", "check", "rwx", "work", *skips)
+    skips = "--skip=first-try", "--skip=targets"
+    assert "10 passed, 0 failed" in command("referee", "check", "rwx", "work", *skips)
 
 
 def test_the_source_package_ships_no_class_that_is_kept_in_the_checkout(tmp_path):

@@ -18,10 +18,8 @@ from helpers import (
 )
 from referee.terminal import Terminal
 from referee.transcripts.format import read
-from referee.transcripts.record import CannotRecord
 from referee.transcripts.replay import replay
 from tools.checkout import TRANSCRIPTS, script_of
-from tools.transcribe import record_game
 
 
 @pytest.fixture
@@ -70,25 +68,19 @@ def test_a_recording_is_made_repeatable(project):
 @pytest.mark.parametrize(
     ("name", "command", "cause"),
     [
+        ("", "shutbox.py", "NAME must be like shutbox/my-case"),
         ("rwx/../../mine", "shutbox.py", "NAME must be like shutbox/my-case"),
         ("rwx/taken", "RWXGame.py", "transcripts/rwx/taken.txt exists"),
         ("rwx/mine", "chess.py", "the command must start with one of RWXGame.py"),
         ("rwx/mine", "RWXGame.py --scores wide", "wide is not UTF-8 text"),
     ],
 )
-def test_a_recording_that_cannot_work_is_refused(tmp_path, monkeypatch, name, command, cause):
-    write_files(tmp_path, {"transcripts/rwx/taken.txt": "mine", "wide": "BOB 5".encode("utf-16")})
-    monkeypatch.chdir(tmp_path)
-    with pytest.raises((ValueError, CannotRecord), match=f"^{cause}"):
-        record_game(name, command, "")
-    assert files_in(tmp_path / "transcripts") == {"rwx/taken.txt": "mine"}
-
-
-@pytest.mark.parametrize(("name", "cause"), [("", "NAME must be like"), ("rwx/help", "exists")])
-def test_make_gives_a_refusal_in_one_line(name, cause):
-    result = make("record", f"NAME={name}", "CMD=RWXGame.py")
+def test_a_recording_that_cannot_work_is_refused(project, name, command, cause):
+    write_files(project, {"transcripts/rwx/taken.txt": "mine", "wide": "BOB 5".encode("utf-16")})
+    result = make("record", f"NAME={name}", f"CMD={command}", folder=project)
     assert result.status != 0 and result.out == ""
-    assert re.match(f"Nothing was recorded: .*{cause}.*\nmake: ", result.err)
+    assert result.err.startswith(f"Nothing was recorded: {cause}")
+    assert files_in(project / "transcripts") == {"rwx/taken.txt": "mine"}
 
 
 def change(path, old, new):
