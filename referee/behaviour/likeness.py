@@ -77,13 +77,10 @@ class Likeness:
 
     def nearest(self, line: Phrase) -> Message | None:
         """The message of which the line is a misspelling, if no other is as near."""
-        messages = self.lesson.some_messages
-        distances = [typos_between(each.example, line) for each in messages]
-        least = min(distances, default=MOST_TYPOS + 1)
-        if least > MOST_TYPOS or distances.count(least) > 1:
+        nearest = nearest_to(line, [each.example for each in self.lesson.some_messages])
+        if len(nearest) != 1 or not self.is_misspelt(nearest[0], line):
             return None
-        nearest = messages[distances.index(least)]
-        return nearest if self.is_misspelt(nearest.example, line) else None
+        return self.lesson.messages[nearest[0].message]
 
     def is_misspelt(self, expected: Phrase, printed: Phrase) -> bool:
         most = min(MOST_TYPOS, len(expected.message) // LETTERS_FOR_A_TYPO)
@@ -147,6 +144,13 @@ def only(symbols: set[str], layout: str) -> str:
 def typos_between(one: Phrase, other: Phrase) -> int:
     """Counted only until there are too many."""
     return OSA.distance(one.message, other.message, score_cutoff=MOST_TYPOS)
+
+
+def nearest_to(line: Phrase, others: Sequence[Phrase]) -> list[Phrase]:
+    """Those that are the fewest typos away from it, unless that is too many."""
+    typos = [typos_between(other, line) for other in others]
+    least = min([*typos, MOST_TYPOS])
+    return [other for other, count in zip(others, typos) if count == least]
 
 
 def varied_part(line: Phrase, shapes: set[str]) -> str:

@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, groupby
 
-from referee.behaviour.likeness import typos_between
+from referee.behaviour.likeness import nearest_to
 from referee.behaviour.phrases import TOKEN, Phrase
 from referee.behaviour.turns import TurnReader
 from referee.behaviour.values import are_same
-from referee.judging.meaning import MOST_TYPOS
 from referee.judging.slips import unclear
 
 
@@ -35,10 +34,8 @@ def doubt_left(turn: TurnReader) -> str:
     messages = [each.example for each in turn.lesson.some_messages if each.example.words]
     for line, meaning in zip(turn.lines, turn.meanings):
         if meaning is None and line.words:
-            typos = [typos_between(message, line) for message in messages]
-            least = min([*typos, MOST_TYPOS])
-            for message, count in zip(messages, typos):
-                if count == least and message.message not in turn.step.messages:
+            for message in nearest_to(line, messages):
+                if message.message not in turn.step.messages:
                     return unclear(message.raw, line.raw)
     return ""
 

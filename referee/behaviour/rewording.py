@@ -13,6 +13,7 @@ from referee.behaviour.likeness import (
     Fit,
     Likeness,
     is_opposite,
+    nearest_to,
     typos_between,
 )
 from referee.behaviour.phrases import Phrase
@@ -86,9 +87,9 @@ class Rewording:
 
     def may_misspell_another(self, expected: Phrase, printed: Phrase) -> bool:
         """As "is ot prime" may, though it has every word of "is prime"."""
-        most = min(typos_between(expected, printed), MOST_TYPOS)
-        others = (other.example for other in self.lesson.lookalikes(expected))
-        return bool(printed.words) and any(typos_between(each, printed) <= most for each in others)
+        others = [other.example for other in self.lesson.lookalikes(expected)]
+        nearest = nearest_to(printed, [expected, *others])
+        return bool(printed.words) and any(each is not expected for each in nearest)
 
     def by_words(self, expected: Phrase, printed: Phrase) -> Fit:
         """Whether the words can mean this message, and no other of the exercise's."""

@@ -63,6 +63,10 @@ class Unread:
         unknown = (line for line in self.lines.values() if line.words and not line.text)
         return [line for line in unknown if not self.wording.slips.is_habit(skeleton(line))]
 
+    def remarks(self) -> list[Line]:
+        """The strangers, but for one that it waits at."""
+        return [line for line in self.strangers() if line is not self.own_prompt]
+
     def other_meaning(self, texts: Sequence[Text]) -> Line | None:
         """A line that says something else. A prompt may come after anything."""
         decisive = [text for text in texts if text.is_decisive and not text.is_prompt]

@@ -125,9 +125,8 @@ def expect_only_the_question(dialogue: Dialogue, answer: str) -> None:
     if dialogue.conversation.passed_over_the_answer():
         return
     why = f'"{answer}" must get the same question again, with no message.'
-    own = dialogue.unread.own_prompt
-    if dialogue.prompt is AGAIN or own:
-        if messages := [line for line in dialogue.unread.strangers() if line is not own]:
+    if dialogue.prompt is AGAIN or dialogue.unread.own_prompt:
+        if messages := dialogue.unread.remarks():
             raise dialogue.broken("play-again", f"{why} It printed {quoted(messages[0].raw)}.")
     elif not dialogue.conversation.mishap():
         raise dialogue.broken("play-again", why)

@@ -144,8 +144,7 @@ class BoxGame:
             raise dialogue.lacks(LOSS, "lever-range", "")
         rolls = unread.values(ROLL, "roll")
         turn = [line.raw for text in (BOX, ROLL) for line in unread.candidates(text).values()]
-        remarks = [line for line in unread.strangers() if line is not unread.own_prompt]
-        has_complained = has_lost or any(line.raw not in turn for line in remarks)
+        has_complained = has_lost or any(line.raw not in turn for line in unread.remarks())
         has_rolled = bool(rolls) and unread.may_be_asking(COUNT) and not has_complained
         if unread.says(WIN, in_any_words=False) or (has_rolled and str(lever) not in rolls):
             why = f"There is no lever {lever}, but picking it counted as a move."
