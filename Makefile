@@ -15,8 +15,9 @@ export $(SETTINGS)
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
 
+# Without cached bytecode, each worker would compile every test anew.
 test: venv ## replay every transcript and run every test
-	$(BIN)/$(PYTEST)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/$(PYTEST)
 
 lint: venv ## run ruff on all code and mypy on the source
 	$(BIN)/ruff check .

@@ -19,6 +19,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Fil
     return None
 
 
+def pytest_configure() -> None:
+    gc.set_threshold(50_000)  # at the usual 700, the collector takes a twentieth of the time
+
+
 def pytest_collection_finish() -> None:
     gc.freeze()  # the collected tests last to the end, so looking through them only takes time
 
