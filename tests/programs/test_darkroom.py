@@ -69,10 +69,11 @@ def test_anything_else_refuses_the_line(word):
 
 def spread(cells, origin, reach):
     """The cells within some moves of the origin."""
-    found = {origin}
+    found, edge = {origin}, {origin}
     for _ in range(reach):
-        new = {(r + i, c + j) for r, c in found for i, j in [(0, 1), (1, 0), (0, -1), (-1, 0)]}
-        found |= new & cells
+        near = {(r + i, c + j) for r, c in edge for i, j in [(0, 1), (1, 0), (0, -1), (-1, 0)]}
+        edge = (near & cells) - found
+        found |= edge
     return found
 
 

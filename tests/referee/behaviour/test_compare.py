@@ -1,6 +1,6 @@
 """A wrong value never passes, and a slip never fails a transcript's rule."""
 
-import sys
+import cProfile
 
 import pytest
 from hypothesis import example, given, note
@@ -253,14 +253,10 @@ babble = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=6).map
 
 def calls_to_compare(recorded, played):
     """Counted, not timed."""
-    calls = []
-    sys.setprofile(lambda frame, event, argument: calls.append(event))
-    try:
+    with cProfile.Profile() as profile:
         verdicts = verdicts_on_runs(recorded, played)
-    finally:
-        sys.setprofile(None)
     assert all((v.reason + v.dialogue).replace("\n", "").isprintable() for v in verdicts)
-    return len(calls)
+    return sum(entry.callcount for entry in profile.getstats())
 
 
 @FEW

@@ -1,6 +1,5 @@
 """Marking real programs against transcripts: seeds, a course's files, and plain feedback."""
 
-import subprocess
 import zipfile
 
 import pytest
@@ -134,10 +133,12 @@ def test_a_courses_files_are_put_beside_the_program(judge, files, course, is_san
 
 @needs("javac")
 def test_a_courses_jar_reaches_both_javac_and_java(judge, tmp_path):
-    write_files(tmp_path, {"Kit.java": "public class Kit { static int two() { return 2; } }"})
-    subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "Kit.java"], cwd=tmp_path, check=True)
     with zipfile.ZipFile(tmp_path / "kit.jar", "w") as jar:
-        jar.write(tmp_path / "Kit.class", "Kit.class")
-    source = "class A { public static void main(String[] a) { System.out.println(Kit.two()); } }"
+        jar.writestr("Kit.java", 'class Kit { static String FILE = "/two"; }')  # for javac
+        jar.writestr("two", "2\n")  # for java
+    source = (
+        "class A { public static void main(String[] a) throws Exception {"
+        " A.class.getResourceAsStream(Kit.FILE).transferTo(System.out); } }"
+    )
     course = {"lib/kit.jar": (tmp_path / "kit.jar").read_bytes()}
     assert judge({"A.java": source}, course=course).overall == "passed"
