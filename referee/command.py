@@ -11,8 +11,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
 from referee.authoring import record_one, update_all
 from referee.games import GAMES
 from referee.judging.exercise import Exercise, Terms
@@ -151,6 +149,8 @@ def judge_one(marker: Marker, source: HandedIn) -> Result:
 
 
 def judge_class(marker: Marker, outputs: Outputs, jobs: int) -> None:
+    from tqdm import tqdm  # slow to load, and only a class needs it
+
     # No thread or semaphore of the bar's may be about when the workers are forked.
     tqdm.monitor_interval = 0
     tqdm.set_lock(threading.RLock())

@@ -5,8 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
-import pyte
-
 from referee.listening import Cue, End, Listener, Timing
 from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal
 from referee.transcripts.format import CONTROL_KEYS
@@ -19,6 +17,8 @@ class Display:
     """A terminal's screen. pyte understands TERM=linux, and only part of xterm."""
 
     def __init__(self, terminal: Terminal, size: Size = DEFAULT_SIZE) -> None:
+        import pyte  # slow to load, and few exercises have screens
+
         self.terminal = terminal
         self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
