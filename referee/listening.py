@@ -190,17 +190,17 @@ class Listener:
 
 
 def activity_of(terminal: Terminal) -> Activity:
-    # Threads cannot all be seen at one instant, so a read must be there before and after.
-    was_reading = is_waiting_for_a_key(terminal)
-    states = set(terminal.states())
-    if was_reading and is_waiting_for_a_key(terminal):
-        # The reader may be only a go-between, such as `cat |`.
-        is_occupied = State.RUNNING in states or State.SLEEPING in states
-        return Activity.UNCLEAR if is_occupied else Activity.READING
-    if was_reading or states & {State.RUNNING, State.WATCHING} or not states:
+    if terminal.is_reading() or State.WATCHING in (states := set(terminal.states())):
+        return activity_beside_a_read(terminal)
+    if State.RUNNING in states or not states:
         return Activity.WORKING
     return Activity.UNCLEAR if State.POLLING in states else Activity.ASLEEP
 
 
-def is_waiting_for_a_key(terminal: Terminal) -> bool:
-    return terminal.is_reading() or State.WATCHING in terminal.states()
+def activity_beside_a_read(terminal: Terminal) -> Activity:
+    """The reader may be only a go-between, such as `cat |`."""
+    states = set(terminal.states())
+    # Threads cannot all be seen at one instant, so the read must be there afterwards too.
+    if not (terminal.is_reading() or State.WATCHING in terminal.states()):
+        return Activity.WORKING
+    return Activity.UNCLEAR if states & {State.RUNNING, State.SLEEPING} else Activity.READING

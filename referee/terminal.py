@@ -29,12 +29,12 @@ LARGEST_WRITE = 500 * 10**6  # bytes in a file that a program writes
 
 def wait_until(condition: Callable[[], object], patience: float = PATIENCE) -> bool:
     """Poll for something that the system offers no way to wait for."""
-    deadline = time.monotonic() + patience
+    start = time.monotonic()
     while not condition():
         checkpoint()
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - start) > patience:
             return False
-        time.sleep(0.0005)
+        time.sleep(min(0.0005 + waited / 10, 0.01))
     return True
 
 
