@@ -14,7 +14,7 @@ from referee.processes import contents
 from referee.submissions.shell import in_shell, line_of
 
 # Other programs keep their sockets in these, and a socket works even where it is read-only.
-HIDDEN = ["/tmp", "/run"]
+HIDDEN = ["/tmp", "/run", "/dev/shm"]
 APPARMOR_SWITCH = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"  # on from Ubuntu 24.04
 APPARMOR_REMEDY = (
     "AppArmor forbids its namespaces, which you can allow until the next boot with:"
@@ -27,7 +27,7 @@ def confined(
 ) -> tuple[list[str], dict[str, str]]:
     """The command and variables that run `argv` in `folder`, with only `copy` to write to."""
     options = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
-    options += ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm"]
+    options += ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
     for hidden in filter(os.path.isdir, HIDDEN):
         options += ["--tmpfs", hidden]
     for tool in sorted(set(hidden_tools(argv, env.get("PATH", "")))):

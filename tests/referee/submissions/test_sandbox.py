@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 import venv
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -86,9 +87,11 @@ def test_the_build_is_confined_too(tmp_path, outside):
 
 
 @needs_sandbox
-def test_an_interpreter_under_tmp_is_not_hidden(tmp_path):
-    venv.create(tmp_path / "my env", symlinks=True)
-    assert attempt(tmp_path, "pass", True, python=tmp_path / "my env/bin/python") == "done"
+@pytest.mark.parametrize("place", ["/tmp", "/dev/shm"])
+def test_an_interpreter_in_a_temporary_folder_is_not_hidden(tmp_path, place):
+    with TemporaryDirectory(prefix="my env", dir=place) as env:
+        venv.create(env, symlinks=True)
+        assert attempt(tmp_path, "pass", True, python=f"{env}/bin/python") == "done"
 
 
 @needs_sandbox
