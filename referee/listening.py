@@ -6,19 +6,16 @@ looks like, which the caller tells. SILENCE_NEEDED has a case for each pair.
 
 from __future__ import annotations
 
-import math
 import re
-import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
 from referee import processes
 from referee.processes import State
-from referee.terminal import GLANCE, PATIENCE, Terminal
+from referee.terminal import GLANCE, Terminal
+from referee.timing import FOREVER, Slow, Stopwatch, Timing
 
-FOREVER = math.inf
 MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood
 MOST_MEMORY = 2 * 10**9
 
@@ -44,14 +41,14 @@ class Cue(Enum):
 class Silence(Enum):
     NONE = auto()
     SHORT = auto()
-    LONG = auto()  # the first time; a program that waits there once will do so again
+    LONG = auto()  # which `Listener.silence_needed` shortens where it can
     NEVER = auto()
 
 
 NONE, SHORT, LONG, NEVER = Silence
 SILENCE_NEEDED = {
     # The columns are READING, UNCLEAR, ASLEEP and WORKING.
-    Cue.PROMPT: dict(zip(Activity, (NONE, NONE, LONG, LONG))),
+    Cue.PROMPT: dict(zip(Activity, (NONE, LONG, LONG, LONG))),
     Cue.UNKNOWN: dict(zip(Activity, (NONE, LONG, NEVER, NEVER))),
     Cue.ENDING: dict(zip(Activity, (NONE, LONG, LONG, NEVER))),
     Cue.DRAWING: dict(zip(Activity, (SHORT, SHORT, SHORT, NEVER))),
@@ -77,44 +74,23 @@ class Reply(NamedTuple):
     end: End
 
 
-class Slow(Exception):
-    """The program waits for time to pass, so a faster clock would save some."""
-
-
-class OutOfTime(Exception):
-    """The deadline has passed, and the program is not to blame."""
-
-
-@dataclass
-class Timing:
-    """How long to wait for one program, over all its runs. Times are in seconds."""
-
-    patience: float = PATIENCE  # the silence that makes a hang
-    deadline: float = FOREVER
-    most_sleep: float = FOREVER  # in one run, before it is called Slow
-    familiar: set[Hashable] = field(default_factory=set)  # where it has been seen to wait
-
-    def check_deadline(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise OutOfTime
-
-
 class Listener:
     """Listens to one run of a program."""
 
     def __init__(self, terminal: Terminal, timing: Timing) -> None:
         self.terminal = terminal
         self.timing = timing
+        self.stopwatch = Stopwatch(terminal.pid)
         self.slept = 0.0
-        self.activity = Activity.WORKING  # when it was last looked at
+        self.is_pausing = False  # when it was last looked at
 
     def listen(self, cue_of: Callable[[bytes], Cue], most: int = MOST_OUTPUT) -> Reply:
         """The reply to the last answer. `cue_of` is shown all of it, each time that it grows."""
         raw = output = b""
         cue, wait = Cue.UNASKED, 0.001  # until there has been a moment for the first output
-        began = last_heard = last_weighed = time.monotonic()
+        began = last_heard = last_weighed = self.stopwatch.now()
         while (data := self.terminal.read(wait)) != b"":
-            now = time.monotonic()
+            now = self.stopwatch.now()
             if data:
                 raw += data
                 output, last_heard = self.terminal.without_echo(raw), now
@@ -129,11 +105,15 @@ class Listener:
                 cue = cue if output else cue_of(output)
                 self.count_sleep(wait)
                 wait = min(2 * wait, 0.02)
-            if cue is Cue.WRONG or self.has_finished(output, cue, now - last_heard):
+            silence = now - last_heard
+            is_echo_due = not raw and self.terminal.owes_an_echo and silence < self.seconds(LONG)
+            if cue is Cue.WRONG or (not is_echo_due and self.has_finished(output, cue, silence)):
                 self.terminal.prompt = output.rpartition(b"\n")[2]
                 return Reply(output, End.WAITS)
-            if now - last_heard > self.timing.patience:
+            if silence > min(self.timing.patience, self.timing.impatience):
                 return Reply(output, End.SILENT)
+            if self.stopwatch.lost > self.timing.patience:
+                self.timing.check_deadline()
             if now - last_weighed > GLANCE:
                 last_weighed = now
                 if processes.memory(self.terminal.pid) > MOST_MEMORY:
@@ -141,14 +121,15 @@ class Listener:
         return Reply(output, End.EXITED)
 
     def is_endless(self, talked: float) -> bool:
-        """For a program that is still printing after so long."""
-        if talked <= self.timing.patience:
+        """For a program that is still printing after so many seconds."""
+        patience = min(self.timing.patience, self.timing.impatience)
+        if talked <= patience:
             self.timing.check_deadline()
             return False
-        return time.monotonic() > self.timing.deadline or talked > 2 * self.timing.patience
+        return self.timing.time_left < 0 or talked > 2 * patience
 
     def count_sleep(self, seconds: float) -> None:
-        if self.activity in (Activity.ASLEEP, Activity.UNCLEAR) and not self.terminal.is_busy():
+        if self.is_pausing and not self.terminal.is_busy():
             self.slept += seconds
         if self.slept > self.timing.most_sleep:
             raise Slow
@@ -157,27 +138,38 @@ class Listener:
         if not output:  # it may still be in the read that takes our answer
             self.terminal.deliver_keys()
         if self.is_surely_asking(output, cue):
-            self.activity = Activity.READING
-            return not self.terminal.has_output(0)
-        self.activity = activity_of(self.terminal)
-        habit = self.habit(self.activity, output)
-        needed = SILENCE_NEEDED[cue][self.activity]
-        if needed is LONG and habit in self.timing.familiar:
-            needed = NONE
-        seconds = {NONE: 0, SHORT: GLANCE, LONG: self.timing.patience / 3, NEVER: FOREVER}
-        if silence < seconds[needed] or self.terminal.has_output(0):
+            self.is_pausing = False
+            return self.terminal.has_delivered_all()
+        activity = activity_of(self.terminal)
+        habit = self.habit(activity, output)
+        needed = self.silence_needed(cue, activity, habit in self.timing.familiar)
+        is_idle = activity in (Activity.ASLEEP, Activity.UNCLEAR)
+        self.is_pausing = is_idle and needed in (LONG, NEVER)
+        if silence < self.seconds(needed) or not self.terminal.has_delivered_all():
             return False
         if habit:
             self.timing.familiar.add(habit)
+        if self.timing.is_hasty and activity is not Activity.READING:
+            self.timing.has_guessed = True
         return True
 
+    def silence_needed(self, cue: Cue, activity: Activity, is_familiar: bool) -> Silence:
+        """A program that has waited at a place once will do so again, so that takes less proof."""
+        needed, is_hasty = SILENCE_NEEDED[cue][activity], self.timing.is_hasty
+        if needed is LONG and is_familiar:
+            return NONE if is_hasty else SHORT
+        if is_hasty and cue is Cue.PROMPT and activity is Activity.UNCLEAR:
+            return SHORT
+        return needed
+
+    def seconds(self, silence: Silence) -> float:
+        return {NONE: 0, SHORT: GLANCE, LONG: self.timing.patience / 3, NEVER: FOREVER}[silence]
+
     def is_surely_asking(self, output: bytes, cue: Cue) -> bool:
-        """The usual case, which needs no look at every thread."""
+        """The usual case, a read at a known prompt, which needs no look at every thread."""
         if cue is Cue.UNKNOWN and self.habit(Activity.READING, output) in self.timing.familiar:
             cue = Cue.PROMPT
-        if cue is not Cue.PROMPT or not output:
-            return False
-        return self.terminal.is_reading() or next(self.terminal.states(), None) is State.WATCHING
+        return cue is Cue.PROMPT and bool(output) and self.terminal.is_reading()
 
     def habit(self, activity: Activity, output: bytes) -> Hashable:
         """What one wait has in common with the next at that place, or None if it is too little."""
@@ -190,17 +182,11 @@ class Listener:
 
 
 def activity_of(terminal: Terminal) -> Activity:
-    if terminal.is_reading() or State.WATCHING in (states := set(terminal.states())):
-        return activity_beside_a_read(terminal)
+    was_reading = terminal.is_reading()
+    states = terminal.states()
+    if State.WATCHING in states or (was_reading and terminal.is_reading()):
+        # The reader may be only a go-between, such as `cat |`, or Node with a file to wait for.
+        return Activity.UNCLEAR if states & {State.RUNNING, State.SLEEPING} else Activity.READING
     if State.RUNNING in states or not states:
         return Activity.WORKING
     return Activity.UNCLEAR if State.POLLING in states else Activity.ASLEEP
-
-
-def activity_beside_a_read(terminal: Terminal) -> Activity:
-    """The reader may be only a go-between, such as `cat |`."""
-    states = set(terminal.states())
-    # Threads cannot all be seen at one instant, so the read must be there afterwards too.
-    if not (terminal.is_reading() or State.WATCHING in terminal.states()):
-        return Activity.WORKING
-    return Activity.UNCLEAR if states & {State.RUNNING, State.SLEEPING} else Activity.READING

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.judging.exercise import Announce, Exercise, Terms
-from referee.judging.findings import Findings, verdicts
-from referee.judging.results import RUNS, Result, blocked_by
+from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, Verdicts, blocked_by
 from referee.printable import in_brief, printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import NotBuilt, Setup, unpacked
@@ -40,10 +39,10 @@ class Marker:
             try:
                 with unpacked(source, self.setup) as submission:
                     program = submission.program(self.exercise.own_name)
-                    findings = self.exercise.examine(submission, self.terms, announce)
-                    if any(map(findings.has_failed, self.rules)):
+                    verdicts = self.exercise.examine(submission, self.terms, announce)
+                    if any(verdicts[rule].outcome is FAILED for rule in self.rules):
                         submission.check_machine()
-                return self.result(source, findings, program.description, submission.passed_over())
+                return self.result(source, verdicts, program.description, submission.passed_over())
             except (Obstacle, OSError) as error:
                 return self.not_judged(source, printable(error, 600))
             except Unusable as error:
@@ -53,26 +52,21 @@ class Marker:
                 return self.not_judged(source, printable(f"The referee could not go on: {error!r}"))
 
     def does_not_run(self, source: HandedIn, why: str, errors: str = "") -> Result:
-        findings = Findings()
-        findings.fault(RUNS, why, errors)
-        for rule in self.rules:
-            findings.doubt(rule, blocked_by(RUNS) if RUNS in self.rules else why)
-        return self.result(source, findings)
+        blocked = Verdict(NOT_CHECKED, blocked_by(RUNS) if RUNS in self.rules else why)
+        verdicts = {**dict.fromkeys(self.rules, blocked), RUNS: Verdict(FAILED, why, errors)}
+        return self.result(source, verdicts)
 
     def not_judged(self, source: HandedIn, why: str) -> Result:
         """For a reason that is not the submission's fault."""
-        findings = Findings()
-        for rule in self.rules:
-            findings.doubt(rule, why)
-        return self.result(source, findings)
+        return self.result(source, dict.fromkeys(self.rules, Verdict(NOT_CHECKED, why)))
 
     def result(
-        self, source: HandedIn, findings: Findings, program: str = "", others: Sequence[str] = ()
+        self, source: HandedIn, verdicts: Verdicts, program: str = "", others: Sequence[str] = ()
     ) -> Result:
         where = f"{program}, in {printable(source)}" if program else printable(source)
         if passed_over := [*others, *(source.older if isinstance(source, Student) else ())]:
             where += f"\nPassed over: {printable(in_brief(passed_over), 600)}"
-        return Result(self.exercise.title, where, self.rules, verdicts(findings, self.rules))
+        return Result(self.exercise.title, where, self.rules, {r: verdicts[r] for r in self.rules})
 
     def judge_class(
         self, sources: Sequence[HandedIn], jobs: int, finished: Callable[[int, Result], None]

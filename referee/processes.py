@@ -59,13 +59,28 @@ def is_busy(pid: int) -> bool:
     return any(letter in BUSY for _, letter in map(name_and_letter, threads(pid)))
 
 
-def states(pid: int, terminal: os.stat_result) -> Iterator[State]:
-    for thread in threads(pid):
+def states(pid: int, terminal: os.stat_result) -> set[State]:
+    """What the threads of a process's family are all doing at one moment.
+
+    They can be looked at only one by one, so if any has run meanwhile, that counts as RUNNING.
+    """
+    family, found = list(threads(pid)), set()
+    before = [contents(f"{thread}/schedstat") for thread in family]
+    for thread in family:
         name, letter = name_and_letter(thread)
         if letter in BUSY:
-            yield State.RUNNING
+            found.add(State.RUNNING)
         elif letter == b"S" and name != b"bwrap":  # which only waits for its child
-            yield waiting_state(thread, terminal)
+            found.add(waiting_state(thread, terminal))
+    if before != [contents(f"{thread}/schedstat") for thread in family]:
+        found.add(State.RUNNING)
+    return found
+
+
+def queueing_times(pid: int) -> dict[str, float]:
+    """The seconds that each thread has spent ready to work, but waiting for a free core."""
+    figures = {thread: contents(f"{thread}/schedstat").split() for thread in threads(pid)}
+    return {thread: int(numbers[1]) / 1e9 for thread, numbers in figures.items() if numbers}
 
 
 def waiting_state(thread: str, terminal: os.stat_result) -> State:

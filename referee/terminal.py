@@ -10,7 +10,7 @@ import select
 import signal
 import termios
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +25,7 @@ Size = tuple[int, int]  # columns and rows
 DEFAULT_SIZE = (80, 24)
 MOST_OPEN_FILES = 4096
 LARGEST_WRITE = 500 * 10**6  # bytes in a file that a program writes
+END_MARK = b"\0\6\0\5\0\6"  # no program prints this, and a terminal passes it on unchanged
 
 
 def wait_until(condition: Callable[[], object], patience: float = PATIENCE) -> bool:
@@ -90,6 +91,7 @@ class Terminal:
             rb"tty-index:\s*(\d+)", processes.contents(f"/proc/self/fdinfo/{self.fd}")
         )
         self.device = b"/dev/pts/" + index[1] if index else b""
+        self.late_output = b""  # taken from the terminal, but not yet read by the caller
         self.muted = False  # whether we have turned the echo off
         self.prompt = b""  # the unfinished line of the last reply
         self.echo: bytes | None = None  # of the last answer
@@ -117,7 +119,7 @@ class Terminal:
         terminal and carries on, so this one goes to the descriptor.
         """
         deadline = time.monotonic() + patience
-        while True:
+        while not self.late_output:
             checkpoint()
             # A child that the program leaves behind holds the terminal open, so look up often.
             if self.has_output(min(max(deadline - time.monotonic(), 0), 0.1)):
@@ -126,14 +128,35 @@ class Terminal:
                 except BlockingIOError:
                     continue
                 except OSError:  # how Linux says that the other side is closed
-                    return b""
-            if not self.child.isalive() and not self.has_output(0):
-                return b""
-            if time.monotonic() >= deadline:
+                    self.fetch_late_output()
+                    break
+            if not self.child.isalive():
+                if self.has_delivered_all():
+                    break
+            elif time.monotonic() >= deadline:
                 return None
+        output, self.late_output = self.late_output, b""
+        return output
 
     def has_output(self, wait: float) -> bool:
         return bool(select.select([self.fd], [], [], wait)[0])
+
+    def has_delivered_all(self) -> bool:
+        """Whether everything that the program has printed so far has been read."""
+        return not (self.has_output(0) or self.fetch_late_output())
+
+    def fetch_late_output(self) -> bytes:
+        """Wait for any output that is still on its way, as it can be on a busy host.
+
+        We print a mark on the program's side. Output keeps its order, so whatever the program
+        printed earlier arrives before the mark.
+        """
+        with suppress(OSError), self.far_side() as side:
+            is_sent = side.write(END_MARK)
+            while is_sent and END_MARK not in self.late_output and self.has_output(PATIENCE):
+                self.late_output += os.read(self.fd, 4096)
+        self.late_output = self.late_output.replace(END_MARK, b"")
+        return self.late_output
 
     def is_reading(self) -> bool:
         """Whether some thread of the program is in a read of the terminal.
@@ -147,18 +170,23 @@ class Terminal:
 
     def far_side(self) -> io.FileIO:
         """The program's side of the terminal."""
-        return io.FileIO(os.open(self.device, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY))
+        return io.FileIO(os.open(self.device, os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY), "r+")
 
     def is_busy(self) -> bool:
         return processes.is_busy(self.pid)
 
-    def states(self) -> Iterator[processes.State]:
-        """Of each of the program's threads, the main one first."""
+    def states(self) -> set[processes.State]:
+        """What the program's threads are doing."""
         try:
             device = os.stat(self.device)
         except OSError:  # not Linux
-            return iter([processes.State.POLLING])
+            return {processes.State.POLLING}
         return processes.states(self.pid, device)
+
+    @property
+    def owes_an_echo(self) -> bool:
+        """Whether the reply to the last answer must start with the terminal's echo of it."""
+        return self.echo is not None and not self.echoes_itself
 
     def without_echo(self, output: bytes) -> bytes:
         if self.echo is None:
@@ -195,7 +223,7 @@ class Terminal:
         elif self.is_reading():
             # A program that reads key by key may throw away what was typed ahead.
             for key in text + "\r":
-                wait_until(lambda: not self.is_busy(), GLANCE)
+                wait_until(lambda: not self.is_busy())
                 self.press(key)
                 self.deliver_keys()
         else:

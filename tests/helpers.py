@@ -17,12 +17,12 @@ from hypothesis import HealthCheck, settings
 import darkroom
 from referee.command import run as run_the_referee
 from referee.submissions import clock, sandbox
-from referee.terminal import PATIENCE
 from tools.checkout import ROOT, launch
 
 # Submissions run on this Python, whose start-up no package of the user's slows.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
+PATIENCE = 300  # seconds; only a failure waits so long, however busy the machine is
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
 # The first target of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
 TARGET = "187"
@@ -83,7 +83,7 @@ def read_until(terminal, text):
     """A terminal's output up to some text, or to its end if the text is None."""
     output = b""
     while text is None or text.encode() not in output:
-        data = terminal.read()
+        data = terminal.read(PATIENCE)
         if text is None and data == b"":
             break
         assert data, f"{text!r} did not come after {output!r}"
@@ -100,7 +100,7 @@ def make_command(*arguments, folder=ROOT):
 
 def make(*arguments, folder=ROOT, keys=b""):
     argv, env = make_command(*arguments, folder=folder)
-    done = subprocess.run(argv, env=env, input=keys, capture_output=True, timeout=120)
+    done = subprocess.run(argv, env=env, input=keys, capture_output=True, timeout=PATIENCE)
     return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
@@ -131,7 +131,9 @@ def files_in(folder):
 def referee_command(*arguments, **variables):
     env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
     env.update(PYTHONPATH=str(ROOT), LANG="C.UTF-8", TERM="xterm")
-    argv = [sys.executable, "-m", "referee", *map(str, arguments)]
+    action, *rest = map(str, arguments)
+    limit = [f"--time-limit={PATIENCE}"] if action == "check" else []
+    argv = [sys.executable, "-m", "referee", action, *limit, *rest]
     return argv, {**env, **{name: str(value) for name, value in variables.items()}}
 
 

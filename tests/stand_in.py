@@ -19,7 +19,6 @@ from greenlet import greenlet
 
 from referee.games import GAMES
 from referee.judging.exercise import Terms
-from referee.judging.findings import verdicts
 from referee.listening import End, Reply
 from referee.marking import Marker
 from referee.submissions.build import Setup
@@ -113,8 +112,8 @@ def judge(game, *changes, terms=TERMS, files=()):
 def verdicts_on(program, game, terms=TERMS):
     rulebook, submission = GAMES[game], mock.Mock(program=lambda name: program)
     with mock.patch("referee.judging.conversation.Listener", lambda terminal, timing: terminal):
-        findings = rulebook.examine(submission, terms, lambda rule: None)
-    return verdicts(findings, [rule for rule in rulebook.rules if rule not in terms.skipped])
+        verdicts = rulebook.examine(submission, terms, lambda rule: None)
+    return {rule: verdicts[rule] for rule in rulebook.rules if rule not in terms.skipped}
 
 
 def quick(*needed, **terms):

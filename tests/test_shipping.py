@@ -16,7 +16,7 @@ import pytest
 import darkroom
 import RWXGame
 import shutbox
-from helpers import TARGET, copy_project, make, typed, write_files
+from helpers import PATIENCE, TARGET, copy_project, make, typed, write_files
 from referee.transcripts.format import read
 from referee.transcripts.stage import environment
 from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
@@ -28,7 +28,9 @@ STARTING_SCORES = RWX_EXAMPLE.before["high_scores.txt"]
 
 def run(*argv, folder, keys=b"", **variables):
     env = {**environment(), "PATH": f"{Path(sys.executable).parent}:{os.defpath}", **variables}
-    done = subprocess.run(argv, cwd=folder, env=env, input=keys, capture_output=True, timeout=60)
+    done = subprocess.run(
+        argv, cwd=folder, env=env, input=keys, capture_output=True, timeout=PATIENCE
+    )
     assert (done.returncode, done.stderr) == (0, b"")
     return done.stdout.decode()
 
@@ -115,7 +117,7 @@ def test_the_wheel_gives_the_games_and_a_referee_that_works_outside_the_checkout
     assert re.fullmatch(r"referee [\d.]+\n", command("referee", "--version"))
     assert "--sandbox" in command("referee", "check", "--help")
     write_sample(tmp_path / "work", "rwx")
-    skips = "--skip=first-try", "--skip=targets"
+    skips = "--skip=first-try", "--skip=targets", f"--time-limit={PATIENCE}"
     assert "10 passed, 0 failed" in command("referee", "check", "rwx", "work", *skips)
 
 

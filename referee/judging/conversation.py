@@ -43,7 +43,7 @@ class Conversation:
         if typed is not None:
             self.answers += 1
         if self.end is End.EXITED:
-            self.status = self.terminal.status(1)
+            self.status = self.terminal.status(self.sitting.timing.patience)
             return self.sitting.reader.read(mishaps.before_the_trace(self.output))
         return self.sitting.reader.read(self.output)
 

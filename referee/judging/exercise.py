@@ -7,14 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from referee.judging.findings import Findings
-from referee.listening import Timing
+from referee.judging.results import Verdicts
 from referee.submissions import clock
 from referee.submissions.build import Submission
+from referee.terminal import PATIENCE
+from referee.timing import Timing
 
 DEFAULT_TIME_LIMIT = 30.0
-# Seconds asleep in one run, after which a clock does not suit a program.
-MOST_SLEEP = {clock.REAL: 0.15, clock.FAST: 1.0}
 Announce = Callable[[str], None]  # is told each rule's name just before it is checked
 
 
@@ -24,14 +23,14 @@ class Terms:
     skipped: frozenset[str] = frozenset()
     time_limit: float = DEFAULT_TIME_LIMIT
     real_time: bool = False
-    crowding: float = 1.0  # jobs for each core, which stretch every wait
-    least_patience: float = 10.0
+    crowding: float = 1.0  # jobs for each core, which stretch the time limit
+    hang_limit: float | None = None  # in place of the one that follows from the time limit
     clock_tick: float = 1.05  # a program seeded from the real clock plays anew after this long
 
     @property
     def patience(self) -> float:
         """The seconds of silence that make a hang."""
-        return max(self.time_limit / 2, self.least_patience) * self.crowding
+        return self.hang_limit or max(self.time_limit / 2, PATIENCE)
 
     @property
     def has_fast_clock(self) -> bool:
@@ -60,5 +59,5 @@ class Exercise(Protocol):
     def rules(self) -> dict[str, str]:
         """Each rule's name and statement, in the order of checking."""
 
-    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Findings:
+    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Verdicts:
         """Put each rule that is not skipped to the test."""

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Verdict, blocked_by
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Verdict, Verdicts, blocked_by
 
 EXACT_TEXT = "exact-text"  # the rule that every slip belongs to
 UNTESTED = "It was never put to the test."
@@ -35,6 +35,7 @@ class Findings:
     def __init__(self) -> None:
         self.by_rule: dict[str, list[Finding]] = defaultdict(list)
         self.proved: set[Hashable] = set()  # assumptions about what the program's own words mean
+        self.found_by: dict[str, str] = {}  # for each failed rule, whose test first showed it
 
     def add(self, finding: Finding) -> None:
         """Of the faults or doubts that would count alike, only the first is kept."""
@@ -58,7 +59,7 @@ class Findings:
         return verdict_on(rule, self).outcome is FAILED
 
 
-def verdicts(findings: Findings, rules: Iterable[str]) -> dict[str, Verdict]:
+def verdicts(findings: Findings, rules: Iterable[str]) -> Verdicts:
     return {rule: verdict_on(rule, findings) for rule in rules}
 
 

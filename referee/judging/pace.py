@@ -1,91 +1,81 @@
-"""Which clock a game is judged on. A faster one only saves time: it never costs a verdict.
+"""The one rule on pace, for games and transcripts alike.
 
-A program starts on the real clock, and meets the fast one only if it sleeps or repeats itself.
-What fails there must fail again on a clock that cannot be the cause.
+The referee plays quickly: on a fast clock if the program sleeps, and with no long wait at a prompt.
+A failure that either could have caused counts only if it happens again unhurried, and is not
+checked if there is no time for that.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 from referee.judging.exercise import Terms
-from referee.judging.findings import Findings, verdict_on
-from referee.judging.results import PASSED, RUNS
-from referee.judging.sitting import Sitting
-from referee.listening import Slow
-from referee.submissions.clock import FAST, GENTLE, REAL
+from referee.judging.findings import EXACT_TEXT, Findings, verdicts
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Verdict, Verdicts
+from referee.submissions.clock import FAST, REAL
+from referee.timing import FOREVER, Slow, Timing
 
-UNCONFIRMED = "It failed on the fast clock, and that could not be confirmed on a slower one."
-
-
-@dataclass(frozen=True)
-class Agenda:
-    """For one sitting."""
-
-    rate: int
-    gives_up_if_slow: bool = False
-    # The failures to confirm, each with the test that showed it. Those tests go first.
-    suspects: Mapping[str, str] = field(default_factory=dict)
-
-    def is_settled_by(self, findings: Findings) -> bool:
-        return bool(self.suspects) and all(map(findings.has_failed, self.suspects))
+UNCONFIRMED = "It failed when it was hurried, and that could not be confirmed."
+# Seconds asleep in one run, after which a clock does not suit a program.
+MOST_SLEEP_ON_THE_REAL_CLOCK, MOST_SLEEP_ON_A_FASTER_ONE = 0.15, 1.0
 
 
-Sit = Callable[[Agenda], Sitting]
+class Pace(NamedTuple):
+    """For one pass through an exercise's rules."""
+
+    rate: int  # of the program's clock
+    timing: Timing
+    to_confirm: Findings | None  # in the unhurried pass, what the quick one found
 
 
-def findings_from(sit: Sit, terms: Terms) -> Findings:
-    if terms.has_fast_clock:
-        for rate in REAL, FAST:
-            try:
-                sitting = sit(Agenda(rate, gives_up_if_slow=True))
-            except Slow:
-                continue
-            return sitting.findings if rate == REAL else confirmed(sitting, sit)
-    return sit(Agenda(REAL)).findings
+Play = Callable[[Pace], Findings]  # makes one pass; it may raise Slow
 
 
-def confirmed(fast: Sitting, sit: Sit) -> Findings:
-    findings, skipped = fast.findings, fast.terms.skipped
-    suspects = {rule: test for rule, test in fast.found_by.items() if rule not in skipped}
-    # The clock's library alone can stall a program, or keep it from starting, at any rate.
-    if fast.has_stalled or fast.found_by.get(RUNS) == RUNS:
-        real = sit(Agenda(REAL, suspects={RUNS: fast.found_by.get(RUNS, RUNS)})).findings
-        if not real.has_failed(RUNS):
-            return overruled(fast, real)
-        suspects.pop(RUNS, None)
-    if not suspects:
-        return findings
-    gentle = sit(Agenda(GENTLE, suspects=suspects)).findings
-    if any(is_cleared(rule, test, gentle) for rule, test in suspects.items()):
-        # So the program heeds the time, and only the real clock will do.
-        agenda = Agenda(REAL, suspects=suspects)
-        real = sit(agenda).findings
-        return findings if agenda.is_settled_by(real) else overruled(fast, real)
-    for rule in suspects:
-        if not gentle.has_failed(rule):
-            leave_in_doubt(rule, findings, fast.terms)
-    return findings
+def judge(play: Play, rules: Collection[str], terms: Terms, unhurried_rate: int = REAL) -> Verdicts:
+    """The verdict on each rule.
+
+    `unhurried_rate` is the fastest clock on which a sleeping program's failure may be confirmed.
+    """
+    quick, pace = one_pass(play, terms, FAST, None)
+    first = verdicts(quick, rules)
+    was_hurried = pace.rate != REAL or pace.timing.has_guessed
+    if not was_hurried or all(first[r].outcome is PASSED for r in rules if r not in terms.skipped):
+        return first
+    second = verdicts(one_pass(play, terms, unhurried_rate, quick)[0], rules)
+    return {rule: final_verdict(rule, first[rule], second[rule]) for rule in rules}
 
 
-def is_cleared(rule: str, test: str, again: Findings) -> bool:
-    return all(verdict_on(name, again).outcome is PASSED for name in (rule, test))
+def one_pass(
+    play: Play, terms: Terms, faster_rate: int, to_confirm: Findings | None
+) -> tuple[Findings, Pace]:
+    """On the real clock, unless the program sleeps and the faster one works on it."""
+
+    def pace_at(rate: int, most_sleep: float = FOREVER) -> Pace:
+        timing = replace(terms.timing(), most_sleep=most_sleep, is_hasty=to_confirm is None)
+        return Pace(rate, timing, to_confirm)
+
+    if terms.has_fast_clock and faster_rate != REAL:
+        with suppress(Slow):
+            pace = pace_at(REAL, MOST_SLEEP_ON_THE_REAL_CLOCK)
+            return play(pace), pace
+        with suppress(Slow):
+            pace = pace_at(faster_rate, MOST_SLEEP_ON_A_FASTER_ONE)
+            findings = play(pace)
+            # The clock's library can itself stall a program, so it cannot confirm a crash or hang.
+            if to_confirm is None or not findings.has_failed(RUNS):
+                return findings, pace
+    pace = pace_at(REAL)
+    return play(pace), pace
 
 
-def overruled(fast: Sitting, real: Findings) -> Findings:
-    """What was found in real time, and the passes that only the fast clock had time for."""
-    for rule, noted in fast.findings.by_rule.items():
-        if real.has_failed(rule):
-            continue
-        if verdict_on(rule, fast.findings).outcome is PASSED:
-            real.by_rule[rule] = noted
-        elif rule in fast.found_by and not is_cleared(rule, fast.found_by[rule], real):
-            leave_in_doubt(rule, real, fast.terms)
-    real.proved |= fast.findings.proved
-    return real
-
-
-def leave_in_doubt(rule: str, findings: Findings, terms: Terms) -> None:
-    findings.by_rule[rule] = []
-    findings.doubt(rule, f"{UNCONFIRMED} Try a --time-limit above {terms.time_limit:g}.")
+def final_verdict(rule: str, quick: Verdict, unhurried: Verdict) -> Verdict:
+    if unhurried.outcome is NOT_CHECKED and quick.outcome is FAILED:
+        return unhurried._replace(reason=f"{UNCONFIRMED} {unhurried.reason}")
+    if unhurried.outcome is NOT_CHECKED:
+        return quick
+    if rule == EXACT_TEXT and unhurried.outcome is quick.outcome:
+        return quick  # the second pass stops early, so only the first has seen every slip
+    return unhurried

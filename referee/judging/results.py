@@ -25,13 +25,16 @@ class Verdict(NamedTuple):
     dialogue: str = ""  # the lines that show a failure
 
 
+Verdicts = dict[str, Verdict]  # by rule
+
+
 class Result(NamedTuple):
     """On one submission."""
 
     title: str  # of the exercise
     program: str  # what was run
     rules: dict[str, str]  # each rule's name and statement
-    verdicts: dict[str, Verdict]  # by rule, in the same order
+    verdicts: Verdicts  # in the same order
 
     def named(self, outcome: Outcome) -> list[str]:
         return [rule for rule, verdict in self.verdicts.items() if verdict.outcome is outcome]

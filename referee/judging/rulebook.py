@@ -6,17 +6,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
-from referee.judging import pace
 from referee.judging.exercise import Announce, Terms
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.meaning import Reader, Text
-from referee.judging.results import RUNS
+from referee.judging.pace import Pace, judge
+from referee.judging.results import RUNS, Verdicts
 from referee.judging.runs import MOST_SETBACKS, Attempts, Runs
 from referee.judging.sitting import Setback, Sitting, Unreached
-from referee.listening import OutOfTime
 from referee.printable import quoted
 from referee.submissions.build import Submission
+from referee.submissions.clock import GENTLE
 from referee.submissions.program import Program
+from referee.timing import OutOfTime
 
 CUT_SHORT = "Words that the referee could not follow cut the play short."
 
@@ -69,37 +70,36 @@ class Rulebook(Generic[P]):
             EXACT_TEXT: "Every line and prompt is exactly as described.",
         }
 
-    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Findings:
-        sit = partial(self.sit, submission.program(self.own_name), terms, announce)
-        return pace.findings_from(sit, terms)
+    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Verdicts:
+        play = partial(self.play, submission.program(self.own_name), terms, announce)
+        # A fault may take hundreds of games to show, and a sleeper has no time for so many.
+        return judge(play, self.rules, terms, unhurried_rate=GENTLE)
 
-    def sit(
-        self, program: Program, terms: Terms, announce: Announce, agenda: pace.Agenda
-    ) -> Sitting:
-        sitting = Sitting(self.reader, terms, agenda.rate, self.free_spacing)
-        if agenda.gives_up_if_slow:
-            sitting.give_up_if_slow()
-        runs = Runs(program, sitting)
+    def play(self, program: Program, terms: Terms, announce: Announce, pace: Pace) -> Findings:
+        """One pass. An unhurried one starts with the failed tests, and ends if all fail again."""
+        sitting = Sitting(self.reader, terms, pace, self.free_spacing)
+        findings, runs = sitting.findings, Runs(program, sitting)
+        suspects = pace.to_confirm.found_by if pace.to_confirm else {}
         player = self.new_player(runs)
         tests = {name: partial(test, player) for name, test in self.tests.items()}
         tests[EXACT_TEXT] = partial(check_every_text_was_heard, sitting)
         order = [name for name in tests if name not in terms.skipped]
-        order.sort(key=lambda name: name not in agenda.suspects.values())
+        order.sort(key=lambda name: name not in suspects.values())
         try:
             if RUNS not in terms.skipped:
                 announce(RUNS)
             obstacle = self.put_to_the_test(RUNS, partial(check_it_starts, player, runs), runs)
             for name in order:
-                if agenda.is_settled_by(sitting.findings):
+                if pace.to_confirm and all(map(findings.has_failed, suspects)):
                     break
                 announce(name)
-                if obstacle:
-                    sitting.findings.doubt(name, obstacle)
-                else:
-                    self.put_to_the_test(name, tests[name], runs)
+                if unfinished := obstacle or self.put_to_the_test(name, tests[name], runs):
+                    # Only a test that is finished can clear a failure that it once showed.
+                    for rule in name, *(rule for rule in suspects if suspects[rule] == name):
+                        findings.doubt(rule, unfinished)
         finally:
             runs.restore_files()
-        return sitting
+        return findings
 
     def put_to_the_test(self, rule: str, test: Callable[[], None], runs: Runs) -> str | None:
         """A test that is cut short leaves its rule in doubt, for the reason that this returns."""
@@ -120,7 +120,7 @@ class Rulebook(Generic[P]):
         if reason:
             sitting.findings.doubt(rule, reason)
         for failed in filter(sitting.findings.has_failed, self.rules):
-            sitting.found_by.setdefault(failed, rule)
+            sitting.findings.found_by.setdefault(failed, rule)
         return reason
 
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from referee.judging.exercise import MOST_SLEEP, Terms
+from referee.judging.exercise import Terms
 from referee.judging.findings import Findings
 from referee.judging.meaning import Reader
+from referee.judging.pace import Pace
 from referee.judging.results import blocked_by
 from referee.judging.slips import Slips
 from referee.judging.wording import Wording
-from referee.listening import FOREVER, End, Slow
+from referee.listening import End
 from referee.submissions import clock
 from referee.terminal import GLANCE, wait_until
+from referee.timing import FOREVER, Slow
 
 
 class Unreached(Exception):
@@ -26,27 +28,20 @@ class Setback(Unreached):
 
 
 class Sitting:
-    def __init__(self, reader: Reader, terms: Terms, rate: int, free_spacing: bool) -> None:
+    def __init__(self, reader: Reader, terms: Terms, pace: Pace, free_spacing: bool) -> None:
         self.reader = reader
         self.terms = terms
-        self.rate = rate  # of the program's clock
-        self.timing = terms.timing()
+        self.rate = pace.rate  # of the program's clock
+        self.timing = pace.timing
         self.findings = Findings()
         self.wording = Wording(Slips(self.findings, terms.loose, free_spacing))
-        self.found_by: dict[str, str] = {}  # for each failed rule, the test that first showed it
         self.slowest_reply = 0.0
-        self.has_stalled = False
-
-    def give_up_if_slow(self) -> None:
-        """From now on, raise Slow for a program that would do better on another clock."""
-        self.timing.most_sleep = MOST_SLEEP[self.rate] * self.terms.crowding
 
     def note_reply(self, end: End, seconds: float) -> None:
         if end in (End.WAITS, End.EXITED):
             self.slowest_reply = max(self.slowest_reply, seconds)
         else:  # `runs` cannot pass now, so no later hang needs to be proved at such length
-            self.has_stalled = True
-            self.timing.patience = min(self.timing.patience, max(4 * self.slowest_reply, GLANCE))
+            self.timing.impatience = max(4 * self.slowest_reply, GLANCE)
 
     def let_the_clock_tick(self) -> None:
         """For a program that repeats itself, as one seeded from the clock does within a second."""

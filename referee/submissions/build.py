@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from referee.listening import Cue, End, Listener, Timing
+from referee.listening import Cue, End, Listener
 from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
@@ -35,6 +35,7 @@ from referee.submissions.unpack import (
     Unusable,
 )
 from referee.terminal import as_text
+from referee.timing import Timing
 
 MOST_ERROR_LINES = 12
 HEADERS = (".h", ".hpp")
@@ -187,7 +188,7 @@ class Submission:
         builder = Program(argv, self.root, place, is_sandboxed=self.setup.is_sandboxed)
         with builder.start(users_environment()) as terminal:
             output, end = Listener(terminal, Timing(limit)).listen(lambda _: Cue.UNASKED, 10**6)
-            status = terminal.status(1) if end is End.EXITED else None
+            status = terminal.status(limit) if end is End.EXITED else None
         if status != 0:
             too_long = f"took over {limit:g} s"
             causes = {End.EXITED: "failed", End.SILENT: too_long, End.ENDLESS: too_long}

@@ -9,12 +9,16 @@ from itertools import zip_longest
 from typing import Protocol
 
 from referee.behaviour.compare import as_shown
+from referee.judging.exercise import Terms
+from referee.judging.findings import EXACT_TEXT, Findings
+from referee.judging.pace import Pace, judge
+from referee.judging.results import PASSED
 from referee.judging.slips import contrast
-from referee.listening import Cue, End, Listener, Timing
+from referee.listening import Cue, End, Listener
 from referee.printable import quoted
-from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.terminal import Terminal
+from referee.timing import FOREVER, Timing
 from referee.transcripts.format import (
     CONTROL_KEYS,
     DialogueLine,
@@ -26,7 +30,7 @@ from referee.transcripts.format import (
     printed_lines,
     render,
 )
-from referee.transcripts.play import Pacer, Play, recorded_run
+from referee.transcripts.play import Play, play, recorded_run
 from referee.transcripts.replay import Mismatch, answer, replay
 from referee.transcripts.screen import Display
 from referee.transcripts.stage import Stage, started, text_in
@@ -109,14 +113,20 @@ def verify_screens(transcript: Transcript, program: Program) -> None:
 
 
 def verify_dialogue(transcript: Transcript, program: Program) -> None:
-    pacer = Pacer(has_fast_clock=bool(clock.library()))
-    for _ in range(PROOFS):
-        played = pacer.play(transcript, program, Timing())
-        if played.is_hurried and not played.is_exactly(transcript):
-            pacer = Pacer(has_fast_clock=False)
-            played = pacer.play(transcript, program, Timing())
-        if not played.is_exactly(transcript):
-            raise CannotCapture(UNREPEATABLE + first_difference(transcript, played))
+    def prove(pace: Pace) -> Findings:
+        findings = Findings()
+        pace.timing.deadline = FOREVER
+        for _ in range(PROOFS):
+            played = play(transcript, program, pace)
+            if not played.is_exactly(transcript):
+                findings.fault(EXACT_TEXT, UNREPEATABLE + first_difference(transcript, played))
+                break
+        findings.held(EXACT_TEXT)
+        return findings
+
+    verdict = judge(prove, [EXACT_TEXT], Terms())[EXACT_TEXT]
+    if verdict.outcome is not PASSED:
+        raise CannotCapture(verdict.reason)
 
 
 def first_difference(transcript: Transcript, played: Play) -> str:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-import time
-from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -13,15 +11,15 @@ from referee.behaviour.sources import Sources
 from referee.judging.exercise import Announce, Terms
 from referee.judging.findings import EXACT_TEXT, Findings, verdict_on
 from referee.judging.mishaps import HUNG
-from referee.judging.results import PASSED, RUNS
+from referee.judging.pace import Pace, judge
+from referee.judging.results import PASSED, RUNS, Verdicts
 from referee.judging.slips import Slips, contrast, loosely
-from referee.listening import OutOfTime
 from referee.printable import printable, quoted
 from referee.submissions.build import Submission
-from referee.submissions.program import Program
 from referee.submissions.unpack import Unusable
+from referee.timing import OutOfTime
 from referee.transcripts.format import Transcript, read, split_command, transcripts_in
-from referee.transcripts.play import Pacer, Play, play, recorded_run
+from referee.transcripts.play import Play, play, recorded_run
 from referee.transcripts.replay import Mismatch, replay
 from referee.transcripts.stage import WrongFile
 
@@ -57,109 +55,90 @@ class TranscriptFolder:
         dialogues = {rule: each for rule, each in self.transcripts.items() if not each.screens}
         self.recorded = {rule: recorded_run(each) for rule, each in dialogues.items()}
 
-    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Findings:
-        examination = Examination(self, submission, terms)
-        for rule in self.transcripts:
-            if rule not in terms.skipped:
-                announce(rule)
-                examination.play(rule)
-        examination.confirm_in_real_time()
-        return examination.findings()
+    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Verdicts:
+        return judge(Examination(self, submission, terms, announce).play_all, self.rules, terms)
 
 
 class Examination:
-    """Of one submission. It plays first, and compares afterwards."""
+    """Of one submission. Each pass plays first, and compares afterwards."""
 
-    def __init__(self, exercise: TranscriptFolder, submission: Submission, terms: Terms) -> None:
+    def __init__(
+        self, exercise: TranscriptFolder, submission: Submission, terms: Terms, announce: Announce
+    ) -> None:
         self.exercise = exercise
         self.submission = submission
         self.terms = terms
-        self.timing = terms.timing()
-        self.pacer = Pacer(terms.has_fast_clock)
-        self.plays: dict[str, Play] = {}
-        self.unplayed = Findings()  # on the transcripts that gave nothing to compare
+        self.announce = announce
+        self.plays: dict[str, Play] = {}  # the latest of each transcript
 
-    def program_for(self, rule: str) -> Program:
-        return self.submission.program(program_name(self.exercise.transcripts[rule]))
+    def play_all(self, pace: Pace) -> Findings:
+        """One pass. An unhurried one repeats what did not pass, and enough to see a slip again."""
+        findings, transcripts = Findings(), self.exercise.transcripts
+        due = [rule for rule in transcripts if rule not in self.terms.skipped]
+        needs_a_slip = EXACT_TEXT not in self.terms.skipped
+        for place, rule in enumerate(due):
+            earlier = self.plays.get(rule)
+            has_passed = pace.to_confirm and verdict_on(rule, pace.to_confirm).outcome is PASSED
+            if earlier and earlier.is_exactly(transcripts[rule]):
+                continue
+            if earlier and has_passed and not needs_a_slip:
+                continue
+            self.announce(rule)
+            if doubt := self.try_to_play(rule, pace, findings):
+                findings.doubt(rule, doubt)
+                findings.doubt(EXACT_TEXT, doubt)
+            played = self.plays.get(rule)
+            if has_passed and played and played == earlier:
+                needs_a_slip = not self.compared({rule: played}, Findings()).has_failed(EXACT_TEXT)
+            if played and played.run.mishap == HUNG:  # so the rest share the time that is left
+                share = pace.timing.time_left / max(len(due) - place - 1, 1)
+                pace.timing.impatience = max(share, pace.timing.patience / 10)
+        return self.compared({r: self.plays[r] for r in due if r in self.plays}, findings)
 
-    def play(self, rule: str, in_real_time: bool = False) -> None:
-        transcript, program = self.exercise.transcripts[rule], self.program_for(rule)
-        self.plays.pop(rule, None)
+    def try_to_play(self, rule: str, pace: Pace, findings: Findings) -> str:
+        """Returns the reason if the transcript cannot be checked, or else ""."""
+        transcript, earlier = self.exercise.transcripts[rule], self.plays.pop(rule, None)
+        program, timing = self.submission.program(program_name(transcript)), pace.timing
+        if transcript.seed is not None and not program.is_python:
+            return NOT_PYTHON
         try:
-            self.timing.check_deadline()
-            if transcript.seed is not None and not program.is_python:
-                self.leave_in_doubt(rule, NOT_PYTHON)
-            elif transcript.screens:
-                self.replay_screens(rule)
-            else:
-                self.play_dialogue(rule, in_real_time)
+            if transcript.screens:
+                timing.check_deadline()
+                replay(transcript, program, timing, self.terms.loose)
+                findings.held(rule)
+                findings.held(EXACT_TEXT)
+                return ""
+            played = play(transcript, program, pace)
+            # It may be only asleep, if its time was cut short or it has finished on a fast clock.
+            has_finished_before = earlier and earlier.run.mishap != HUNG
+            is_cut_short = timing.impatience < timing.patience
+            if played.run.mishap == HUNG and (has_finished_before or is_cut_short):
+                raise OutOfTime
+            may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
+            if (
+                may_be_chance
+                and not played.run.mishap
+                and play(transcript, program, pace) != played
+            ):
+                return NOT_SEEDED
+            self.plays[rule] = played
         except OutOfTime:
-            self.leave_in_doubt(rule, self.terms.out_of_time())
+            return self.terms.out_of_time()
         except Unusable as error:
-            self.unplayed.fault(rule, printable(error))
-
-    def play_dialogue(self, rule: str, in_real_time: bool) -> None:
-        transcript, program = self.exercise.transcripts[rule], self.program_for(rule)
-        timing = replace(self.timing, patience=self.patience())
-        played = (play if in_real_time else self.pacer.play)(transcript, program, timing)
-        # It may be only asleep, if its time was cut short or it has finished on the fast clock.
-        if played.run.mishap == HUNG and (in_real_time or timing.patience < self.timing.patience):
-            raise OutOfTime
-        may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
-        if may_be_chance and not played.run.mishap:
-            again = self.pacer.play(transcript, program, timing)
-            if again.run != played.run:
-                self.leave_in_doubt(rule, NOT_SEEDED)
-                return
-        self.plays[rule] = played
-
-    def patience(self) -> float:
-        """Once it has hung, the transcripts that are left share the time that is left."""
-        if not any(each.run.mishap == HUNG for each in self.plays.values()):
-            return self.timing.patience
-        done = self.plays.keys() | self.unplayed.by_rule.keys() | self.terms.skipped
-        left = max(len(self.exercise.transcripts.keys() - done), 1)
-        share = (self.timing.deadline - time.monotonic()) / left
-        return min(max(share, self.timing.patience / 10), self.timing.patience)
-
-    def replay_screens(self, rule: str) -> None:
-        """A full screen must be exact, so any difference is its own rule's."""
-        try:
-            transcript = self.exercise.transcripts[rule]
-            replay(transcript, self.program_for(rule), self.timing, self.terms.loose)
-        except Mismatch as mismatch:
+            findings.fault(rule, printable(error))
+        except Mismatch as mismatch:  # a full screen must be exact, so it has no slips
             details = "\n".join(f"    {line}" for line in mismatch.details)
-            self.unplayed.fault(rule, f"The screen is not as recorded: {mismatch.kind}.", details)
-        self.unplayed.held(rule)
-        self.unplayed.held(EXACT_TEXT)
+            findings.fault(rule, f"The screen is not as recorded: {mismatch.kind}.", details)
+            findings.held(EXACT_TEXT)
+        return ""
 
-    def leave_in_doubt(self, rule: str, why: str) -> None:
-        self.unplayed.doubt(rule, why)
-        self.unplayed.doubt(EXACT_TEXT, why)
-
-    def confirm_in_real_time(self) -> None:
-        """A sleeper may pass on the fast clock, but only the real one can find fault with it."""
-        transcripts = self.exercise.transcripts
-        hurried = {rule: each for rule, each in self.plays.items() if each.is_hurried}
-        suspects = [rule for rule in hurried if not hurried[rule].is_exactly(transcripts[rule])]
-        if not suspects:
-            return
-        findings, are_slips_its_own = self.findings(), False
-        for rule in suspects:
-            if not (are_slips_its_own and verdict_on(rule, findings).outcome is PASSED):
-                self.play(rule, in_real_time=True)
-                are_slips_its_own = rule in self.plays and self.plays[rule].run == hurried[rule].run
-
-    def findings(self) -> Findings:
-        findings = Findings()
+    def compared(self, plays: dict[str, Play], findings: Findings) -> Findings:
+        """The findings, with what these plays show added to them."""
         findings.held(RUNS)
-        for noted in self.unplayed.by_rule.values():
-            for finding in noted:
-                findings.add(finding)
         slips = Slips(findings, self.terms.loose)
-        runs = {rule: each.run for rule, each in self.plays.items()}
+        runs = {rule: each.run for rule, each in plays.items()}
         compare(self.exercise.recorded, runs, Sources(*self.submission.texts()), slips)
-        for rule, each in self.plays.items():
+        for rule, each in plays.items():
             for file in each.wrong_files:
                 note_file(file, rule, slips)
         return findings

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from referee.behaviour.compare import END_OF_INPUT, Run, is_exact
 from referee.behaviour.phrases import Turn
-from referee.judging.exercise import MOST_SLEEP
 from referee.judging.meaning import USUAL_REPLY
 from referee.judging.mishaps import HUNG, before_the_trace, mishap
-from referee.listening import MOST_OUTPUT, Cue, End, Listener, Slow, Timing
-from referee.submissions.clock import FAST, REAL
+from referee.judging.pace import Pace
+from referee.listening import MOST_OUTPUT, Cue, End, Listener
 from referee.submissions.program import Program
 from referee.terminal import Terminal, as_text
+from referee.timing import Timing
 from referee.transcripts.format import Transcript
 from referee.transcripts.replay import answer, exchanges
 from referee.transcripts.stage import WrongFile, started
@@ -28,7 +26,6 @@ CLOSING_WAITS = 2  # as in getchar(); getchar();
 class Play(NamedTuple):
     run: Run
     wrong_files: list[WrongFile]
-    is_hurried: bool  # by the fast clock
 
     def is_exactly(self, transcript: Transcript) -> bool:
         return is_exact(recorded_run(transcript), self.run) and not self.wrong_files
@@ -42,11 +39,10 @@ def recorded_run(transcript: Transcript) -> Run:
     return Run(turns, transcript.status)
 
 
-def play(transcript: Transcript, program: Program, timing: Timing, rate: int = REAL) -> Play:
-    timing.check_deadline()
-    with started(transcript, program, rate) as (terminal, stage):
-        run = converse(recorded_run(transcript), terminal, timing)
-        return Play(run, stage.wrong_files(), rate != REAL)
+def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
+    pace.timing.check_deadline()
+    with started(transcript, program, pace.rate) as (terminal, stage):
+        return Play(converse(recorded_run(transcript), terminal, pace.timing), stage.wrong_files())
 
 
 def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
@@ -78,25 +74,3 @@ def with_closing_waits(recorded: Run) -> Iterator[Turn]:
     key = END_OF_INPUT if asking and asking[-1].typed == END_OF_INPUT else ""
     closing = repeat(Turn("", key), CLOSING_WAITS - 1)
     return chain(asking, [Turn(last.printed, key)], closing, [Turn("")])
-
-
-class Pacer:
-    """Plays one program's transcripts without waiting for its sleeps."""
-
-    def __init__(self, has_fast_clock: bool) -> None:
-        self.has_fast_clock = has_fast_clock
-        self.sleeps = False
-
-    def play(self, transcript: Transcript, program: Program, timing: Timing) -> Play:
-        """On the fast clock if it sleeps, and that clock works on it."""
-        if self.has_fast_clock and not self.sleeps:
-            try:
-                return play(transcript, program, replace(timing, most_sleep=MOST_SLEEP[REAL]))
-            except Slow:
-                self.sleeps = True
-        if self.has_fast_clock:
-            hasty = replace(timing, patience=timing.patience / 5, most_sleep=MOST_SLEEP[FAST])
-            with suppress(Slow):
-                if not (fast := play(transcript, program, hasty, FAST)).run.mishap:
-                    return fast
-        return play(transcript, program, timing)

@@ -11,10 +11,11 @@ from rapidfuzz.distance import Prefix
 
 from referee.judging.mishaps import FLUSH
 from referee.judging.slips import loosely
-from referee.listening import MOST_OUTPUT, Cue, End, Listener, Timing
+from referee.listening import MOST_OUTPUT, Cue, End, Listener
 from referee.printable import printable, without_traceback
 from referee.submissions.program import Program
 from referee.terminal import GLANCE, Terminal, as_text
+from referee.timing import Timing
 from referee.transcripts.format import CONTROL_KEYS, DialogueLine, Screen, Transcript
 from referee.transcripts.screen import Display
 from referee.transcripts.stage import Stage, started

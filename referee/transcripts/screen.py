@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 
-from referee.listening import Cue, End, Listener, Timing
+from referee.listening import Cue, End, Listener
 from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal
+from referee.timing import Stopwatch, Timing
 from referee.transcripts.format import CONTROL_KEYS
 
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", **CONTROL_KEYS}
@@ -55,11 +55,12 @@ class Display:
 
     def wait_for(self, condition: Callable[[], object], patience: float = PATIENCE) -> bool:
         """A screen may be read in mid-draw, so keep reading until it is the expected one."""
-        deadline = time.monotonic() + patience
+        stopwatch = Stopwatch(self.terminal.pid)
+        deadline = stopwatch.now() + patience
         while not condition():
-            if self.ended or time.monotonic() > deadline:
+            if self.ended or stopwatch.now() > deadline:
                 return False
-            self.take_output(deadline - time.monotonic())
+            self.take_output(deadline - stopwatch.now())
         return True
 
     def settle(self) -> None:

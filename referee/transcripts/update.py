@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from referee.listening import Timing
 from referee.printable import printable, printable_lines
 from referee.submissions.program import Program
+from referee.timing import Timing
 from referee.transcripts.capture import CannotCapture, capture, verify
 from referee.transcripts.format import Malformed, Transcript, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay

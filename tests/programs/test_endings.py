@@ -15,9 +15,9 @@ import pytest
 import darkroom
 import RWXGame
 import shutbox
-from helpers import TARGET, as_child, in_process, in_shell, read_until, typed
+from helpers import PATIENCE, TARGET, as_child, in_process, in_shell, read_until, typed
 from referee.processes import is_busy
-from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from referee.terminal import Terminal, default_signals, wait_until
 from tools.checkout import launch
 
 

@@ -75,7 +75,7 @@ def test_a_script_copied_alone_plays_and_importing_it_starts_nothing(tmp_path, s
     def run(*argv):
         env = {**environment(), "PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
         done = subprocess.run(
-            argv, cwd=tmp_path, env=env, input=b"n\n", capture_output=True, timeout=60
+            argv, cwd=tmp_path, env=env, input=b"n\n", capture_output=True, timeout=PATIENCE
         )
         assert done.returncode == 0 and b"Traceback" not in done.stderr
         return done.stdout

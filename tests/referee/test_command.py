@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from helpers import files_in, is_gone, read_until, referee, referee_command, write_files
+from helpers import PATIENCE, files_in, is_gone, read_until, referee, referee_command, write_files
 from referee.command import run
 from referee.games import GAMES
-from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from referee.terminal import Terminal, default_signals, wait_until
 from variations import write_sample
 
 EXERCISE = {
@@ -209,7 +209,7 @@ def test_an_interruption_keeps_the_finished_rows_and_leaves_nothing_behind(tmp_p
     with subprocess.Popen(
         argv, env=env, cwd=tmp_path, preexec_fn=default_signals, **pipes
     ) as child:
-        assert wait_until(lambda: log.read_text().endswith("\n"), 3 * PATIENCE)
+        assert wait_until(lambda: log.read_text().endswith("\n"), PATIENCE)
         child.send_signal(number)
         _, err = child.communicate(timeout=PATIENCE)
     finished = names[: names.index("hangs.py")]

@@ -10,7 +10,7 @@ from tools.checkout import ROOT
 
 LAYERS = """
     __main__ command authoring options marking reports games transcripts behaviour judging
-    submissions listening terminal processes stopping printable __init__
+    submissions listening timing terminal processes stopping printable __init__
 """.split()  # noqa: SIM905
 DEPENDENCIES = {"junitparser", "pexpect", "pyte", "rapidfuzz", "tqdm"}
 

@@ -1,14 +1,18 @@
 """A pause is never taken for a prompt, and a wait is seen however the program reads."""
 
+import os
 import shlex
 import sys
+import time
 
 import pytest
 
 from helpers import needs
-from referee.listening import Activity, Cue, End, Listener, Timing
+from referee import processes
+from referee.listening import Cue, End, Listener
 from referee.submissions.program import users_environment
-from referee.terminal import Terminal
+from referee.terminal import Terminal, wait_until
+from referee.timing import OutOfTime, Stopwatch, Timing
 
 PYTHON = shlex.join([sys.executable, "-S", "-c"])
 LOADING = (
@@ -41,9 +45,9 @@ def python(pause, read=READ):
 )
 def test_a_pause_is_waited_out_and_the_wait_that_follows_is_seen(tmp_path, line):
     with Terminal(["/bin/sh", "-c", line], users_environment(), tmp_path) as terminal:
-        listener = Listener(terminal, Timing())
+        listener = Listener(terminal, Timing(is_hasty=True))
         assert listener.listen(lambda output: Cue.UNKNOWN) == (b"Loading... ? ", End.WAITS)
-        assert listener.activity is Activity.READING
+        assert not listener.timing.has_guessed
 
 
 def test_a_wait_that_the_system_does_not_show_is_known_by_its_silence(tmp_path):
@@ -53,3 +57,21 @@ def test_a_wait_that_the_system_does_not_show_is_known_by_its_silence(tmp_path):
         timing = Timing(patience=0.9)
         assert Listener(terminal, timing).listen(lambda output: Cue.UNKNOWN).end is End.WAITS
         assert len(timing.familiar) == 1
+
+
+def test_time_spent_waiting_for_a_core_is_no_silence(tmp_path, monkeypatch):
+    """The program seems to be queueing all the while, so only the deadline can end the wait."""
+    start = time.monotonic()
+    monkeypatch.setattr(processes, "queueing_times", lambda _: {"": time.monotonic() - start})
+    with Terminal(["sleep", "600"], users_environment(), tmp_path) as terminal:
+        listener = Listener(terminal, Timing(patience=0.2, deadline=start))
+        with pytest.raises(OutOfTime):
+            listener.listen(lambda output: Cue.UNKNOWN)
+
+
+@pytest.mark.skipif(not processes.queueing_times(os.getpid()), reason="the system does not tell")
+def test_a_program_that_shares_its_core_is_seen_to_wait_for_it(tmp_path):
+    spin = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}]); os.fork()"
+    with Terminal([sys.executable, "-Sc", f"{spin}\nwhile True: pass"], {}, tmp_path) as terminal:
+        stopwatch = Stopwatch(terminal.pid)
+        assert wait_until(lambda: stopwatch.now() and stopwatch.lost > 0.1)

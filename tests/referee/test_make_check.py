@@ -21,7 +21,7 @@ def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_pa
     write_sample(folder, "rwx", *LUCKY)
     before = files_in(folder)
     settings = ["GAME=rwx", f"DIR={folder}", f'CMD=F=game.py; "{sys.executable}" "$F"']
-    with Terminal(*make_command("check", *settings, "TIME_LIMIT=120"), tmp_path) as terminal:
+    with Terminal(*make_command("check", *settings, "TIME_LIMIT=600"), tmp_path) as terminal:
         output = read_until(terminal, None)
         assert terminal.status() == 0
     assert "RWX: rule 2 of 12, hints" in output

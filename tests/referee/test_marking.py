@@ -10,6 +10,7 @@ import pytest
 
 from helpers import needs, referee_command, write_files
 from referee.judging.results import FAILED, NOT_CHECKED
+from referee.timing import Timing
 from referee.transcripts.exercise import TranscriptFolder
 from stand_in import marker_of
 
@@ -57,13 +58,10 @@ def test_files_that_the_marker_may_not_read_are_not_checked(judge, monkeypatch, 
     assert "Permission denied" in result.verdicts["runs"].reason
 
 
-def test_a_hang_on_one_transcript_does_not_fail_slow_work_on_the_next(tmp_path):
+def test_a_hang_on_one_transcript_does_not_fail_slow_work_on_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr(Timing, "time_left", 0)  # so the next has the least time to show a hang
     case = "A case.\n== run a.py {}\n== dialogue\n== status 0"
-    write_files(tmp_path / "ex", {"a.txt": case.format(600), "b.txt": case.format(0.3)})
-    work = write_files(
-        tmp_path / "work", {"a.py": "import sys, time; time.sleep(float(sys.argv[1]))"}
-    )
-    marker = marker_of(
-        TranscriptFolder(tmp_path / "ex"), time_limit=2, least_patience=0, real_time=True
-    )
-    assert marker.judge(work).named(FAILED) == ["a"]
+    write_files(tmp_path, {"ex/a.txt": case.format(600), "ex/b.txt": case.format(0.5)})
+    write_files(tmp_path, {"a.py": "import sys, time; time.sleep(float(sys.argv[1]))"})
+    marker = marker_of(TranscriptFolder(tmp_path / "ex"), hang_limit=1, real_time=True)
+    assert marker.judge(tmp_path / "a.py").named(FAILED) == ["a"]

@@ -23,7 +23,7 @@ from referee.games.shutbox.texts import ASKS, BOX_TEXTS, LOSS, WAITS
 from referee.judging.findings import Finding, Kind
 from referee.judging.rulebook import Rulebook
 from referee.judging.sitting import Setback, Unreached
-from referee.listening import OutOfTime
+from referee.timing import OutOfTime
 
 ENOUGH_TWO_DICE = 300  # rolls
 ENOUGH_ONE_DIE = 20

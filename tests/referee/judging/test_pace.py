@@ -1,65 +1,96 @@
-"""A faster clock only saves time. It is met only where it can, and it never costs a verdict."""
+"""A failure that the clock or haste could have caused counts only if it comes again unhurried."""
 
-from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 from helpers import needs, needs_faketime, write_files
 from referee.judging import pace
 from referee.judging.exercise import Terms
-from referee.judging.findings import Findings, verdicts
+from referee.judging.findings import Findings
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
-from referee.listening import Slow
 from referee.submissions.clock import FAST, GENTLE, REAL
+from referee.timing import OutOfTime, Slow
+from referee.transcripts import exercise as recorded
 from referee.transcripts.exercise import TranscriptFolder
-from stand_in import judge_on_a_terminal, marker_of
+from stand_in import judge, judge_on_a_terminal, marker_of, only
 from variations import write_sample
 
 RULES = ["runs", "win", "dice"]
 OUTCOMES = {"+": PASSED, "-": FAILED, "?": NOT_CHECKED}
+SLEEPS = (REAL, Slow)
 
 
 @pytest.mark.parametrize(
-    ("sittings", "expected"),
+    ("passes", "expected"),
     [
-        # Each sitting: its clock, and how the three rules fare there. "!" is a hang.
-        ([(REAL, "+-+")], "+-+"),
-        ([(REAL, Slow), (FAST, "+++")], "+++"),
-        ([(REAL, Slow), (FAST, Slow), (REAL, "+-?")], "+-?"),
-        ([(REAL, Slow), (FAST, "+-+"), (GENTLE, "+-?")], "+-+"),
-        ([(REAL, Slow), (FAST, "+--"), (GENTLE, "+-?")], "+-?"),
-        ([(REAL, Slow), (FAST, "+--"), (GENTLE, "+-+"), (REAL, "++?")], "++?"),
-        ([(REAL, Slow), (FAST, "+-+"), (GENTLE, "+++"), (REAL, "++?")], "+++"),
-        ([(REAL, Slow), (FAST, "-??"), (REAL, "++-")], "++-"),
-        ([(REAL, Slow), (FAST, "+!+"), (REAL, "+!?")], "-?+"),
-        ([(REAL, Slow), (FAST, "+!+"), (REAL, "+??")], "??+"),
+        # Each pass: its clock, and how the three rules fare there. "g" is a guess at a prompt.
+        pytest.param([(REAL, "+-+")], "+-+", id="an unhurried failure stands"),
+        pytest.param([SLEEPS, (FAST, "+++")], "+++", id="a hurried pass stands"),
+        pytest.param([SLEEPS, (FAST, Slow), (REAL, "+-?")], "+-?", id="the fast clock is no help"),
+        pytest.param([(REAL, "+-+g"), (REAL, "+-?")], "+-+", id="haste, confirmed"),
+        pytest.param([(REAL, "+-?g"), (REAL, "+++")], "+++", id="haste, cleared"),
+        pytest.param([(REAL, "+?+g"), (REAL, "++?")], "+++", id="a doubt is cleared too"),
+        pytest.param([(REAL, "+-+g"), (REAL, "++-")], "++-", id="the second pass finds a fault"),
+        pytest.param([SLEEPS, (FAST, "+--"), SLEEPS, (GENTLE, "+-?")], "+-?", id="out of time"),
+        pytest.param(
+            [SLEEPS, (FAST, "-??"), SLEEPS, (GENTLE, "-??"), (REAL, "++-")],
+            "++-",
+            id="only the real clock confirms a crash",
+        ),
     ],
 )
-def test_a_failure_on_the_fast_clock_stands_only_if_it_comes_again(sittings, expected):
-    script, terms = iter(sittings), SimpleNamespace(has_fast_clock=True)
+def test_a_hurried_failure_counts_only_if_it_comes_again(monkeypatch, passes, expected):
+    monkeypatch.setattr(Terms, "has_fast_clock", True)
+    script = iter(passes)
 
-    def sit(agenda):
+    def play(at):
         rate, marks = next(script)
-        assert agenda.rate == rate
+        assert at.rate == rate and at.timing.is_hasty == (at.to_confirm is None)
         if marks is Slow:
-            assert agenda.gives_up_if_slow
             raise Slow
-        findings, found_by = Findings(), {}
+        findings, at.timing.has_guessed = Findings(), "g" in marks
         for rule, mark in zip(RULES, marks):
             if mark == "+":
                 findings.held(rule)
-            elif mark in "?!":
-                findings.doubt(rule, "It was not reached.")
-            if mark in "-!":
-                broken = rule if mark == "-" else "runs"
-                findings.fault(broken, "It broke.")
-                found_by[broken] = rule
-        return SimpleNamespace(
-            findings=findings, found_by=found_by, has_stalled="!" in marks, terms=Terms()
-        )
+            elif mark == "-":
+                findings.fault(rule, "It broke.")
+        return findings
 
-    outcomes = [v.outcome for v in verdicts(pace.findings_from(sit, terms), RULES).values()]
-    assert outcomes == [OUTCOMES[mark] for mark in expected] and not list(script)
+    verdicts = pace.judge(play, RULES, Terms(), GENTLE)
+    assert [v.outcome for v in verdicts.values()] == [OUTCOMES[mark] for mark in expected]
+    assert not list(script)
+
+
+def guessing(monkeypatch, second_pass=None):
+    """Make the first pass count as hurried. The second may get another program, or no time."""
+    one_pass = pace.one_pass
+
+    def hurried(play, terms, rate, to_confirm):
+        if to_confirm and second_pass:
+            second_pass()
+        findings, at = one_pass(play, terms, rate, to_confirm)
+        at.timing.has_guessed = True
+        return findings, at
+
+    monkeypatch.setattr(pace, "one_pass", hurried)
+
+
+def test_a_crash_is_not_cleared_by_a_pass_that_had_no_time_to_reach_it(monkeypatch):
+    no_time = mock.Mock(side_effect=OutOfTime)
+    give_count = "referee.games.shutbox.game.BoxGame.give_count"
+    guessing(monkeypatch, lambda: monkeypatch.setattr(give_count, no_time))
+    crash = "    picks = []", "    picks = [] if count else 1 / 0"
+    runs = judge("shutbox", *crash, terms=only("shutbox", "count-0-loses"))["runs"]
+    assert runs.outcome is NOT_CHECKED and "--time-limit" in runs.reason
+
+
+def test_a_game_keeps_all_its_slips_though_the_second_pass_ends_at_the_first(monkeypatch):
+    guessing(monkeypatch)
+    slips = "You rolled", "you rolled", "Game Over", "Game over"
+    terms = only("shutbox", "count-0-loses", "exact-text")
+    verdict = judge("shutbox", *slips, terms=terms)["exact-text"]
+    assert verdict.reason.startswith("There are 2 slips")
 
 
 def with_start(folder, lines, *changes):
@@ -90,14 +121,14 @@ def test_a_sleepers_own_fault_is_confirmed(tmp_path):
 
 @needs_faketime
 def test_a_sleeper_that_times_itself_is_not_failed_by_the_fast_clock(tmp_path):
-    timer = "start = time.time(); time.sleep(0.2); sum(range(10**6))"
-    with_start(tmp_path, f"{timer}\nif time.time() - start > 20: sys.exit('Too slow')")
+    timer = "start = time.time(); time.sleep(1); sum(range(10**6))"
+    with_start(tmp_path, f"{timer}\nif time.time() - start > 60: sys.exit('Too slow')")
     result = judge_on_a_terminal(tmp_path, "shutbox", "count-0-loses")
     assert result.named(PASSED) == ["runs", "count-0-loses"]
 
 
 CASE = "It takes a moment.\n== run a.py\n== dialogue\n0\n== status 0"
-TIMED = "import threading, time\nt = time.time()\n{}\nprint(int((time.time() - t) / 9))"
+TIMED = "import threading, time\nt = time.time()\n{}\nprint(int((time.time() - t) / 60))"
 ASAN = '#include <stdio.h>\n#include <unistd.h>\nint main() { usleep(300000); puts("0"); }'
 
 
@@ -113,6 +144,54 @@ ASAN = '#include <stdio.h>\n#include <unistd.h>\nint main() { usleep(300000); pu
     ids=["sleeps", "waits on an event", "times itself", "sanitized"],
 )
 def test_a_transcript_that_passes_in_real_time_passes(tmp_path, files, build):
-    exercise = TranscriptFolder(write_files(tmp_path / "ex", {"case.txt": CASE}))
-    result = marker_of(exercise, build=build).judge(write_files(tmp_path / "work", files))
-    assert result.overall == "passed"
+    assert judged(tmp_path, files, {"case.txt": CASE}, build=build).overall == "passed"
+
+
+def judged(folder, files, cases, **settings):
+    exercise = TranscriptFolder(write_files(folder / "ex", cases))
+    return marker_of(exercise, **settings).judge(write_files(folder / "work", files))
+
+
+@needs_faketime
+def test_a_sleepers_slip_is_confirmed_once_and_not_for_every_transcript(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorded, "play", spy := mock.Mock(wraps=recorded.play))
+    source = "import sys, time; time.sleep(float(sys.argv[1])); print(0.0)"
+    cases = {f"{n}.txt": CASE.replace("a.py", f"a.py {n}") for n in (0.2, 600)}
+    result = judged(tmp_path, {"a.py": source}, cases)
+    assert result.named(FAILED) == ["exact-text"] and not result.named(NOT_CHECKED)
+    unhurried = [call.args[0].command for call in spy.call_args_list if call.args[2].to_confirm]
+    assert unhurried == ["a.py 0.2"]
+
+
+@needs_faketime
+def test_a_sleepers_fault_is_not_checked_if_there_is_no_time_to_confirm_it(tmp_path):
+    files = {"a.py": "import time; time.sleep(600); print(1)"}
+    verdict = judged(tmp_path, files, {"case.txt": CASE}, hang_limit=1).verdicts["case"]
+    assert verdict.outcome is NOT_CHECKED and "--time-limit" in verdict.reason
+
+
+EGGS = 'Eggs.\n== run a.py\n== dialogue\nHow many eggs?\n== typed "13"\nBoxes: 3\n== status 0'
+AWAITS = """\
+const line = require("readline/promises").createInterface(process.stdin, process.stdout);
+(async () => {
+  console.log("How many eggs?");
+  await PAUSE;
+  console.log("Boxes:", Math.ceil(await line.question("") / 6));
+  line.close();
+})();
+"""
+
+
+@needs("node")
+@pytest.mark.parametrize(
+    "pause",
+    [
+        "new Promise(done => setTimeout(done, 50))",
+        "new Promise(done => setTimeout(done, 600))",
+        "require('fs/promises').readFile(__filename)",
+    ],
+    ids=["a moment", "longer than a hasty look", "a file"],
+)
+def test_a_node_program_that_is_ready_for_a_key_may_not_be_asking_yet(tmp_path, pause):
+    files = {"a.js": AWAITS.replace("PAUSE", pause)}
+    assert judged(tmp_path, files, {"eggs.txt": EGGS}).overall == "passed"

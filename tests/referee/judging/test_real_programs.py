@@ -21,7 +21,8 @@ from stand_in import TERMS, quick
 from variations import SAMPLES, write_sample
 
 PYTHON = shlex.join([sys.executable, "-S", "game.py"])
-HASTY = replace(TERMS, time_limit=1, least_patience=0.5)
+HASTY = replace(TERMS, hang_limit=0.3)
+CHATTER = "import time\nwhile True: print(); time.sleep(0.01)"
 SHORT = {"shutbox": {"count-0-loses"}, "rwx": {"refusals"}}
 
 
@@ -140,7 +141,7 @@ def test_a_hang_costs_only_the_rule_that_meets_it(tmp_path):
         "    picks = []",
         "    picks = [] if count else signal.pause()",
     )
-    terms = replace(TERMS, time_limit=4, least_patience=0)
+    terms = replace(TERMS, hang_limit=1)
     result = judge(tmp_path, "shutbox", only={"count-0-loses", "count-below-0-loses"}, terms=terms)
     assert result.named(FAILED) == ["runs"] and result.named(NOT_CHECKED) == ["count-0-loses"]
 
@@ -151,11 +152,7 @@ def test_a_hang_costs_only_the_rule_that_meets_it(tmp_path):
         ("trap '' HUP INT TERM; sleep 600", HASTY, "hung"),
         ("while :; do :; done", HASTY, "hung"),
         ("exec <&- >&- 2>&-; sleep 600", HASTY, "the program ended"),
-        (
-            "while :; do echo .; sleep 0.05; done",
-            replace(HASTY, time_limit=2),
-            "never asked for an answer",
-        ),
+        (shlex.join([sys.executable, "-Sc", CHATTER]), HASTY, "never asked for an answer"),
         ("yes", TERMS, "flooded its output"),
         ("yes ''", replace(TERMS, loose=True), "flooded its output"),
         ("yes | tr 'y\\n' '\\r\\r'", TERMS, "flooded its output"),

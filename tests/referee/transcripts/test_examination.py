@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from helpers import needs, needs_faketime, needs_sandbox, referee, typed, write_files
+from helpers import needs, needs_sandbox, referee, typed, write_files
 from referee.judging.exercise import Terms
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.marking import Marker
@@ -22,7 +22,8 @@ def judge(tmp_path):
         exercise = TranscriptFolder(write_files(tmp_path / "ex", cases or {"two.txt": TWO}))
         shared = Course.of([write_files(tmp_path / "kit", course)] if course else [])
         setup = Setup(is_sandboxed=is_sandboxed, course=shared)
-        return Marker(exercise, setup, Terms(**terms)).judge(write_files(tmp_path / "work", files))
+        marker = Marker(exercise, setup, Terms(time_limit=300, **terms))
+        return marker.judge(write_files(tmp_path / "work", files))
 
     return judged
 
@@ -76,13 +77,6 @@ def test_a_file_that_an_old_transcript_holds_only_in_part_never_passes(judge):
     assert result.named(NOT_CHECKED) == ["two"]
 
 
-@needs_faketime
-def test_a_sleepers_slip_is_confirmed_once_and_not_for_every_transcript(judge):
-    cases = {f"{n}.txt": TWO.replace("a.py", f"a.py {n}") for n in (0.2, 600)}
-    result = judge({"a.py": "import sys, time; time.sleep(float(sys.argv[1])); print(2.0)"}, cases)
-    assert result.named(FAILED) == ["exact-text"] and not result.named(NOT_CHECKED)
-
-
 DRAWS = "import random\nprint(input('Sides: '), 'gives', random.randint(1, 10**9))"
 
 
@@ -97,7 +91,7 @@ def test_a_seed_makes_python_programs_that_draw_alike_play_alike(tmp_path):
     write_files(tmp_path, programs)
     recording = referee("record", "--seed=-7", "ex/a", "same.py", folder=tmp_path, keys=typed(6))
     assert recording.status == 0 and "\n== seed -7\n" in (tmp_path / "ex/a.txt").read_text()
-    marker = Marker(TranscriptFolder(tmp_path / "ex"), Setup(), Terms())
+    marker = Marker(TranscriptFolder(tmp_path / "ex"), Setup(), Terms(time_limit=300))
     outcomes = [marker.judge(tmp_path / name).verdicts["a"].outcome for name in programs]
     assert outcomes == [PASSED, PASSED, PASSED, FAILED, NOT_CHECKED]
 

@@ -5,8 +5,17 @@ import subprocess
 
 import pytest
 
-from helpers import files_in, needs, read_until, referee, referee_command, typed, write_files
-from referee.terminal import PATIENCE, Terminal, default_signals, wait_until
+from helpers import (
+    PATIENCE,
+    files_in,
+    needs,
+    read_until,
+    referee,
+    referee_command,
+    typed,
+    write_files,
+)
+from referee.terminal import Terminal, default_signals, wait_until
 from referee.transcripts import capture
 from tools.checkout import PROGRAMS, TRANSCRIPTS
 
@@ -216,7 +225,7 @@ def test_ctrl_c_ends_an_update_quietly(tmp_path):
     argv, env = referee_command("update", "ex", "temp.py")
     options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "preexec_fn": default_signals}
     with subprocess.Popen(argv, env=env, **options) as child:
-        assert wait_until((tmp_path / "started").exists, 3 * PATIENCE)
+        assert wait_until((tmp_path / "started").exists, PATIENCE)
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=PATIENCE)[1] == b"Running temp.py (Python), in temp.py\n"
     assert child.returncode == -signal.SIGINT and files_in(tmp_path / "ex") == {

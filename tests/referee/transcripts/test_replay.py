@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from helpers import is_gone, read_until
-from referee.listening import Timing
-from referee.terminal import PATIENCE, Terminal, wait_until
+from helpers import PATIENCE, is_gone, read_until
+from referee.terminal import Terminal, wait_until
+from referee.timing import Timing
 from referee.transcripts.format import Malformed, parse
 from referee.transcripts.replay import Mismatch, replay
 from tools.checkout import TRANSCRIPTS, launch, script, script_of

@@ -1,0 +1,62 @@
+"""How long to wait for a program, on a stopwatch that a busy machine does not hurry."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from referee import processes
+from referee.terminal import PATIENCE
+
+FOREVER = math.inf
+TICK = 0.05  # seconds between a stopwatch's looks at the program
+
+
+class Slow(Exception):
+    """The program waits for time to pass, so a faster clock would save some."""
+
+
+class OutOfTime(Exception):
+    """The deadline has passed, and the program is not to blame."""
+
+
+@dataclass
+class Timing:
+    """How long to wait for one program, over all its runs. Times are in seconds."""
+
+    patience: float = PATIENCE  # the silence that makes a hang
+    deadline: float = FOREVER
+    most_sleep: float = FOREVER  # in one run, before it is called Slow
+    is_hasty: bool = False  # whether to answer a program that is only probably asking
+    has_guessed: bool = False  # whether that has been done
+    impatience: float = FOREVER  # a shorter silence to give up at, once a hang has been proved
+    familiar: set[Hashable] = field(default_factory=set)  # where it has been seen to wait
+
+    @property
+    def time_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def check_deadline(self) -> None:
+        if self.time_left < 0:
+            raise OutOfTime
+
+
+class Stopwatch:
+    """Stands still while a program is ready to work, but other work has all the cores."""
+
+    def __init__(self, pid: int) -> None:
+        self.pid = pid
+        self.lost = 0.0  # the seconds for which it has stood still
+        self.last_look = time.monotonic()
+        self.queued: dict[str, float] = {}  # by thread, at the last look
+
+    def now(self) -> float:
+        now = time.monotonic()
+        if now - self.last_look > TICK:
+            queued = processes.queueing_times(self.pid)
+            waits = (seconds - self.queued.get(thread, 0) for thread, seconds in queued.items())
+            self.lost += max(waits, default=0)
+            self.last_look, self.queued = now, queued
+        return now - self.lost
