@@ -130,6 +130,7 @@ def recorded_exercise(folder: Path) -> list[bool]:
     solution, cases = folder / "meter.py", folder / "meter"
     solution.write_text(METER)
     (folder / "sloppy.py").write_text(changed(METER, METER_SLIPS))
+    (folder / "wrong.py").write_text(changed(METER, {"reading * 0.21": "reading * 0.21 + 1"}))
     for number, answers in enumerate(METER_CASES):
         argv = [sys.executable, "-m", "referee", "record", f"{cases}/{number}", str(solution)]
         subprocess.run(argv, cwd=ROOT, input=answers.encode(), capture_output=True, check=True)
@@ -146,14 +147,19 @@ def recorded_exercise(folder: Path) -> list[bool]:
         if result.named(FAILED) != failed or result.named(NOT_CHECKED):
             raise SystemExit(f"{name} got the wrong verdict")
 
-    exact, right, sloppy = medians(
+    exact, right, sloppy, wrong = medians(
         timed(replay_exactly),
         timed(partial(mark, "meter.py", [])),
         timed(partial(mark, "sloppy.py", ["exact-text"])),
+        timed(partial(mark, "wrong.py", [*exercise.transcripts])),
     )
     print("Marking a recorded exercise, for each of a class")
     show("exact replay", exact, exact)
-    return [show("a right program", right, exact, 1.2), show("one with slips", sloppy, right, 1.5)]
+    return [
+        show("a right program", right, exact, 1.2),
+        show("one with slips", sloppy, right, 1.5),
+        show("one that fails every case", wrong, right, 3.0),
+    ]
 
 
 def downloads(folder: Path) -> list[bool]:
