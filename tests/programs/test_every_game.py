@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from helpers import PATIENCE
 from referee.transcripts.format import read, split_command, transcripts_in
 from referee.transcripts.stage import environment
 from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
