@@ -9,9 +9,10 @@ from pathlib import Path
 
 from referee.options import BadRequest, course_of, must_exist, must_hold_transcripts
 from referee.printable import complain, in_brief, printable
-from referee.submissions.build import HEADERS, Setup, Submission, unpacked
-from referee.submissions.detect import files_of
-from referee.submissions.languages import language_of, text_of
+from referee.submissions.build import Setup, Submission, unpacked
+from referee.submissions.detect import HEADERS, files_of
+from referee.submissions.languages import language_of
+from referee.submissions.lexing import text_of
 from referee.submissions.program import Program
 from referee.transcripts.exercise import program_name
 from referee.transcripts.format import Transcript
@@ -45,7 +46,7 @@ def data_left_behind(submission: Submission, source: Path, transcript: Transcrip
     """A folder's data files; or for a program named alone, those beside it that it mentions."""
     files = files_of(submission.root)
     if source.is_file() and language_of(source):
-        code = submission.texts()[0]
+        code = text_of(source)
         files = [path for path in source.parent.iterdir() if path.name in code and path.is_file()]
     carried = {Path(name).name for name in (*transcript.before, *transcript.after)}
     course = submission.setup.course

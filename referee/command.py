@@ -120,7 +120,14 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
         raise BadRequest(f"--sandbox cannot be had: {why}")
     crowding = max(jobs / usable_cores(), 1)
     skipped = frozenset(options.skip)
-    terms = Terms(options.loose, skipped, options.time_limit, options.real_time, crowding)
+    terms = Terms(
+        options.loose,
+        skipped,
+        options.time_limit,
+        options.real_time,
+        crowding,
+        options.exact_numbers,
+    )
     setup = Setup(
         options.cmd, options.build, options.sandbox, 2 * terms.patience, course_of(options)
     )

@@ -137,6 +137,11 @@ def add_check(check: OptionParser) -> None:
         action="store_true",
         help="forgive blank lines, and spaces or tabs at line ends or in runs",
     )
+    add(
+        "--exact-numbers",
+        action="store_true",
+        help="in a recorded exercise, fail a number in another form, such as 3.5 for 3.50",
+    )
     add("--skip", metavar="RULE", action="append", default=[], help="leave out a rule; repeatable")
     add(
         "--time-limit",

@@ -47,6 +47,12 @@ def last_lines(text: str, most: int = MOST_LINES) -> str:
     return "\n".join(f"    | {printable(line)}" for line in lines[-most:]) if text else ""
 
 
+def around(before: str, after: str) -> str:
+    """A dialogue up to the line in question, and then the end of that reply."""
+    gap = "    | ..." if after.count("\n") > MOST_LINES else ""
+    return "\n".join(filter(None, [last_lines(before), gap, last_lines(after)]))
+
+
 def without_traceback(output: str) -> str:
     """Boil a Python program's traceback down to where it stopped. Its last line says why."""
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from referee.behaviour.compare import Run, compare
-from referee.behaviour.phrases import Turn
-from referee.behaviour.sources import Sources
+from referee.behaviour.compare import ProgramRun, compare
+from referee.behaviour.lines import Turn
 from referee.judging.findings import Findings, verdicts
 from referee.judging.slips import Slips
+from referee.submissions.lexing import lexed
 from variations import changed, misspelt
 
 
@@ -103,20 +103,22 @@ def run(source, answers):
         status = None
     except Exception:
         status, mishap = 1, "stopped with an error (exit status 1)"
-    return Run([*turns, Turn("".join(printed))], status, mishap)
+    return ProgramRun([*turns, Turn("".join(printed))], status, mishap)
 
 
-def verdicts_on_runs(recorded, played, source="", loose=False):
+def verdicts_on_runs(recorded, played, source="", loose=False, exact_numbers=False):
     findings = Findings()
     recorded, played = ({str(n): r for n, r in enumerate(runs)} for runs in (recorded, played))
-    compare(recorded, played, Sources(source), Slips(findings, loose))
+    compare(
+        recorded, played, lambda: [lexed(source, "a.py")], Slips(findings, loose), exact_numbers
+    )
     return list(verdicts(findings, [*recorded, "exact-text"]).values())
 
 
-def verdicts_on(source, solution, cases, loose=False):
+def verdicts_on(source, solution, cases, loose=False, exact_numbers=False):
     """One for each case, and then that on exact-text."""
     recorded, played = ([run(each, case) for case in cases] for each in (solution, source))
-    return verdicts_on_runs(recorded, played, source, loose)
+    return verdicts_on_runs(recorded, played, source, loose, exact_numbers)
 
 
 @st.composite

@@ -1,1 +1,1 @@
-"""What a program did, apart from how it said it: two dialogues compared, with no process."""
+"""A program's dialogue against a recorded one. docs/comparing.md states each rule named here."""

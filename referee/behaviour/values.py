@@ -6,20 +6,14 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-SIGN = r"(?:(?<![\w)-])-[$£€]?)?"  # not the dash of 1-10
-FRACTION = r"(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\w))?"
-BARE_FRACTION = r"(?<![\w.])\.\d+"
-NUMBER = rf"{SIGN}(?:\d+{FRACTION}|{BARE_FRACTION})"
-GROUPED_NUMBER = rf"{SIGN}\d{{1,3}}(?:,\d{{3}})+(?!\d){FRACTION}"  # or else a list: 100,200
+from referee.judging.numbers import amount
+
 NOISE = Decimal("1e-6")  # of a number's size: what a float can be out by
+TRUTHS = {"true", "false"}
 
 
 def is_number(value: str) -> bool:
     return value[-1].isdecimal()
-
-
-def amount(number: str) -> Decimal:
-    return Decimal(re.sub("[$£€,]", "", number))
 
 
 def decimals(number: str) -> int:
@@ -27,16 +21,21 @@ def decimals(number: str) -> int:
 
 
 def last_place(number: str) -> Decimal:
-    """What its last digit is worth."""
+    """What a number's last digit is worth."""
     return Decimal(1).scaleb(int(amount(number).as_tuple().exponent))
 
 
+def leading_zeros(number: str) -> int:
+    return len(re.findall(r"^\D*(0*)(?=\d)", number)[0]) if number.lstrip("-")[0] != "." else 0
+
+
 def is_same(expected: str, printed: str) -> bool:
+    """Rule `number-forms`: 4 is 4.0, and a fraction may be rounded to two decimals or more."""
     if expected == printed or not (is_number(expected) and is_number(printed)):
         return expected == printed
     longer, shorter = sorted([expected, printed], key=last_place)
     gap = abs(amount(shorter) - amount(longer))
-    if decimals(shorter) >= 2 and 2 * gap <= last_place(shorter):  # it is the other one, rounded
+    if "." in expected and decimals(shorter) >= 2 and 2 * gap <= last_place(shorter):
         return True
     is_noise = gap <= NOISE * abs(amount(longer)) and gap < Decimal("0.005")
     return not gap or (decimals(longer) >= 6 and is_noise)  # as in 0.30000000000000004

@@ -210,7 +210,7 @@ class Dialogue:
         if self.astray:
             return Setback(self.astray)
         self.wording.slips.differs(text, skeleton(line), expected, line.raw)
-        self.findings.doubt(rule, unclear(expected, line.raw))
+        self.findings.doubt(rule, unclear(expected, line.raw), self.shown())
         if not text.is_prompt:
             self.findings.proved.add(Assumption(skeleton(line), text))  # enough for `suspect`
         return Setback(EXACT_TEXT)

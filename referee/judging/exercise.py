@@ -24,6 +24,7 @@ class Terms:
     time_limit: float = DEFAULT_TIME_LIMIT
     real_time: bool = False
     crowding: float = 1.0  # jobs for each core, which stretch the time limit
+    exact_numbers: bool = False
     hang_limit: float | None = None  # in place of the one that follows from the time limit
     clock_tick: float = 1.05  # a program seeded from the real clock plays anew after this long
 

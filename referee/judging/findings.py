@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     kind: Kind
     rule: str
     words: str = ""
-    dialogue: str = ""  # the lines that show a fault
+    dialogue: str = ""  # the lines that show a fault or a doubt
     assumptions: frozenset[Hashable] = frozenset()  # it counts only if all of these are proved
     unless: str = ""  # a rule whose own failure would explain it
 
@@ -52,8 +52,8 @@ class Findings:
     def fault(self, rule: str, why: str, dialogue: str = "") -> None:
         self.add(Finding(Kind.FAULT, rule, why, dialogue))
 
-    def doubt(self, rule: str, why: str) -> None:
-        self.add(Finding(Kind.DOUBT, rule, why))
+    def doubt(self, rule: str, why: str, dialogue: str = "") -> None:
+        self.add(Finding(Kind.DOUBT, rule, why, dialogue))
 
     def has_failed(self, rule: str) -> bool:
         return verdict_on(rule, self).outcome is FAILED
@@ -76,7 +76,7 @@ def verdict_on(rule: str, findings: Findings) -> Verdict:
     if faults:
         return Verdict(NOT_CHECKED, blocked_by(faults[0].unless))
     if doubts := [finding for finding in sure if finding.kind is Kind.DOUBT]:
-        return Verdict(NOT_CHECKED, doubts[0].words)
+        return Verdict(NOT_CHECKED, doubts[0].words, doubts[0].dialogue)
     if any(finding.kind is Kind.FAULT for finding in noted):
         return Verdict(NOT_CHECKED, UNPROVED)
     if any(finding.kind is Kind.HELD for finding in sure):

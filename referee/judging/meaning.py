@@ -16,6 +16,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
+from referee.judging.negation import opposites_of
+
 MOST_TYPOS = 2
 LONGEST_VALUE = 9  # in letters
 USUAL_REPLY = 1000  # bytes, at most
@@ -27,19 +29,8 @@ CONTROL_CODE = re.compile(
 DIGITS = re.compile(r"(?:(?<=\s)-)?[0-9](?:(?:\W|_)*[0-9])*")  # digits with no letter between
 # Where one text may end and another begin, on the same line.
 BOUNDARY = re.compile(r"(?<=[^A-Za-z])(?=[A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[\s!])(?=[0-9-])")
-# Changes that cost no more than a typo or two, and turn the meaning round.
-OPPOSITES = [
-    ("incorrect", "correct"),
-    ("correct", "incorrect"),
-    ("correct", "not correct"),
-    ("Invalid", "Valid"),
-    ("didn't", "did"),
-    ("now", "not"),
-    ("was", "wasn't"),
-    ("must", "mustn't"),
-    ("win", "tie"),
-    ("win", "die"),
-]
+# Other words that are only a typo or two away, and change the meaning.
+NEAR_WORDS = [("now", "not"), ("win", "tie"), ("win", "die")]
 
 
 class Field(NamedTuple):
@@ -72,7 +63,8 @@ class Text:
         self.is_prompt = not template.endswith("\n")
         words = re.sub(r"\{\w+\}", " ", template)
         self.letters, self.digits = letters_of(words), digits_of(words)
-        swapped = (re.sub(rf"\b{word}\b", other, words) for word, other in OPPOSITES)
+        swapped = [re.sub(rf"\b{word}\b", other, words) for word, other in NEAR_WORDS]
+        swapped += opposites_of(words.lower())
         self.opposites = {letters_of(opposite) for opposite in swapped} - {self.letters}
 
     def written(self, **values: str) -> str:

@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
 
     outcome: Outcome
     reason: str = ""  # a sentence or two; any further lines are figures, already laid out
-    dialogue: str = ""  # the lines that show a failure
+    dialogue: str = ""  # the lines that show a failure or a doubt
 
 
 Verdicts = dict[str, Verdict]  # by rule

@@ -100,7 +100,9 @@ def junit(results: Mapping[str, Result]) -> bytes:
                 problem.text = failure(result, rule)
                 case.result = [problem]
             elif verdict.outcome is NOT_CHECKED:
-                case.result = [Skipped(verdict.reason)]
+                doubt = Skipped(verdict.reason)
+                doubt.text = verdict.dialogue
+                case.result = [doubt]
             cases.append(case)
         suite = TestSuite(name)
         suite.add_testcases(cases)

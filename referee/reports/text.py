@@ -19,7 +19,7 @@ def column(word: str, in_colour: bool) -> str:
 
 
 def full_report(result: Result, in_colour: bool = False) -> str:
-    """A line for each rule, then each failure explained, then the counts."""
+    """A line for each rule, then each failure and doubt explained, then the counts."""
     lines = [f"{result.title}: {result.program}"]
     width = max([20, *map(len, result.verdicts)])
     for rule, verdict in result.verdicts.items():
@@ -27,6 +27,8 @@ def full_report(result: Result, in_colour: bool = False) -> str:
         remark = verdict.reason if verdict.outcome is NOT_CHECKED else result.rules[rule]
         lines.append(f"  {column(word, in_colour)}{rule:<{width}} {remark}")
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
+    doubts = [rule for rule in result.named(NOT_CHECKED) if result.verdicts[rule].dialogue]
+    lines += [f"\nNOT CHECKED {rule}: {failure(result, rule)}" for rule in doubts]
     counts = (f"{len(result.named(outcome))} {outcome.value}" for outcome in Outcome)
     return "\n".join([*lines, "", ", ".join(counts)])
 

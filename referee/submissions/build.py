@@ -16,8 +16,9 @@ from referee.listening import Cue, End, Listener
 from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
-from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program
-from referee.submissions.languages import PYTHON, language_of, shebang, text_of
+from referee.submissions.detect import MOST_SOURCES, Found, files_in_use, files_of, find_program
+from referee.submissions.languages import PYTHON, code_of, language_of, shebang
+from referee.submissions.lexing import Code
 from referee.submissions.program import (
     Program,
     check_execution,
@@ -38,8 +39,6 @@ from referee.terminal import as_text
 from referee.timing import Timing
 
 MOST_ERROR_LINES = 12
-HEADERS = (".h", ".hpp")
-LONGEST_TEXT = 20_000  # characters; a longer file holds data, and no messages
 EXECUTABLE = "./a.out"  # what a C compiler makes by default
 
 
@@ -70,6 +69,7 @@ class Submission:
         self.programs: dict[str, Program] = {}
         self.builds: set[tuple[str, ...]] = set()  # done already
         self.found: list[Found] = []
+        self.starts: list[Path] = []  # the source files that a command starts or compiles
 
     def program(self, own_name: str) -> Program:
         """The program that stands for the exercise's, built."""
@@ -98,16 +98,11 @@ class Submission:
         if any(program.may_run_its_own_files for program in self.programs.values()):
             check_execution(self.root.parent)
 
-    def texts(self) -> tuple[str, str]:
-        """Its code, and the text of its other files. A course's data is not the program's words."""
-        course, code, other = self.setup.course, [], []
-        for path in files_of(self.root)[:MOST_SOURCES]:
-            text = text_of(path)
-            if language_of(path) or path.suffix in HEADERS:
-                code.append(text)
-            elif not ("\0" in text or len(text) > LONGEST_TEXT or course.original_of(path)):
-                other.append(text)
-        return "\n".join(code), "\n".join(other)
+    def code(self) -> list[Code]:
+        """Of the files that run: with --cmd, the ones that it names, or failing that all."""
+        files = files_of(self.root)[:MOST_SOURCES]
+        named = [p for p in files if language_of(p) and p.name in (self.setup.command or "")]
+        return list(map(code_of, files_in_use(self.starts or named or files, self.root)))
 
     @cached_property
     def top(self) -> Path:
@@ -146,7 +141,8 @@ class Submission:
         if not self.setup.build or main.parent != self.top:
             self.setup.course.put_in(main.parent)
         helpers += self.setup.course.helpers_for(main, language)
-        start, build, check, fallback = language.recipe(main, helpers)
+        start, build, check, fallback, sources = language.recipe(main, helpers)
+        self.starts += [main.parent / source for source in sources or [main.name]]
         folder, description = main.parent, f"{main.relative_to(self.root)} ({language.name})"
         if build and self.setup.build:
             folder, start = self.what_was_built(start)

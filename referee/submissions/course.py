@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.submissions.detect import Source, files_of
-from referee.submissions.languages import Language, language_of, text_of
+from referee.submissions.languages import Language, language_of
+from referee.submissions.lexing import text_of
 
 
 class Course(NamedTuple):

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.printable import in_brief
-from referee.submissions.languages import LANGUAGES, Language, code_of, language_of, text_of
+from referee.submissions.languages import LANGUAGES, Language, code_of, language_of
+from referee.submissions.lexing import text_of
 from referee.submissions.unpack import Unusable, is_litter
 
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
+HEADERS = (".h", ".hpp")
 MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
 
 
@@ -25,7 +27,8 @@ class Source(NamedTuple):
     is_test: bool
 
     def has_main(self) -> bool:
-        return bool(re.search(self.language.main, code_of(self.path)))
+        main = self.language.main
+        return not main or bool(re.search(main, code_of(self.path).bare))
 
     def uses(self, other: Source) -> bool:
         if other.language is not self.language or other.path == self.path:
@@ -110,6 +113,23 @@ def find_program(
         if source is not main and (reads_input(source, sources) or not reads_input(main, sources))
     ]
     return Found(main.path, main.language, helpers, others)
+
+
+def files_in_use(starts: Sequence[Path], folder: Path) -> list[Path]:
+    """The files that a program starts from, and those that their code imports or includes."""
+    used, others = list(starts), files_of(folder)[:MOST_SOURCES]
+    for path in used:  # which grows
+        code, language = code_of(path).text, language_of(path)
+        for other in others:
+            if other.suffix in HEADERS:
+                pattern = rf"\b{re.escape(other.name)}\b"
+            elif language and other.suffix.lower() in language.suffixes:
+                pattern = (language.uses or r"\b{}\b").replace("{}", re.escape(other.stem))
+            else:
+                continue
+            if other not in used and re.search(pattern, code, re.M):
+                used.append(other)
+    return used
 
 
 def is_helper(source: Source, sources: list[Source]) -> bool:

@@ -14,6 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.submissions.lexing import Code, lexed, text_of
+
 # Quicker to start; and a JVM that is killed leaves its performance data behind.
 JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 COMPILE_PYTHON = (
@@ -22,8 +24,6 @@ COMPILE_PYTHON = (
 )
 # From version 14, gcc refuses much that textbooks teach. The fallback is for the newer C.
 TEXTBOOK_C = ["-std=gnu17", "-fpermissive"]
-# Comments and literals in the C family.
-NOT_CODE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,6}'"""
 
 
 class Recipe(NamedTuple):
@@ -33,6 +33,7 @@ class Recipe(NamedTuple):
     build: Sequence[str] = ()
     check: Sequence[str] = ()  # of its syntax, where there is nothing to build
     fallback: Sequence[str] = ()  # another build, if the first fails
+    sources: Sequence[str] = ()  # where the code that runs begins, if not in the main file alone
 
 
 class Language(NamedTuple):
@@ -74,14 +75,17 @@ def compiled(compiler: str, language: str, *lenient: str) -> Callable[[Path, lis
         sources = ["-x", language, f"./{main.name}", *helpers]
         rest = ["-w", "-idirafter", ".", "-o", built, *sources, "-lm"]
         return Recipe(
-            [built], [compiler, *lenient, *rest], fallback=[compiler, *rest] if lenient else ()
+            [built],
+            [compiler, *lenient, *rest],
+            fallback=[compiler, *rest] if lenient else (),
+            sources=sources[2:],
         )
 
     return recipe
 
 
 def java(main: Path, helpers: list[str]) -> Recipe:
-    code = code_of(main)
+    code = code_of(main).bare
     package = re.search(r"\bpackage\s+([\w.]+)", code)
     files = [ready_for_javac(main.parent, file) for file in (main.name, *helpers)]
     own_class = class_with_main(code) or Path(files[0]).stem
@@ -91,7 +95,9 @@ def java(main: Path, helpers: list[str]) -> Recipe:
     options += [f"-J{option}" for option in JAVA_OPTIONS]
     classes_in = ["-cp", class_path(main.parent)]
     return Recipe(
-        ["java", *JAVA_OPTIONS, *classes_in, name], ["javac", *options, *classes_in, *files]
+        ["java", *JAVA_OPTIONS, *classes_in, name],
+        ["javac", *options, *classes_in, *files],
+        sources=files[:1],
     )
 
 
@@ -113,7 +119,7 @@ def ready_for_javac(folder: Path, file: str) -> str:
     """javac takes no byte-order mark, and minds the file's name, which a course site changes."""
     path = folder / file
     path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))
-    code, stem = code_of(path), path.stem
+    code, stem = code_of(path).bare, path.stem
     if re.search(JAVA.main, code) and not class_with_main(code):
         stem = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", stem)
         stem += "_" if stem in outer_classes(code) else ""
@@ -134,13 +140,9 @@ def outer_classes(code: str, modifiers: str = "") -> list[str]:
     return names
 
 
-def text_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return file.read(1 << 20).decode(errors="replace")
-
-
-def code_of(path: Path) -> str:
-    return re.sub(NOT_CODE, " ", text_of(path))
+def code_of(path: Path) -> Code:
+    language = language_of(path)
+    return lexed(text_of(path), f"a{language.suffixes[0]}" if language else path.name)
 
 
 C_MAIN, INCLUDE = r"\bmain\s*\(", r'#\s*include\s*"[^"\n]*\b{}\.[cC]'

@@ -7,7 +7,6 @@ from itertools import zip_longest
 from pathlib import Path
 
 from referee.behaviour.compare import compare
-from referee.behaviour.sources import Sources
 from referee.judging.exercise import Announce, Terms
 from referee.judging.findings import EXACT_TEXT, Findings, verdict_on
 from referee.judging.mishaps import HUNG
@@ -90,7 +89,7 @@ class Examination:
             played = self.plays.get(rule)
             if has_passed and played and played == earlier:
                 needs_a_slip = not self.compared({rule: played}, Findings()).has_failed(EXACT_TEXT)
-            if played and played.run.mishap == HUNG:  # so the rest share the time that is left
+            if played and played.run.breakdown == HUNG:  # so the rest share the time that is left
                 share = pace.timing.time_left / max(len(due) - place - 1, 1)
                 pace.timing.impatience = max(share, pace.timing.patience / 10)
         return self.compared({r: self.plays[r] for r in due if r in self.plays}, findings)
@@ -110,14 +109,14 @@ class Examination:
                 return ""
             played = play(transcript, program, pace)
             # It may be only asleep, if its time was cut short or it has finished on a fast clock.
-            has_finished_before = earlier and earlier.run.mishap != HUNG
+            has_finished_before = earlier and earlier.run.breakdown != HUNG
             is_cut_short = timing.impatience < timing.patience
-            if played.run.mishap == HUNG and (has_finished_before or is_cut_short):
+            if played.run.breakdown == HUNG and (has_finished_before or is_cut_short):
                 raise OutOfTime
             may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
             if (
                 may_be_chance
-                and not played.run.mishap
+                and not played.run.breakdown
                 and play(transcript, program, pace) != played
             ):
                 return NOT_SEEDED
@@ -137,7 +136,7 @@ class Examination:
         findings.held(RUNS)
         slips = Slips(findings, self.terms.loose)
         runs = {rule: each.run for rule, each in plays.items()}
-        compare(self.exercise.recorded, runs, Sources(*self.submission.texts()), slips)
+        compare(self.exercise.recorded, runs, self.submission.code, slips, self.terms.exact_numbers)
         for rule, each in plays.items():
             for file in each.wrong_files:
                 note_file(file, rule, slips)

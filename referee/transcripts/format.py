@@ -12,7 +12,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.behaviour.phrases import lines_of
+from referee.behaviour.lines import lines_of
 from referee.printable import printable
 from referee.terminal import DEFAULT_SIZE, Size
 

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from referee.behaviour.compare import END_OF_INPUT, Run, is_exact
-from referee.behaviour.phrases import Turn
+from referee.behaviour.compare import END_OF_INPUT, ProgramRun, is_exact
+from referee.behaviour.lines import Turn
 from referee.judging.meaning import USUAL_REPLY
 from referee.judging.mishaps import HUNG, before_the_trace, mishap
 from referee.judging.pace import Pace
@@ -24,19 +24,19 @@ CLOSING_WAITS = 2  # as in getchar(); getchar();
 
 
 class Play(NamedTuple):
-    run: Run
+    run: ProgramRun
     wrong_files: list[WrongFile]
 
     def is_exactly(self, transcript: Transcript) -> bool:
         return is_exact(recorded_run(transcript), self.run) and not self.wrong_files
 
 
-def recorded_run(transcript: Transcript) -> Run:
+def recorded_run(transcript: Transcript) -> ProgramRun:
     turns = [
         Turn(as_text(exchange.printed), exchange.asks.typed if exchange.asks else None)
         for exchange in exchanges(transcript.dialogue)
     ]
-    return Run(turns, transcript.status)
+    return ProgramRun(turns, transcript.status)
 
 
 def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
@@ -45,7 +45,7 @@ def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
         return Play(converse(recorded_run(transcript), terminal, pace.timing), stage.wrong_files())
 
 
-def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
+def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> ProgramRun:
     listener = Listener(terminal, timing)
     turns: list[Turn] = []
     for expected in with_closing_waits(recorded):
@@ -61,14 +61,14 @@ def converse(recorded: Run, terminal: Terminal, timing: Timing) -> Run:
     what = HUNG if end is End.EXITED and status is None else mishap(output, end, status)
     output = output[:USUAL_REPLY] if end is End.FLOOD else output
     said = before_the_trace(output) if what else output
-    return Run([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))
+    return ProgramRun([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))
 
 
 def cue_of(question: bytes | None, output: bytes) -> Cue:
     return Cue.PROMPT if output == question else Cue.UNKNOWN
 
 
-def with_closing_waits(recorded: Run) -> Iterator[Turn]:
+def with_closing_waits(recorded: ProgramRun) -> Iterator[Turn]:
     """A program that waits after the last answer gets Enter, or else the end of input again."""
     *asking, last = recorded.turns
     key = END_OF_INPUT if asking and asking[-1].typed == END_OF_INPUT else ""

@@ -12,7 +12,7 @@ LAYERS = """
     __main__ command authoring options marking reports games transcripts behaviour judging
     submissions listening timing terminal processes stopping printable __init__
 """.split()  # noqa: SIM905
-DEPENDENCIES = {"junitparser", "pexpect", "pyte", "rapidfuzz", "tqdm"}
+DEPENDENCIES = {"junitparser", "pexpect", "pygments", "pyte", "rapidfuzz", "tqdm"}
 
 
 @cache

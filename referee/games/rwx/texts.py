@@ -6,16 +6,13 @@ import re
 from decimal import Decimal
 
 from referee.judging.meaning import Field, Text, digits_of
+from referee.judging.numbers import whole_number
 
 
 def spell_code(written: str) -> str:
     """A code that was printed as a number has lost its leading 0."""
     digits = digits_of(written)
     return "0" + digits if len(digits) == 2 else digits
-
-
-def spell_tries(written: str) -> str | None:
-    return str(int(float(written))) if re.fullmatch(r"-?[0-9]{1,3}(\.0+)?", written) else None
 
 
 def spell_score(written: str) -> str | None:
@@ -34,7 +31,7 @@ def spell_name(written: str) -> str:
 
 
 CODE = Field("123", spell_code)
-TRIES = Field("8", spell_tries)
+TRIES = Field("8", whole_number)
 SCORE = Field("4782.97", spell_score)
 # After a colon that follows the words, or else the Rs, Ws and Xs at the end of the line.
 MARKS = Field("RX", spell_hint, r"((?<=:)\W*(?:\w\W*){0,5}|(?<![a-z])[RWXrwx\W]*|[RWX]+\W*)$")

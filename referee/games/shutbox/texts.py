@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from referee.judging.meaning import Field, Text
+from referee.judging.numbers import whole_number
 
 WAITS, ASKS = "waits-at-prompts", "asks-count-times"
 SHUT = "-_*#.xX\u2010\u2011\u2012\u2013\u2014\u2212"  # what a shut lever may be drawn as
@@ -22,8 +23,8 @@ def spell_levers(written: str) -> str | None:
 
 def spell_roll(written: str) -> str | None:
     """A total, even beside its two dice."""
-    if re.fullmatch(r"-?[0-9]{1,9}([.,]0+)?|1 +[012]", written):
-        return str(int(re.sub(r"[.,].*| ", "", written)))
+    if total := whole_number(re.sub(r"^1 +(?=[012]$)", "1", written).replace(",", ".")):
+        return total
     numbers = sorted(map(int, re.findall("[0-9]{1,9}", written)))
     return str(numbers[2]) if len(numbers) == 3 and sum(numbers[:2]) == numbers[2] else None
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from exercises import EXERCISES, sloppy, verdicts_on, verdicts_on_runs
 from helpers import FEW, MANY
-from referee.behaviour.compare import Run
-from referee.behaviour.phrases import Turn
+from referee.behaviour.compare import ProgramRun
+from referee.behaviour.lines import Turn
 from referee.behaviour.values import is_same
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from variations import changed
@@ -41,7 +41,7 @@ def test_slips_fail_exact_text_and_turn_no_verdict_round(exercise, data):
         (["1.3333333", "1.33", "1.333"], ["1", "1.3", "1.34"]),
         (["0.6666666", "0.67"], ["0.66", "0.7"]),
         (["0.30000000000000004", "0.3", ".3", "0.300000"], ["0.31"]),
-        (["1234567", "1,234,567", "1.23457e+06"], ["1234568", "1e6"]),
+        (["1234567", "1,234,567", "1.234567e6"], ["1234568", "1e6", "1.23457e+06"]),
         (["1" + "0" * 60], ["1" + "0" * 59 + "1"]),
         (["0", "-0.0"], ["O"]),
         (["Npoe"], ["npoe", "Npo"]),
@@ -265,7 +265,10 @@ def calls_to_compare(recorded, played):
 def test_any_text_gets_printable_verdicts_for_work_that_is_linear_in_it(expected, printed):
     def work(times):
         recorded, played = (
-            [Run([Turn("? ", "7"), Turn(text * times)]), Run([Turn("? ", "8"), Turn("Half: 4\n")])]
+            [
+                ProgramRun([Turn("? ", "7"), Turn(text * times)]),
+                ProgramRun([Turn("? ", "8"), Turn("Half: 4\n")]),
+            ]
             for text in (expected + "Half: 3.5\n", printed + "!")
         )
         return calls_to_compare(recorded, played)
@@ -277,7 +280,7 @@ def test_any_text_gets_printable_verdicts_for_work_that_is_linear_in_it(expected
 def test_the_work_is_linear_in_the_number_of_turns():
     def work(turns):
         recorded, played = (
-            [Run([*(Turn(form.format(3 * n), "x") for n in range(turns)), Turn("")])]
+            [ProgramRun([*(Turn(form.format(3 * n), "x") for n in range(turns)), Turn("")])]
             for form in ("Item {}? ", "Give {}: ")
         )
         return calls_to_compare(recorded, played)

@@ -1,4 +1,4 @@
-"""What an exercise's transcripts teach together: its prompts, messages and banners."""
+"""What an exercise's transcripts show together: its prompts, messages and banners."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 
-from referee.behaviour.phrases import Glossary, Phrase, Turn, Typed, lines_of, on_screen
+from referee.behaviour.code_text import WORD
+from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines_of, on_screen
 from referee.behaviour.values import rough
 from referee.judging.meaning import letters_of
 
@@ -17,6 +18,7 @@ MOST_COMPARED = 200  # messages with any one line, so that the work stays linear
 LONGEST_PROMPT = 200
 START, END = "<start>", "<end>"  # in place of a prompt
 ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
+LISTED = re.compile(r"(?=(?<![\w.])(-?\d[\d.]*)[ ,]+(-?\d[\d.]*))")  # two items of a list
 # Where a message may end, and a prompt begin on the same line.
 JOINT = re.compile(
     r"(?<=[.!,] )(?=\w)|(?<=[.!\d])(?=[^\W\d])|(?<=\d )(?=[A-Z])|(?<=[a-z])(?=[A-Z])"
@@ -24,11 +26,11 @@ JOINT = re.compile(
 
 
 @dataclass
-class Step:
+class ExpectedTurn:
     """One turn of a transcript."""
 
-    lines: list[Phrase]  # but for blank ones, and the prompt
-    prompt: Phrase | None
+    lines: list[ParsedLine]  # but for blank ones, and the prompt
+    prompt: ParsedLine | None
     after: str  # the message of the prompt that was last answered
     before: str  # and of the next
 
@@ -46,19 +48,31 @@ class Step:
 class Message:
     """All the lines of the exercise that have one wording."""
 
-    example: Phrase
+    example: ParsedLine
     values: set[tuple[str, ...]] = field(default_factory=set)  # that it comes with
     turns: Counter[tuple[int, int]] = field(default_factory=Counter)  # by transcript and number
     places: set[tuple[str, str]] = field(default_factory=set)  # between which prompts
     shapes: dict[int, set[str]] = field(default_factory=dict)  # by the number of values
-    untyped: set[int] = field(default_factory=set)  # the places of values that are more than echoes
+    untyped: set[int] = field(default_factory=set)  # the places of values that no answer holds
+    repeats: dict[int, set[int]] = field(default_factory=dict)  # the answers that each always is
 
-    def add(self, line: Phrase, turn: tuple[int, int], step: Step) -> None:
+    def add(
+        self, line: ParsedLine, turn: tuple[int, int], step: ExpectedTurn, answers: Answers
+    ) -> None:
         self.values.add(tuple(map(rough, line.values)))
         self.turns[turn] += 1
-        self.untyped.update(line.untyped)
         self.places.add((step.after, step.before))
         self.shapes.setdefault(len(line.values), set()).add(shape_of(line))
+        listed = {token for pair in LISTED.findall(line.seen) for token in pair}
+        for place, value in enumerate(line.values):
+            if not answers.hold(value):
+                self.untyped.add(place)
+            repeated = set() if value in listed else answers.places_of(value)
+            self.repeats[place] = self.repeats.get(place, repeated) & repeated
+
+    def without_echoes(self, line: ParsedLine) -> list[str]:
+        """Rule `echoes`: the values but for those that always repeat the same answer."""
+        return [value for place, value in enumerate(line.values) if not self.repeats[place]]
 
     @property
     def is_constant(self) -> bool:
@@ -74,23 +88,20 @@ class Message:
         return len({transcript for transcript, _ in self.turns}) > 1
 
 
-def shape_of(line: Phrase) -> str:
+def shape_of(line: ParsedLine) -> str:
     """Its layout without ordinary punctuation, or "" if it has no other symbol."""
     shape = re.sub(r"""[.,:;!?'"()\[\]{}$£€%\u2018-\u201f]""", "", line.layout)
     return shape if re.search("[^a-z]", shape) else ""
 
 
-class Lesson:
-    def __init__(self, recorded: Sequence[Sequence[Turn]], glossary: Glossary) -> None:
-        self.glossary = glossary
-        self.prompt_endings = prompt_endings(recorded, glossary)
-        self.dialogues = [list(self.steps(dialogue)) for dialogue in recorded]
+class ExpectedOutput:
+    def __init__(self, recorded: Sequence[Sequence[Turn]], parser: LineParser) -> None:
+        self.parser = parser
+        self.prompt_endings = prompt_endings(recorded, parser)
         self.messages: dict[str, Message] = {}
         self.prompts: dict[str, Message] = {}
         self.turns_at: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
-        for index, dialogue in enumerate(self.dialogues):
-            for number, step in enumerate(dialogue):
-                self.learn(step, (index, number))
+        self.dialogues = [self.learn(index, dialogue) for index, dialogue in enumerate(recorded)]
         self.words = {word for each in self.messages.values() for word in each.example.words}
         self.some_messages = list(islice(self.messages.values(), MOST_COMPARED))
         self.known_rivals: dict[str, list[Message]] = {}
@@ -102,20 +113,20 @@ class Lesson:
                 for after, _ in message.places:
                     self.drawn_after[after].update(name or "0", " ")
 
-    def phrases(self, printed: str, typed: Typed) -> list[Phrase]:
+    def parse(self, printed: str, answers: Answers) -> list[ParsedLine]:
         """The lines that are not blank. A prompt is parted from a message on its line."""
         raws = [raw for raw in lines_of(printed) if on_screen(raw)]
         for head, tail in halves(raws[-1]) if raws else ():
             if letters_of(tail) in self.prompt_endings:
                 raws[-1:] = head, tail
                 break
-        return [self.glossary.phrase(raw, typed) for raw in raws]
+        return [self.parser.parse(raw, answers) for raw in raws]
 
-    def steps(self, dialogue: Sequence[Turn]) -> Iterator[Step]:
-        typed, after = Typed(), START
-        first_prompt = None
-        for turn in dialogue:
-            lines, prompt = self.phrases(turn.printed, typed), None
+    def learn(self, index: int, dialogue: Sequence[Turn]) -> list[ExpectedTurn]:
+        """Take in the messages and prompts of one transcript, and return its turns."""
+        answers, after, first_prompt, steps = Answers(), START, None, []
+        for number, turn in enumerate(dialogue):
+            lines, prompt = self.parse(turn.printed, answers), None
             if lines and turn.typed is not None:
                 last = lines[-1]
                 is_opening = after == START and bool(last.words) and not last.values
@@ -123,23 +134,23 @@ class Lesson:
                     prompt = lines.pop()
                     first_prompt = first_prompt or prompt.message
             before = END if turn.typed is None else prompt.message if prompt else ""
-            yield Step(lines, prompt, after, before)
-            typed.add(turn.typed)
+            steps.append(step := ExpectedTurn(lines, prompt, after, before))
+            self.turns_at[after, before].add((index, number))
+            for line in [*lines, prompt] if prompt else lines:
+                known = self.prompts if line is prompt else self.messages
+                known.setdefault(line.message, Message(line)).add(
+                    line, (index, number), step, answers
+                )
+            answers.add(turn.typed)
             after = before
+        return steps
 
-    def learn(self, step: Step, turn: tuple[int, int]) -> None:
-        self.turns_at[step.after, step.before].add(turn)
-        for line in step.lines:
-            self.messages.setdefault(line.message, Message(line)).add(line, turn, step)
-        if prompt := step.prompt:
-            self.prompts.setdefault(prompt.message, Message(prompt)).add(prompt, turn, step)
-
-    def lookalikes(self, line: Phrase) -> list[Message]:
+    def lookalikes(self, line: ParsedLine) -> list[Message]:
         """The other messages that come with as many values."""
         others = (each for each in self.some_messages if each.example.message != line.message)
         return [each for each in others if each.example.words and len(line.values) in each.shapes]
 
-    def rivals(self, line: Phrase) -> list[Message]:
+    def rivals(self, line: ParsedLine) -> list[Message]:
         """The lookalikes that the exercise could have printed in its place."""
         if line.message not in self.known_rivals:
             own = self.messages[line.message]
@@ -159,21 +170,27 @@ class Lesson:
         return False
 
     def find_banners(self) -> set[str]:
-        """The messages that every transcript has in the same place, and that no answer decides."""
+        """Rule `banners`: messages that are no result, in the same place in every transcript."""
         if len(self.dialogues) < 2:
             return set()
         common: set[str] = set()
         for number in [*range(min(map(len, self.dialogues)) - 1), -1]:
             positions = [set(self.positions(dialogue[number])) for dialogue in self.dialogues]
             common.update(message for message, _, _ in set.intersection(*positions))
-        # A row that every picture happens to have is still a part of the picture.
-        pictures = {name for name, each in self.messages.items() if each.example.is_picture}
-        drawn_with = set("".join(pictures - common)) - {" "}
-        common -= {picture for picture in pictures if drawn_with.intersection(picture)}
+        steps = [step for dialogue in self.dialogues for step in dialogue]
+        results = {name for step in steps if not step.is_opening for name in step.messages}
+        if results <= common:  # with no other result, these lines are the result
+            common -= results
+        for step in steps:
+            for kind, run in groupby(step.lines, key=kind_of_item):
+                names = [line.message for line in run]
+                is_a_list = len(names) > (1 if isinstance(kind, frozenset) else 2)
+                if kind and is_a_list and not common.issuperset(names):
+                    common.difference_update(names)  # they only start or end a longer list
         return {name for name in common if not self.rivals(self.messages[name].example)}
 
-    def positions(self, step: Step) -> Iterator[tuple[str, int, int]]:
-        """Of the lines that could be a banner's: from the top, and from the bottom as below 0."""
+    def positions(self, step: ExpectedTurn) -> Iterator[tuple[str, int, int]]:
+        """Where each line that could be a banner stands: from the top, and from the bottom."""
         counts = Counter(line.message for line in step.lines)
         is_among_values = False  # as Fizz is
         for index, line in enumerate(step.lines):
@@ -185,7 +202,15 @@ class Lesson:
                     yield line.message, counts[line.message], index
 
 
-def looks_like_a_prompt(line: Phrase) -> bool:
+def kind_of_item(line: ParsedLine) -> object:
+    """What the rows of one picture, or the words of one list, have in common; else None."""
+    if line.is_picture:
+        return frozenset(re.sub(r"\w", "0", line.seen)) - {" "}
+    item = re.fullmatch(rf"(\W*)({WORD})(\W*)", line.seen)
+    return item and (item[1], item[2][0].isupper(), item[3])
+
+
+def looks_like_a_prompt(line: ParsedLine) -> bool:
     return not line.raw.endswith("\n") or bool(ASKING.search(line.seen[-LONGEST_PROMPT:]))
 
 
@@ -195,14 +220,14 @@ def halves(raw: str) -> Iterator[tuple[str, str]]:
             yield raw[: joint.start()], raw[joint.start() :]
 
 
-def prompt_endings(recorded: Sequence[Sequence[Turn]], glossary: Glossary) -> set[str]:
+def prompt_endings(recorded: Sequence[Sequence[Turn]], parser: LineParser) -> set[str]:
     """Each prompt, and each ending that follows different words: "Too low. Again: "."""
     heads: dict[str, set[str]] = defaultdict(set)
     wholes = set()
     for dialogue in recorded:
-        typed = Typed(turn.typed or "" for turn in dialogue)
+        answers = Answers(turn.typed or "" for turn in dialogue)
         for prompt in {turn.printed.rpartition("\n")[2] for turn in dialogue[:-1]}:
             wholes.add(letters_of(prompt))
             for head, tail in halves(prompt):
-                heads[letters_of(tail)].add(glossary.phrase(head, typed).message)
+                heads[letters_of(tail)].add(parser.parse(head, answers).message)
     return (wholes | {tail for tail in heads if len(heads[tail]) > 1}) - {""}
