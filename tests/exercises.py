@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from referee.behaviour.compare import ProgramRun, compare
 from referee.behaviour.lines import Turn
 from referee.judging.findings import Findings, verdicts
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.slips import Slips
 from referee.submissions.lexing import lexed
 from variations import changed, misspelt
@@ -119,6 +120,10 @@ def verdicts_on(source, solution, cases, loose=False, exact_numbers=False):
     """One for each case, and then that on exact-text."""
     recorded, played = ([run(each, case) for case in cases] for each in (solution, source))
     return verdicts_on_runs(recorded, played, source, loose, exact_numbers)
+
+
+def marks(verdicts):
+    return "".join({PASSED: "+", FAILED: "-", NOT_CHECKED: "?"}[each.outcome] for each in verdicts)
 
 
 @st.composite

@@ -15,7 +15,7 @@ from referee.judging.negation import is_negated
 from referee.judging.slips import unclear
 
 ROW_NUMBER = re.compile(r"(?m)^ *(?:[^\W\d]+ )?#?(\d{1,9})(?:[.):]| -|\t)(?!\d)")
-TWO_PARTS = re.compile(r"(?<![\d.])(\d+)(?=([^\d\n.]{1,20}(\d\d?))(?!\.?\d))")
+TWO_PARTS = re.compile(r"(?<![\d.])(\d+)(?=([^\d\n.,][^\d\n.]{0,20}(\d\d?))(?!\.?\d))")
 
 
 def only_breaks_differ(turn: TurnReader) -> bool:

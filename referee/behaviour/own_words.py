@@ -59,6 +59,8 @@ class Rewording:
             return SAME if matcher.are_asides(extra) and self.stands_out_from(extra) else UNCLEAR
         if self.lacks_only_echoes(printed):
             return SAME
+        if printed.message == expected.message and self.message.without_echoes(expected):
+            return OTHER  # the label, without its result
         wanted, given = Counter(map(rough, expected.values)), Counter(map(rough, printed.values))
         if wanted == given and not expected.words:
             return OTHER  # a list in another order

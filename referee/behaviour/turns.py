@@ -114,7 +114,7 @@ class TurnReader:
         """The lines of its own that could stand for the expected one, up to the next known line."""
         nearby = range(self.place, min(known, self.place + WINDOW))
         places = [place for place in nearby if self.meanings[place] is None]
-        if expected.words and (line := self.line_at(known)) and not line.words:
+        if expected.words and expected.values and (line := self.line_at(known)) and not line.words:
             places.append(known)  # a bare value, which the exercise has too
         return [place for place in places if self.lines[place].is_picture == expected.is_picture]
 

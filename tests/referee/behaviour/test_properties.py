@@ -1,0 +1,119 @@
+"""What holds for every small exercise that Hypothesis makes up."""
+
+from typing import NamedTuple
+
+from hypothesis import assume, given, note
+from hypothesis import strategies as st
+
+from exercises import marks, run, verdicts_on, verdicts_on_runs
+from helpers import MANY
+from referee.behaviour.lines import Turn
+
+# Each result is worked out from the answers: a number n and a word s.
+RESULTS = [
+    "n * 37 + 11",
+    "f'{n / 8:.3f}'",
+    "f'{n + 3}:{n % 9:02}'",
+    "s[::-1]",
+    "s[1:] + s[0] + s[0]",
+    "' '.join(str(k * n) for k in range(2, 5))",
+]
+LABELS = ["Answer:", "The total is", "Output =", "Final figure:", "It comes to"]
+OWN_LABELS = ["We get", "RESULT ->", "Here you are:", "", "Your outcome would be"]
+# The two messages of a yes-or-no answer: the solution's, and the same in other words.
+VERDICTS = ["{n} is even.", "{n} is odd."], ["{n} is a leap year.", "{n} is not a leap year."]
+OWN_VERDICTS = [
+    [["Even!", "Odd!"], ["The number {n} is even", "The number {n} is odd"], ["Yes", "No"]],
+    [["Leap year!", "Not a leap year!"], ["{n}: leap", "{n} isn't leap"], ["366 days", "365 days"]],
+]
+
+
+class Program(NamedTuple):
+    title: str
+    prompts: tuple
+    labels: list
+    results: list
+    verdicts: list
+
+    def source(self):
+        lines = [f"print({self.title!r})"] if self.title else []
+        lines += [f"n = int(input({self.prompts[0]!r}))", f"s = input({self.prompts[1]!r})"]
+        lines += [f"print({label!r}, {result})" for label, result in zip(self.labels, self.results)]
+        if self.verdicts:
+            lines += ["print(f{1!r} if n % 2 else f{0!r})".format(*self.verdicts)]
+        return "\n".join(lines) + "\n"
+
+
+@st.composite
+def exercises(draw):
+    """A solution and its cases."""
+    results = draw(st.lists(st.sampled_from(RESULTS), min_size=1, max_size=3, unique=True))
+    solution = Program(
+        draw(st.sampled_from(["", "Little calculator"])),
+        ("Number: ", "Word: "),
+        draw(st.permutations(LABELS)),
+        results,
+        draw(st.sampled_from([[], *VERDICTS])),
+    )
+    numbers = draw(st.lists(st.integers(6, 400), min_size=2, max_size=3, unique=True))
+    words = draw(st.permutations(["stone", "glass", "Paris", "wolf"]))
+    return solution, [[str(number), word] for number, word in zip(numbers, words)]
+
+
+@st.composite
+def rewordings(draw, solution):
+    """The same program in words of its own."""
+    own_verdicts = OWN_VERDICTS[VERDICTS.index(solution.verdicts)] if solution.verdicts else []
+    return solution._replace(
+        title=draw(st.sampled_from([solution.title, "", "Welcome to my program!"])),
+        prompts=draw(
+            st.sampled_from([solution.prompts, ("> ", "> "), ("n?\n", "Type some text:")])
+        ),
+        labels=draw(st.just(solution.labels) | st.permutations(OWN_LABELS)),
+        verdicts=draw(st.sampled_from([solution.verdicts, *own_verdicts])),
+    )
+
+
+@MANY
+@given(exercise=exercises(), data=st.data())
+def test_rewording_a_right_program_never_makes_it_fail(exercise, data):
+    solution, cases = exercise
+    note(source := data.draw(rewordings(solution)).source())
+    assert "-" not in marks(verdicts_on(source, solution.source(), cases))[:-1]
+
+
+@MANY
+@given(exercise=exercises(), data=st.data())
+def test_a_changed_digit_or_letter_in_a_result_never_passes(exercise, data):
+    solution, cases = exercise
+    note(source := data.draw(rewordings(solution)).source())
+    recorded, played = ([run(each, case) for case in cases] for each in (solution.source(), source))
+    *earlier, (reply, _) = played[0].turns
+    lines = reply.splitlines(keepends=True)
+    row = data.draw(st.integers(0, len(solution.results) - 1))
+    result = str(eval(solution.results[row], {"n": int(cases[0][0]), "s": cases[0][1]}))
+    place = len(lines[row]) - 1 - data.draw(st.integers(1, len(result)))
+    old = lines[row][place]
+    new = data.draw(st.sampled_from("123456789" if old.isdigit() else "qzxQ"))
+    assume(old.isalnum() and new != old)
+    lines[row] = lines[row][:place] + new + lines[row][place + 1 :]
+    note(lines)
+    played[0] = played[0]._replace(turns=[*earlier, Turn("".join(lines))])
+    assert marks(verdicts_on_runs(recorded, played, source))[0] != "+"
+
+
+@MANY
+@given(exercise=exercises(), data=st.data())
+def test_a_comment_or_a_docstring_changes_no_verdict(exercise, data):
+    solution, cases = exercise
+    program = data.draw(rewordings(solution))
+    results = st.lists(st.sampled_from(RESULTS), min_size=1, max_size=3)
+    source = program._replace(results=data.draw(st.just(solution.results) | results)).source()
+    # What could mislead: the teacher's code, and all that either program prints.
+    runs = [run(each, case) for each in (source, solution.source()) for case in cases]
+    lines = "\n".join([solution.source(), *(each.turns[-1].printed for each in runs)]).splitlines()
+    prose = data.draw(st.sampled_from(["# {}\n", '"""{} """\n']))
+    commented = "".join(prose.format(line.replace("\\", "")) for line in lines) + source
+    note(commented)
+    before, after = (verdicts_on(each, solution.source(), cases) for each in (source, commented))
+    assert before == after
