@@ -206,7 +206,8 @@ class Comparison(NamedTuple):
         if len(self.run.turns) != len(self.steps) or self.run.status is None or self.run.breakdown:
             return False
         matcher = LineMatcher(self.matcher.exercise, self.matcher.said)
-        afresh = self._replace(matcher=matcher, vocabulary=Vocabulary(self.vocabulary.everywhere))
+        vocabulary = Vocabulary(self.vocabulary.everywhere, surely=dict(self.vocabulary.surely))
+        afresh = self._replace(matcher=matcher, vocabulary=vocabulary)
         printed = []
         for turn in self.run.turns:
             lines = afresh.parse(turn.printed)

@@ -72,7 +72,8 @@ class LineMatcher:
             name = nearest[0].message
         message = exercise.messages[name]
         is_a_heading = not line.values and 0 not in message.shapes
-        is_another_kind = len(line.values) not in message.shapes and name not in step.messages
+        is_due = name in step.messages and name not in exercise.banners
+        is_another_kind = len(line.values) not in message.shapes and not is_due
         is_a_title = step.is_opening and all(after != START for after, _ in message.places)
         return None if is_a_heading or is_another_kind or is_a_title else name
 
@@ -140,8 +141,6 @@ class LineMatcher:
         """Rule `prompts`: the exercise's prompt that a last line is, or None for own words."""
         if due and line.message == due.message and (line.words or line.layout == due.layout):
             return due.message
-        if line.message in self.exercise.messages:
-            return None
         if line.words and line.message in self.exercise.prompts:
             return line.message
         return due.message if due and self.is_misspelt(due, line) else None

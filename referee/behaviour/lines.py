@@ -109,6 +109,14 @@ class Answers:
         return rough(value) in self.places or value.casefold() in self.words
 
 
+def untyped_words(dialogue: Sequence[Turn]) -> Iterator[str]:
+    """The words that are printed without having been typed first."""
+    answers = Answers()
+    for turn in dialogue:
+        yield from (word for word in words_in(turn.printed) if word.casefold() not in answers.words)
+        answers.add(turn.typed)
+
+
 class LineParser:
     """Rule `values`: a number, a truth, a word typed or computed, or a letter in a row of them."""
 
@@ -116,14 +124,10 @@ class LineParser:
         self, recorded: Sequence[Sequence[Turn]], played: Iterable[Sequence[Turn]], code: CodeText
     ) -> None:
         self.code = code
-        self.untyped: Counter[str] = Counter()  # in how many transcripts a word comes unprompted
-        for dialogue in recorded:
-            answers, untyped = Answers(), set()
-            for turn in dialogue:
-                untyped.update(set(words_in(turn.printed.casefold())) - answers.words)
-                answers.add(turn.typed)
-            self.untyped.update(untyped)
-        printed = {word for turns in played for turn in turns for word in words_in(turn.printed)}
+        self.untyped = Counter(  # in how many transcripts a word comes unprompted
+            word for turns in recorded for word in set(map(str.casefold, untyped_words(turns)))
+        )
+        printed = {word for turns in played for word in untyped_words(turns)}
         self.computed = {word.casefold() for word in printed - NOTHING if not code.holds(word)}
         if len(recorded) > 1:  # what every transcript says is wording, wherever it comes from
             common = (word for word, count in self.untyped.items() if count == len(recorded))

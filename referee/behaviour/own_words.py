@@ -106,14 +106,14 @@ class Rewording:
     def fit_of_words(self, printed: ParsedLine) -> Fit:
         """Rule `own-words`: the words must be able to mean no other message of the exercise."""
         expected, own, used = self.expected, self.expected.key_words, set(printed.words)
-        if are_opposite(expected.words, printed.words):
-            return OTHER if self.is_denied_by(printed) else UNCLEAR
         lookalikes = [other.example for other in self.exercise.lookalikes(expected)]
         for other in lookalikes:
             if used & (other.key_words - own) and not used & (own - other.key_words):
                 is_theirs = other.key_words <= used and not are_opposite(other.words, printed.words)
                 is_no_typo = typos_between(expected, printed) > MOST_TYPOS
                 return OTHER if is_theirs and is_no_typo else UNCLEAR
+        if are_opposite(expected.words, printed.words):
+            return OTHER if self.is_denied_by(printed) else UNCLEAR
         if self.matcher.withholds(expected):
             return OTHER if differ_by_a_word(expected, printed) else UNCLEAR
         if used and set(nearest_to(printed, [expected, *lookalikes])) - {expected}:

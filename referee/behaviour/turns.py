@@ -11,7 +11,7 @@ from referee.behaviour.known_words import OTHER, SAME, Fit, LineMatcher
 from referee.behaviour.lines import NOTHING, ParsedLine, words_in
 from referee.behaviour.notes import TurnNotes
 from referee.behaviour.own_words import Rewording, differ_by_a_word
-from referee.behaviour.values import are_same, rough
+from referee.behaviour.values import rough
 from referee.judging.slips import contrast, unclear
 from referee.printable import quoted
 
@@ -136,7 +136,8 @@ class TurnReader:
         rewording, places = Rewording(expected, self.matcher), self.candidates(expected, known)
         for place in places:
             line = self.lines[place]
-            if expected.key_words.intersection(line.words) and rewording.fit(line) is SAME:
+            is_like_it = expected.key_words.intersection(line.words) and rewording.fit(line) is SAME
+            if is_like_it and len(line.values) <= len(expected.values):  # or it may be a row
                 self.notes.pairs.append((expected, self.take(place)))
                 return
         self.notes.pairs.append((expected, None))
@@ -151,9 +152,6 @@ class TurnReader:
         usual = next(
             (p for p in places if self.vocabulary.stands_for(self.lines[p], expected)), None
         )
-        if usual is not None and has_other_values(self.lines[usual], expected):
-            self.notes.note(OTHER, expected, self.lines[usual], usual)
-            return
         places = places if usual is None else [usual]
         likeliest, fits = self.likeliest(places), {}
         for place in sorted(places, key=lambda place: self.unlikeness(expected, place)):
@@ -199,7 +197,8 @@ class TurnReader:
         # The numbers of "It must be from 1 to 9" may be only part of a message that is reworded.
         may_be_text = rewording.message.is_constant and not printed.values
         is_excused = may_be_text or rewording.may_spell_a_truth(printed)
-        if (lacks_a_result and not is_excused) or [*fits.values()] == [OTHER]:
+        is_a_rival = any(self.vocabulary.stands_for(printed, r.example) for r in rewording.rivals)
+        if (lacks_a_result and not is_excused) or is_a_rival or [*fits.values()] == [OTHER]:
             self.notes.note(OTHER, expected, printed, place)
             return
         if place not in self.unsure:  # or one long line would be read again for each expected one
@@ -266,8 +265,6 @@ class TurnReader:
     ) -> ParsedLine | None:
         """An expected line that the remark may be another form of, or a rival to."""
         vocabulary, banners = self.vocabulary, self.exercise.banners
-        if remark.message in vocabulary.prompts or remark.message in banners:
-            return None
         if meant := vocabulary.surely.get(remark.message) or vocabulary.perhaps.get(remark.message):
             return meant
         for expected, printed in (pair for pair in pairs if pair[0].message not in banners):
@@ -284,8 +281,3 @@ class TurnReader:
         printed = {w for line in self.lines if line is not self.asked for w in words_in(line.seen)}
         written = self.exercise.words | self.matcher.code.quoted_words
         return next((word for word in printed & NOTHING if word.casefold() not in written), None)
-
-
-def has_other_values(printed: ParsedLine, expected: ParsedLine) -> bool:
-    has_as_many = len(printed.values) == len(expected.values)
-    return has_as_many and not are_same(expected.values, printed.values)

@@ -32,6 +32,7 @@ LEAP_YEAR = "n % 4 == 0"
 HALF = sample(asks("print('Half:', n / 2)"), 7, 10)
 BOTH = sample(asks("print('Double:', 2 * n); print('Triple:', 3 * n)"), 7, 10)
 BANNER = sample("print('Halver')\n" + HALF.solution, 7, 10)
+CHECKED = sample(asks("print('The input is valid'); print('Half:', n / 2)"), 7, 10)
 AREA = sample(asks("print('Area:', n * n)"), 12, 7)
 POWER = sample(asks("print('Power:', n ** 20)"), 7, 2)
 TOTAL = sample(asks("print('The total is', n + 5)"), 7, 20)
@@ -50,12 +51,15 @@ LEAP = sample(
     asks(f"print(n, 'is a leap year.' if {LEAP_YEAR} else 'is not a leap year.')"), 2024, 2023
 )
 PARITY = sample(asks("for k in n, n // 2: print(k, 'is odd' if k % 2 else 'is even')"), 6, 10, 4)
+SHAPE = sample(asks("print({3: 'A triangle.', 4: 'A square.'}.get(n, 'Not a shape.'))"), 3, 4, 1)
 ONLY_VALID = sample(asks("print('Valid number')"), 7)
+ODD = sample(asks("print('odd' if n % 2 else 'even')"), 7, 4)
 ALWAYS_TRUE = sample(asks("print('Half:', n / 2); print('Valid:', n > 0)"), 7, 10)
 TRUTH = sample(asks("print('Even:', n % 2 == 0)"), 4, 7)
 GRADE = sample(asks("print('Grade:', 'A' if n > 8 else 'B')"), 9, 7)
 SHOUT = sample(reads("print('Loud:', s.upper())"), "oh, well", "go")
 BACKWARDS = sample(reads("print('Backwards:', s[::-1])"), "stone", "glass")
+REPEAT = sample(reads("print('The text:', s)"), "the end", "go")
 INITIALS = sample(
     reads("print('Initials:', *(w[0] for w in s.upper().split()))"), "ida kay lee", "tom lee"
 )
@@ -72,6 +76,9 @@ LETTER_LINES = sample(asks("print(*'abcdefgh'[:n], sep='\\n')"), 3, 5)
 SORTED = sample(reads("print(*sorted(s.split()), sep='\\n')"), "oak elm ash", "yew fir")
 SQUARES = sample(asks("for i in range(1, n + 1): print(10 * i * i)"), 3, 4)
 ROWS = sample(asks("for i in range(1, n + 1): print(i, i * i)"), 2, 3)
+HEADED = sample(ROWS.but("for i", "print('Side Area')\nfor i"), 2, 3)
+SUMMED = sample(SQUARES.solution + "\nprint('Rows:', n + 70)", 3, 4)
+HUNDREDS = sample(asks("print('Next:', n + 100, n + 200)"), 100, 300)
 FIZZ = sample(
     asks("for i in range(1, n + 1): print('Fizz' * (i % 3 == 0) + 'Buzz' * (i % 5 == 0) or i)"),
     *(3, 16),
@@ -79,6 +86,7 @@ FIZZ = sample(
 BARS = sample(asks("print(n, '|', '#' * n)"), 2, 3)
 SUM = sample(asks("print(n, '+', 2, '=', n + 2)"), 5, 9)
 SQUARE = sample(asks("for _ in range(n): print('#' * n)"), 2, 3)
+TRIANGLE = sample(asks("for i in range(1, n + 1): print('*' * i)"), 3, 4)
 PYRAMID = sample(asks("for i in range(1, n + 1): print(' ' * (n - i) + str(i) * (2*i - 1))"), 3, 4)
 LETTER_PYRAMID = sample(PYRAMID.but("str(i)", "chr(64 + i)"), 3, 4)
 
@@ -92,6 +100,11 @@ RETRY = sample(
     asks("while n != 5: n = int(input(('Too low.' if n < 5 else 'Too high.') + ' Again: '))"),
     *("1|5", "9|2|5"),
 )
+HINTS = sample("while int(input('Guess: ')) != 5: print('Too low.')", "1|5", "2|3|5")
+ITEMS = sample("for k in 1, 2: input(f'Item {k}: ')", "7|8", "9|7")
+ARROW = sample("while n := int(input('> ')): print('-' * n)", "1|0", "2|3|0")
+ALARM = sample(asks("input(f'Wake at 7:{n + 1:02}? ')"), "4|y", "20|y")
+TWICE = sample("for _ in 1, 2: print('Half:', int(input('Number: ')) / 2)", "7|9", "10|3")
 COPY = sample("try:\n while 1: print(input().upper())\nexcept EOFError: pass", "a b|cd|^D")
 LINES = sample(
     "n = 0\ntry:\n while 1: n += len(input())\nexcept EOFError: print('Size', n)", "a|^D"

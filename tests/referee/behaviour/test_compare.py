@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from exercises import EXERCISES, marks, sloppy, verdicts_on, verdicts_on_runs
 from helpers import FEW, MANY
-from referee.behaviour.compare import ProgramRun
+from referee.behaviour.compare import ProgramRun, compare
 from referee.behaviour.lines import Turn
 from referee.behaviour.values import is_same
-from samples import AREA, HALF, PRICE, SIGN, SQUARE, asks, sample
+from referee.judging.findings import Findings, verdict_on
+from referee.judging.slips import Slips
+from samples import AREA, BANNER, HALF, OWED, PRICE, SIGN, SQUARE, asks, sample
 from variations import changed
 
 
@@ -82,6 +84,41 @@ def test_a_failure_quotes_the_line_that_stands_for_the_expected_one_and_shows_th
     wrong, *_ = verdicts_on(source, *AREA)
     assert wrong.reason.endswith('expected: "Area: 144"\n     printed: "Result 145"')
     assert wrong.dialogue.endswith("| You entered 12\n    | Result 145\n    | Bye")
+
+
+@pytest.mark.parametrize(
+    ("exercise", "old", "new", "words"),
+    [
+        (BANNER, "Halver", "Hlaver", 'expected: "Halver"\n     printed: "Hlaver"'),
+        (BANNER, "Halver", "My Halver", 'expected: "Halver"\n     printed: "My Halver"'),
+        (HALF, "n / 2)", "n / 2); print('Bye')", 'extra line: "Bye"'),
+        (OWED, "\\nPaid", "paid", "missing: a blank line"),
+    ],
+)
+def test_slips(exercise, old, new, words):
+    assert words in verdicts_on(exercise.but(old, new), *exercise)[-1].reason
+
+
+def test_a_wrong_picture_is_said_to_have_the_wrong_shape():
+    wrong, *_ = verdicts_on(SQUARE.but("* n", "* 9"), *SQUARE)
+    assert wrong.reason.startswith("The line has the wrong shape.")
+
+
+def test_a_crash_is_shown_with_what_its_language_said():
+    crash = ProgramRun([Turn("")], 1, "crashed", "ZeroDivisionError\n")
+    wrong, _ = verdicts_on_runs([ProgramRun([Turn("2\n")])], [crash])
+    assert "ZeroDivisionError" in wrong.dialogue
+
+
+def test_the_code_of_an_exact_program_is_never_read():
+    runs, findings = {"two": ProgramRun([Turn("2\n")])}, Findings()
+    compare(runs, runs, pytest.fail, Slips(findings, False))
+    assert marks([verdict_on("two", findings)]) == "+"
+
+
+def test_another_message_is_quoted_and_not_the_remark_before_it():
+    _, wrong, _ = verdicts_on(asks("print('Thinking'); print(n, 'is positive')"), *SIGN)
+    assert wrong.reason.endswith('expected: "-1 is not positive"\n     printed: "-1 is positive"')
 
 
 def test_a_doubt_shows_the_dialogue():
@@ -177,3 +214,14 @@ def test_the_work_is_linear_in_the_number_of_turns():
         return calls_to_compare(recorded, played)
 
     assert work(160) <= 5 * work(40)
+
+
+def test_the_work_is_linear_when_one_line_may_stand_for_every_expected_one():
+    def work(rows):
+        recorded, played = (
+            [ProgramRun([Turn("".join(form.format(n * n) for n in range(rows)))])]
+            for form in ("Square: {}\n", "{} or 77777, ")
+        )
+        return calls_to_compare(recorded, played)
+
+    assert work(320) <= 5 * work(80)

@@ -8,11 +8,14 @@ import pytest
 
 from exercises import marks, verdicts_on
 from samples import (
+    ALARM,
     ALWAYS_TRUE,
+    ARROW,
     BACKWARDS,
     BANNER,
     BARS,
     BOTH,
+    CHECKED,
     CLOCK,
     COPY,
     COUNT,
@@ -22,8 +25,12 @@ from samples import (
     FIZZ,
     GRADE,
     HALF,
+    HEADED,
     HEX,
+    HINTS,
+    HUNDREDS,
     INITIALS,
+    ITEMS,
     JUDGED,
     LARGER,
     LEAP,
@@ -33,6 +40,7 @@ from samples import (
     LETTERS,
     LINES,
     LONGEST,
+    ODD,
     ONLY_VALID,
     OWED,
     PARITY,
@@ -41,8 +49,10 @@ from samples import (
     PRICE,
     PYRAMID,
     QUIZ,
+    REPEAT,
     RETRY,
     ROWS,
+    SHAPE,
     SHOUT,
     SIGN,
     SORTED,
@@ -50,8 +60,11 @@ from samples import (
     SQUARES,
     STATUS,
     SUM,
+    SUMMED,
     TOTAL,
+    TRIANGLE,
     TRUTH,
+    TWICE,
     asks,
     reads,
     sample,
@@ -87,6 +100,28 @@ def cases(table):
         "the first of a row of letters left out": (LETTERS, LETTERS.but("[:n]", "[1:n]"), "--+"),
         "a list in another order": (DIGITS, asks("print('In order:', *str(n))"), "--+"),
         "a list with commas": (DIGITS, asks("print(','.join(sorted(str(n))))"), "++-"),
+        "a typed word that is also wording left out": (
+            REPEAT,
+            REPEAT.but(", s)", ", s.split()[-1])"),
+            "-++",
+        ),
+        "a computed word that every transcript has": (
+            BANNER,
+            BANNER.but("'Halver'", "'REVLAH'[::-1]").replace("Half:", "Half ="),
+            "++-",
+        ),
+        "a computed label": (HALF, HALF.but("'Half:'", "':FLAH'[::-1]"), "++-"),
+        "a computed word left out beside a right number": (
+            sample(reads("print('Backwards:', s[::-1], len(s))"), "stone"),
+            reads("print('Backwards:', len(s))"),
+            "?-",
+        ),
+        "a typed word that is also wording": (REPEAT, REPEAT.but("text:", "words:"), "++-"),
+        "a typed word that is wording in the solution alone": (
+            REPEAT,
+            REPEAT.but("The text:", "You typed"),
+            "??-",
+        ),
     }
 )
 def test_values(exercise, source, expected):
@@ -113,6 +148,7 @@ def test_number_forms(exercise, source, expected):
         "lost": (CLOCK, CLOCK.but(":02", ""), "-+-"),
         "lost in its own words": (CLOCK, asks("print(f'It is now {n // 60}:{n % 60}')"), "-+-"),
         "added": (CLOCK, CLOCK.but("{n // 60}", "{n // 60:03}"), "??-"),
+        "lost in a prompt": (ALARM, ALARM.but(":02", ""), "-+-"),
     }
 )
 def test_leading_zeros(exercise, source, expected):
@@ -174,6 +210,11 @@ def test_echoes(exercise, source, expected):
         "a bare number for a word": (FIZZ, FIZZ.but("'Fizz' *", "'' *"), "--+"),
         "a list cut short": (FIZZ, FIZZ.but("n + 1", "n"), "--+"),
         "a table cut short": (ROWS, ROWS.but("n + 1", "n"), "--+"),
+        "a slip after the first fault is not looked for": (
+            BOTH,
+            asks("print('Double:', n); print('triple', 3 * n)"),
+            "--+",
+        ),
     }
 )
 def test_messages(exercise, source, expected):
@@ -195,6 +236,7 @@ def test_messages(exercise, source, expected):
             "+-+",
         ),
         "a prefix that turns it round": (ONLY_VALID, asks("print('Invalid number')"), "?-"),
+        "in a word that is too short for one": (ODD, ODD.but("odd", "old"), "?+-"),
     }
 )
 def test_typos(exercise, source, expected):
@@ -228,6 +270,11 @@ def test_symbols(exercise, source, expected):
             "--+",
         ),
         "spaces at the ends of rows": (PYRAMID, PYRAMID.but("- 1))", "- 1), '')"), "++-"),
+        "another symbol and a wider row": (
+            sample(SQUARE.solution, 1),
+            SQUARE.but("'#' * n", "'**'"),
+            "-+",
+        ),
     }
 )
 def test_pictures(exercise, source, expected):
@@ -242,6 +289,9 @@ def test_pictures(exercise, source, expected):
         "the only result is none": (sample(ONLY_VALID.solution, 7, 8), asks("pass"), "--+"),
         "a truth is none": (ALWAYS_TRUE, HALF.solution, "--+"),
         "the start of a list is none": (LETTER_LINES, LETTER_LINES.but("[:n]", "[1:n]"), "--+"),
+        "the top of a picture is none": (TRIANGLE, TRIANGLE.but("(1,", "(2,"), "--+"),
+        "the heading of a table": (HEADED, ROWS.solution, "++-"),
+        "turned round": (CHECKED, CHECKED.but("is valid", "is not valid"), "??-"),
     }
 )
 def test_banners(exercise, source, expected):
@@ -270,6 +320,12 @@ def test_banners(exercise, source, expected):
             "++-",
         ),
         "after the wrong message on its line": (RETRY, RETRY.but("n < 5", "n > 5"), "--+"),
+        "counted from another number": (ITEMS, ITEMS.but("1, 2", "0, 1"), "??-"),
+        "a symbol that pictures have too": (
+            sample(ARROW.but("'-'", "'>'"), "1|0", "2|3|0"),
+            ARROW.but("'-' * n", "'>' * n, ''"),
+            "++-",
+        ),
     }
 )
 def test_prompts(exercise, source, expected):
@@ -317,6 +373,16 @@ def test_prompts(exercise, source, expected):
             "??-",
         ),
         "in each row of a table": (ROWS, ROWS.but("print(i, ", "print(i, 'squared is', "), "++-"),
+        "in each row of a table, in place of its heading": (
+            HEADED,
+            ROWS.but("print(i, ", "print('Side', i, 'area', "),
+            "++-",
+        ),
+        "with the key words of another message": (
+            SHAPE,
+            asks("print('A square.' if n == 4 else 'It makes a square')"),
+            "-+-+",
+        ),
         "in a table with a row too many": (
             ROWS,
             asks("for i in range(1, n + 2): print(i, 'squared is', i * i)"),
@@ -330,6 +396,23 @@ def test_prompts(exercise, source, expected):
         "with a key word of one letter": (GRADE, GRADE.but("Grade:", "Your grade is"), "++-"),
         "without the key words": (SIGN, asks("print(n, 'is big' if n > 0 else 'is small')"), "??-"),
         "for one message of two": (PARITY, PARITY.but("is odd", "is round"), "??+-"),
+        "none, beside other bare values": (SUMMED, SUMMED.but("'Rows:', ", ""), "++-"),
+        "around a list that looks like one number": (
+            HUNDREDS,
+            asks("print(f'Then {n + 100},{n + 200}')"),
+            "++-",
+        ),
+        "around the result and another number": (
+            DEGREES,
+            asks("print('F', n * 9 // 5 + 32, 'K', n + 273)"),
+            "??-",
+        ),
+        "around one of two equal results": (
+            sample(BOTH.but("3 * n", "n + n"), 7, 10),
+            asks("print('We get', 2 * n); print('That is all')"),
+            "---",
+        ),
+        "too many to compare": (HALF, asks("print('so ' * 999, n / 2)"), "??-"),
     }
 )
 def test_own_words(exercise, source, expected):
@@ -376,11 +459,51 @@ def test_withheld_words(exercise, source, expected):
 
 @cases(
     {
+        "one message in the place of another": (
+            SHAPE,
+            asks("print('Square!' if n > 2 else 'Not a shape.')"),
+            "-++-",
+        ),
+        "one message beside another": (
+            SHAPE,
+            asks(
+                "print('Triangle!') if n == 3 else 0; print('Square!' if n > 2 else 'Not a shape.')"
+            ),
+            "-++-",
+        ),
+        "an unclear one beside a right one": (
+            SIGN,
+            asks("print(n, 'is positive') if n > 0 else 0; print('Small!')"),
+            "??-",
+        ),
+        "a prompt in the place of a message": (
+            HINTS,
+            "while int(input('Your go: ')) != 5: pass",
+            "---",
+        ),
+    }
+)
+def test_one_meaning(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
         "a farewell": (HALF, HALF.solution + "; print('Goodbye')", "++-"),
         "a second verdict in own words": (
             SIGN,
             asks("print(n, 'is positive') if n > 0 else 0; print(n, 'is small')"),
             "??-",
+        ),
+        "a second verdict in one case": (
+            SIGN,
+            SIGN.solution + "\nif n > 0: print(n, 'is small')",
+            "?+-",
+        ),
+        "a second number beside one that may be right by chance": (
+            sample(HALF.solution, 7),
+            asks("print('Debug', n / 2); print('Result', n * 77)"),
+            "?-",
         ),
     }
 )
@@ -463,6 +586,16 @@ def test_other_layouts(exercise, source, expected):
             COPY,
             "t = []\ntry:\n while 1: t += [input()]\nexcept EOFError: print('\\n'.join(t).upper())",
             "+-",
+        ),
+        "after the next question": (
+            TWICE,
+            "for n in [int(input('Number: ')) for _ in 'ab']: print('Half:', n / 2)",
+            "??-",
+        ),
+        "and then a crash": (
+            TWICE,
+            "for n in [int(input('Number: ')) for _ in 'ab']: print('Half:', n / 2)\n1 / 0",
+            "--+",
         ),
     }
 )

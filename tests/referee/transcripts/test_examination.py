@@ -136,3 +136,33 @@ def test_a_courses_jar_reaches_both_javac_and_java(judge, tmp_path):
     )
     course = {"lib/kit.jar": (tmp_path / "kit.jar").read_bytes()}
     assert judge({"A.java": source}, course=course).overall == "passed"
+
+
+BACKWARDS = "It turns a word round.\n== run a.py\n== dialogue\nBackwards: enots\n== status 0\n"
+ONE_SHORT = "print('Backwards:', 'stone'[:0:-1])"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": ONE_SHORT},
+        {"a.py": ONE_SHORT + "  # prints enot"},
+        {"a.py": ONE_SHORT, "sample-run.txt": "Backwards: enot"},
+        {"a.py": ONE_SHORT, "unused.py": "WORD = 'enot'"},
+    ],
+)
+def test_a_wrong_word_fails_whatever_a_comment_or_an_unused_file_holds(judge, files):
+    assert judge(files, {"turn.txt": BACKWARDS}).named(FAILED) == ["turn"]
+
+
+def test_a_doubt_is_reported_with_its_dialogue(judge):
+    report = full_report(judge({"a.py": "print(print(2))"}))
+    assert "NOT CHECKED two" in report and "    | 2\n    | None\n" in report
+
+
+def test_exact_numbers_turns_another_form_from_a_slip_into_a_fault(tmp_path):
+    write_files(tmp_path, {"ex/two.txt": TWO, "a.py": "print(2.0)"})
+    command = "check", "ex", "a.py", "--skip=exact-text"
+    assert referee(*command, folder=tmp_path).status == 0
+    result = referee(*command, "--exact-numbers", folder=tmp_path)
+    assert result.status == 1 and "It writes 2.0 for 2." in result.out
