@@ -49,6 +49,11 @@ print(f"Bill: {reading * 0.21:.2f}")
 """
 METER_CASES = ["0", "5\n0", "7\n-2\n0", "10\n20\n30\n0", "1\n" * 8 + "0", "-1\n99\n0"]
 METER_SLIPS = {"Units used: ": "How many?\\n", "backwards.": "bakwards", "Reading:": "It now reads"}
+SQUARES = """\
+for n in range(1, int(input("How many: ")) + 1):
+    print("The square of", n, "is", n * n)
+"""
+SQUARES_REWORDED = {'"The square of", n, "is"': 'n, "times itself makes"'}
 
 
 class Cost(NamedTuple):
@@ -125,6 +130,27 @@ def classes(folder: Path) -> list[bool]:
     return results
 
 
+def record(transcript: Path, solution: Path, answers: str) -> None:
+    argv = [sys.executable, "-m", "referee", "record", str(transcript), str(solution)]
+    subprocess.run(argv, cwd=ROOT, input=answers.encode(), capture_output=True, check=True)
+
+
+def long_output(folder: Path) -> list[bool]:
+    solution, reworded, cases = folder / "squares.py", folder / "reworded.py", folder / "squares"
+    solution.write_text(SQUARES)
+    reworded.write_text(changed(SQUARES, SQUARES_REWORDED))
+    for answer in "3", "1000":
+        record(cases / answer, solution, answer)
+    jobs = (
+        partial(seconds_to_check, str(cases), program, "--skip=exact-text")
+        for program in (solution, reworded)
+    )
+    exact, in_own_words = medians(*jobs, rounds=5)
+    print("Marking 1,000 lines of output")
+    show("exact", exact, exact)
+    return [show("every line reworded", in_own_words, exact, 5.0)]
+
+
 def recorded_exercise(folder: Path) -> list[bool]:
     """In this process, so that its start-up does not flatter the ratios."""
     solution, cases = folder / "meter.py", folder / "meter"
@@ -132,8 +158,7 @@ def recorded_exercise(folder: Path) -> list[bool]:
     (folder / "sloppy.py").write_text(changed(METER, METER_SLIPS))
     (folder / "wrong.py").write_text(changed(METER, {"reading * 0.21": "reading * 0.21 + 1"}))
     for number, answers in enumerate(METER_CASES):
-        argv = [sys.executable, "-m", "referee", "record", f"{cases}/{number}", str(solution)]
-        subprocess.run(argv, cwd=ROOT, input=answers.encode(), capture_output=True, check=True)
+        record(cases / str(number), solution, answers)
     exercise = TranscriptFolder(cases)
     marker = Marker(exercise, Setup(), Terms())
 
@@ -186,5 +211,5 @@ def measure(folder: Path) -> list[bool]:
     for game in SAMPLES:
         written(folder / game, game, {})
     results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
-    results += recorded_exercise(folder) + downloads(folder)
+    results += recorded_exercise(folder) + long_output(folder) + downloads(folder)
     return results
