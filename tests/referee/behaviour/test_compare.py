@@ -13,6 +13,7 @@ from referee.behaviour.lines import Turn
 from referee.behaviour.values import is_same
 from referee.judging.findings import Findings, verdict_on
 from referee.judging.slips import Slips
+from referee.submissions.lexing import lexed
 from samples import AREA, BANNER, HALF, OWED, PRICE, SIGN, SQUARE, asks, sample
 from variations import changed
 
@@ -181,6 +182,7 @@ babble = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=6).map
 
 def calls_to_compare(recorded, played):
     """Counted, not timed."""
+    lexed("", "a.py")  # loading the lexer would swell the first count
     with cProfile.Profile() as profile:
         verdicts = verdicts_on_runs(recorded, played)
     assert all((v.reason + v.dialogue).replace("\n", "").isprintable() for v in verdicts)
