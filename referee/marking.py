@@ -16,7 +16,7 @@ from referee.printable import in_brief, printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
-from referee.submissions.unpack import HandedIn, Obstacle, Student, Unusable
+from referee.submissions.unpack import HandedIn, Obstacle, Unusable
 
 
 def usable_cores() -> int:
@@ -37,7 +37,7 @@ class Marker:
     def judge(self, source: HandedIn, announce: Announce = lambda rule: None) -> Result:
         with signals_held():
             try:
-                with unpacked(source, self.setup) as submission:
+                with unpacked(source, self.setup, self.exercise.file_names) as submission:
                     program = submission.program(self.exercise.own_name)
                     verdicts = self.exercise.examine(submission, self.terms, announce)
                     if any(verdicts[rule].outcome is FAILED for rule in self.rules):
@@ -64,8 +64,8 @@ class Marker:
         self, source: HandedIn, verdicts: Verdicts, program: str = "", others: Sequence[str] = ()
     ) -> Result:
         where = f"{program}, in {printable(source)}" if program else printable(source)
-        if passed_over := [*others, *(source.older if isinstance(source, Student) else ())]:
-            where += f"\nPassed over: {printable(in_brief(passed_over), 600)}"
+        if others:
+            where += f"\nPassed over: {printable(in_brief(others), 600)}"
         return Result(self.exercise.title, where, self.rules, {r: verdicts[r] for r in self.rules})
 
     def judge_class(

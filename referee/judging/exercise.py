@@ -55,6 +55,7 @@ class Exercise(Protocol):
 
     title: str
     own_name: str  # what it calls its program
+    file_names: list[str]  # of all the programs and other files that it names
 
     @property
     def rules(self) -> dict[str, str]:

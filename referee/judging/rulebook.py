@@ -45,6 +45,7 @@ class Rulebook(Generic[P]):
     ) -> None:
         self.title = title
         self.own_name = own_name
+        self.file_names = [own_name]
         self.reader = Reader(texts)
         self.new_player = player
         self.free_spacing = free_spacing

@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
-from referee.submissions.detect import files_of
+from referee.submissions.detect import files_of, names_of
 from referee.submissions.languages import language_of
-from referee.submissions.unpack import TooLarge, Unpacker, Unusable, is_archive
+from referee.submissions.unpack import Obstacle, TooLarge, Unpacker, Unusable, is_archive
 
 
 def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command: bool) -> None:
     """Each that a student uploaded; or the one in a folder that holds no program of its own."""
-    files = files_of(unpacker.copy)
+    copy, files = unpacker.copy, files_of(unpacker.copy)
     archives = [path for path in files if is_archive(path)]
     has_a_program = any(map(language_of, files))
     if is_from_a_site:
-        archives = [path for path in archives if path.parent == unpacker.copy or not has_a_program]
-    elif len(archives) > 1 or has_a_program or has_a_command:
+        archives = [path for path in archives if path.parent == copy or not has_a_program]
+    elif has_a_program or has_a_command:
         return
+    names = names_of(archives, copy)
+    if len(archives) > 1 and not is_from_a_site:
+        raise Obstacle(f"It holds several archives: {names}. Name the right one.")
     for archive in archives:
         try:
             unpacker.unpack(archive, replacing=False)
         except Unusable as error:
-            if isinstance(error, TooLarge) or not has_a_program:
+            if isinstance(error, TooLarge) or not (has_a_program or archives[1:]):
                 raise
-        else:
-            if not has_a_program:  # otherwise it may be data that the program reads
-                archive.unlink()
+            if not has_a_program:
+                raise Obstacle(f"It holds several archives: {names}. {error}") from None
+        if not has_a_program:  # otherwise it may be data that the program reads
+            archive.unlink()
+    if rivals := [p for p in files_of(copy) if p in unpacker.clashes and language_of(p)]:
+        raise Obstacle(
+            f"It holds several versions of {names_of(rivals, copy)}: see {names}."
+            " Check the right one by itself."
+        )

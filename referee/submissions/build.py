@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,6 +27,7 @@ from referee.submissions.program import (
     scratch_folder,
     users_environment,
 )
+from referee.submissions.renaming import shorten_names
 from referee.submissions.shell import in_shell, line_of
 from referee.submissions.unpack import (
     HandedIn,
@@ -163,7 +164,7 @@ class Submission:
             binaries = (p for p in files if os.access(p, os.X_OK) and is_binary(p))
             made = [(path.parent, [f"./{path.name}"]) for path in binaries]
         if len(made) != 1:
-            raise Unusable("It is not clear what --build made. Say how to start it with --cmd.")
+            raise Obstacle("It is not clear what --build made. Say how to start it with --cmd.")
         return made[0]
 
     def build_either(self, first: Sequence[str], fallback: Sequence[str], folder: Path) -> None:
@@ -197,12 +198,22 @@ class Submission:
 
 
 @contextmanager
-def unpacked(source: HandedIn, setup: Setup) -> Iterator[Submission]:
-    """The submission itself is never changed, and nothing that it starts outlives the block."""
+def unpacked(
+    source: HandedIn, setup: Setup, file_names: Iterable[str] = ()
+) -> Iterator[Submission]:
+    """The submission itself is never changed, and nothing that it starts outlives the block.
+
+    `file_names` are those that the exercise uses.
+    """
+    if isinstance(source, Student) and not source.has_files:
+        raise Obstacle("Text or a link was handed in, and no file.")
     with scratch_folder() as scratch:
         try:
             unpacker = Unpacker(scratch / "submission", bool(setup.command or setup.build))
             unpacker.unpack(source)
+            if isinstance(source, Student) and source.is_from_canvas:
+                in_lines = re.findall(r"[\w.-]+", f"{setup.command or ''} {setup.build or ''}")
+                shorten_names(unpacker.copy, [*file_names, *in_lines])
             open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
             yield Submission(unpacker.copy, setup)
         except Unusable:

@@ -12,9 +12,14 @@ from typing import NamedTuple
 from referee.submissions.languages import LANGUAGES
 from referee.submissions.unpack import ARCHIVES, DAMAGE, Part, Student, is_litter_name
 
-MOODLE = re.compile(r"(?s)(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
-CANVAS = re.compile(r"(?s)(?P<name>.+?)_(?:(?i:late)_)?(?P<id>\d+)_(?P<file_id>\d+)_(?P<file>.+)")
-HANDED_IN_AGAIN = re.compile(r"-([1-9][0-9]?)(?=(?:\.tar)?\.\w+$|$)")
+# After the student's name, Canvas has a file or a page, which holds typed text or a link.
+FILE_OR_PAGE = r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<text>text|link)\.html)"
+NAME_PATTERNS = {
+    "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:(?P<text>onlinetext)|[a-z]+)"
+    r"(?:_(?P<file>.*))?",
+    "Canvas, anonymous": rf"(?i:late_)?(?P<name>anon_(?P<id>[A-Za-z0-9]{{5}}))_{FILE_OR_PAGE}",
+    "Canvas": rf"(?P<name>.+?)_(?i:late_)?(?P<id>\d+)_{FILE_OR_PAGE}",
+}
 SHORTEST_ID = 3  # digits, where one student alone must be told from a file like lab_1_2_main.py
 PROGRAM_SUFFIXES = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
 
@@ -26,77 +31,95 @@ class Download(NamedTuple):
     strays: list[str]  # the entries that are no student's
 
 
+class SiteName(NamedTuple):
+    """The name of one entry in a download, taken apart."""
+
+    is_moodles: bool
+    name: str
+    id: str
+    file: str = ""  # as the student uploaded it
+    file_id: str = ""
+    text: str = ""  # the site's word for what was handed in in place of a file
+
+    @property
+    def is_unmistakable(self) -> bool:
+        return self.is_moodles or min(len(self.id), len(self.file_id or self.id)) >= SHORTEST_ID
+
+
+def site_name(entry: str) -> SiteName | None:
+    for site, pattern in NAME_PATTERNS.items():
+        if found := re.fullmatch(pattern, entry, re.S):
+            return SiteName(site == "Moodle", **found.groupdict(""))
+    return None
+
+
 def download_in(path: Path) -> Download | None:
     """None if this is anything else, or cannot be read: it is then one submission."""
     try:
         entries = folder_listing(path) if path.is_dir() else zip_listing(path)
     except (OSError, *DAMAGE, RuntimeError):
         return None
-    matches = {name: found for name in entries if (found := site_name(name, entries))}
-    strays = sorted(entries.keys() - matches.keys())
-    if not is_a_download(list(matches.values()), {name: entries[name] for name in strays}):
+    names = students_entries(entries)
+    strays = sorted(entries.keys() - names.keys())
+    if not is_a_download(list(names.values()), {entry: entries[entry] for entry in strays}):
         return None
-    by_student: dict[tuple[str, str], list[re.Match[str]]] = defaultdict(list)
-    for found in matches.values():
-        by_student[found["name"], found["id"]].append(found)
-    students = [student(path, founds, entries) for founds in by_student.values()]
+    by_student: dict[tuple[str, str], dict[str, SiteName]] = defaultdict(dict)
+    for entry, name in sorted(names.items()):
+        by_student[name.name, name.id][entry] = name
+    students = [student(path, own, entries) for own in by_student.values()]
     return Download(sorted(students, key=lambda one: (one.name.casefold(), one.id)), strays)
 
 
-def site_name(name: str, entries: Listing) -> re.Match[str] | None:
-    return MOODLE.fullmatch(name) or (CANVAS.fullmatch(name) if is_file(entries[name]) else None)
+def students_entries(entries: Listing) -> dict[str, SiteName]:
+    """Only Moodle gives a student a folder."""
+    names = ((entry, site_name(entry)) for entry in entries)
+    return {e: name for e, name in names if name and (name.is_moodles or is_file(entries[e]))}
 
 
 def is_file(parts: list[Part]) -> bool:
     return [(part.name, part.is_folder) for part in parts] == [("", False)]
 
 
-def is_a_download(matches: list[re.Match[str]], strays: Listing) -> bool:
+def is_a_download(names: list[SiteName], strays: Listing) -> bool:
     """Canvas's names could be one student's own, so they must outnumber any other programs."""
-    if any(found.re is MOODLE for found in matches):
+    if any(name.is_moodles for name in names):
         return True
-    ids = {found["id"] for found in matches}
-    programs = sum(found["file"].lower().endswith(PROGRAM_SUFFIXES) for found in matches)
+    programs = sum(name.file.lower().endswith(PROGRAM_SUFFIXES) for name in names)
     others = sum(n.lower().endswith(PROGRAM_SUFFIXES) or not is_file(strays[n]) for n in strays)
-    are_ids = len(ids) > 1 or any(
-        min(len(f["id"]), len(f["file_id"])) >= SHORTEST_ID for f in matches
-    )
+    are_ids = len({name.id for name in names}) > 1 or any(name.is_unmistakable for name in names)
     return are_ids and (programs > others or not others)
 
 
-def student(download: Path, matches: list[re.Match[str]], entries: Listing) -> Student:
-    parts: dict[str, Part] = {}  # by their own names
-    older = []
-    for found in sorted(matches, key=version):
-        given = found["file"] or ""
-        name = HANDED_IN_AGAIN.sub("", given) if found.re is CANVAS else given
-        for part in entries[found[0]]:
-            own_name = str(PurePosixPath(name, part.name))
-            if own_name in parts and not part.is_folder:
-                older.append(PurePosixPath(parts[own_name].place).name)
-            parts[part.place if part.is_folder else own_name] = part._replace(name=own_name)
-            if name != given and not name.lower().endswith(PROGRAM_SUFFIXES):
-                parts[given] = part._replace(name=given)  # data-1.txt may be its real name
-    return Student(download, matches[0]["name"], matches[0]["id"], (*parts.values(),), (*older,))
-
-
-def version(found: re.Match[str]) -> int:
-    again = HANDED_IN_AGAIN.search(found["file"] or "")
-    return int(again[1]) if again else 0
+def student(download: Path, own: dict[str, SiteName], entries: Listing) -> Student:
+    """Two files that would have one name are told apart by the site's name for the second."""
+    parts: list[Part] = []
+    files: set[str] = set()
+    for entry, name in own.items():
+        file = "" if name.is_moodles else entry
+        if name.file:
+            file = entry if name.file in files else name.file
+            files.add(file)
+        parts += [p._replace(name=str(PurePosixPath(file, p.name))) for p in entries[entry]]
+    has_files = not all(name.text for name in own.values())
+    return Student(download, name.name, name.id, tuple(parts), has_files, not name.is_moodles)
 
 
 def is_a_wrapper(entries: Listing) -> bool:
     """Whether all is in one folder, as when a download has been unzipped and zipped again."""
-    return len(entries) == 1 and not any(
-        is_file(entries[n]) or site_name(n, entries) for n in entries
-    )
+    return len(entries) == 1 and not (is_file(entries[min(entries)]) or students_entries(entries))
+
+
+def is_litter_entry(entry: str) -> bool:
+    """A name in Moodle may start with a dot. One that starts with "._" is macOS's own."""
+    name = None if entry.startswith("._") else site_name(entry)
+    return is_litter_name(entry) and not (name and name.is_moodles)
 
 
 def folder_listing(download: Path, within: Path = Path()) -> Listing:
     entries = {
         path.name: [Part(str(within / path.name), "", path.is_dir())]
         for path in (download / within).iterdir()
-        if not is_litter_name(path.name)
+        if not is_litter_entry(path.name)
     }
     if is_a_wrapper(entries) and not (download / within / min(entries)).is_symlink():
         return folder_listing(download, within / min(entries))
@@ -117,7 +140,7 @@ def grouped(parts: Iterable[Part]) -> Listing:
     entries: Listing = defaultdict(list)
     for part in parts:
         top, slash, rest = part.name.lstrip("/").partition("/")
-        if top and not is_litter_name(top):
+        if top and not is_litter_entry(top):
             is_folder = bool(slash) and (not rest or rest.endswith("/"))
             entries[top].append(Part(part.place, rest, is_folder))
     return dict(entries)

@@ -35,7 +35,7 @@ class TooLarge(Unusable):
 
 
 class Obstacle(Exception):
-    """This machine keeps a submission from being judged, which is not the submission's fault."""
+    """This machine, or our own doubt, keeps a submission from being judged. It costs no mark."""
 
 
 class Part(NamedTuple):
@@ -51,7 +51,8 @@ class Student(NamedTuple):
     name: str
     id: str
     parts: tuple[Part, ...]
-    older: tuple[str, ...]  # the files that were handed in again, and so are left out
+    has_files: bool  # and not just typed text or a link
+    is_from_canvas: bool
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id}) of {self.download}"
@@ -102,6 +103,7 @@ class Unpacker:
         self.keep_litter = keep_litter
         self.files = 0
         self.size = 0
+        self.clashes: set[Path] = set()  # files that were kept, though another version came
 
     def unpack(self, source: HandedIn, replacing: bool = True) -> None:
         """Add a writable copy of the source's files."""
@@ -154,7 +156,10 @@ class Unpacker:
         path = self.copy / name
         if entry.is_folder:
             path.mkdir(parents=True, exist_ok=True)
-        elif entry.contents and (replacing or not path.exists()):
+        elif entry.contents and path.exists() and not replacing:
+            if path.is_file() and path.read_bytes() != entry.contents.read():
+                self.clashes.add(path)
+        elif entry.contents:
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
                 while piece := entry.contents.read(1 << 20):

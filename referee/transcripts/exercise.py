@@ -30,6 +30,12 @@ def program_name(transcript: Transcript) -> str:
     return Path(split_command(transcript.command).program).name
 
 
+def names_in(transcript: Transcript) -> list[str]:
+    """All that may be the name of a file."""
+    _, program, arguments = split_command(transcript.command)
+    return [program, *arguments, *transcript.answers, *transcript.before, *transcript.after]
+
+
 def first_sentence(text: str) -> str:
     return re.split(r"(?<=[.!?]) ", " ".join(text.split()))[0]
 
@@ -47,6 +53,7 @@ class TranscriptFolder:
             self.transcripts[name if is_taken else rule] = read(path)
         self.title = printable(folder)
         self.own_name = next(map(program_name, self.transcripts.values()), "")
+        self.file_names = [name for each in self.transcripts.values() for name in names_in(each)]
         self.rules = {RUNS: "The program is found and built."}
         for rule, transcript in self.transcripts.items():
             self.rules[rule] = printable(first_sentence(transcript.description))

@@ -58,16 +58,16 @@ def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main
 
 
 @pytest.mark.parametrize(
-    ("files", "words"),
+    ("files", "kind", "words"),
     [
-        ({"v1.py": GAME, "new/v2.py": GAME}, r"several programs: v1.py, new/v2.py\. .* --cmd"),
-        ({"a.py": GAME, "b.c": "main() { getchar(); }"}, "several programs: a.py, b.c"),
-        ({"essay.pdf": "%PDF"}, "No program was found: it holds essay.pdf"),
-        ({}, "it holds no files"),
+        ({"v1.py": GAME, "new/v2.py": GAME}, Obstacle, r"programs: v1.py, new/v2.py\. .* --cmd"),
+        ({"a.py": GAME, "b.c": "main() { getchar(); }"}, Obstacle, "several programs: a.py, b.c"),
+        ({"essay.pdf": "%PDF"}, Unusable, "No program was found: it holds essay.pdf"),
+        ({}, Unusable, "it holds no files"),
     ],
 )
-def test_it_never_guesses(tmp_path, files, words):
-    with pytest.raises(Unusable, match=words):
+def test_it_never_guesses(tmp_path, files, kind, words):
+    with pytest.raises(kind, match=words):
         find_program(write_files(tmp_path, files), "shutbox.py")
 
 

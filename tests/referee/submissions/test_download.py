@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from helpers import files_in, write_files
+from helpers import files_in, referee, write_files
 from referee.command import run
 from referee.submissions import unpack
 from referee.submissions.build import Setup, unpacked
@@ -35,8 +35,8 @@ def download(request, tmp_path):
     return made
 
 
-def files_of(student):
-    with unpacked(student, Setup()) as submission:
+def files_of(student, *names_in_use):
+    with unpacked(student, Setup(), names_in_use) as submission:
         return files_in(submission.root)
 
 
@@ -48,8 +48,8 @@ def files_of(student):
                 "leeann_11_501_main-1.py": "a",
                 "leeann_11_502_my_kit.py": "b",
                 "leeann_11_503_data-1.txt": "c",
-                "o_neil_LATE_12_504_a.py": "old",
-                "o_neil_LATE_12_505_a-2.py": "new",
+                "o_neil_LATE_12_504_a.py": "one",
+                "o_neil_LATE_12_505_a.py": "two",
                 "zed_13_506_work.zip": zip_of({"p/a.c": "d"}),
                 "__MACOSX/._zed_13_506_work.zip": "",
             },
@@ -60,7 +60,7 @@ def files_of(student):
                     "data.txt": "c",
                     "data-1.txt": "c",
                 },
-                ("o_neil", "12"): {"a.py": "new"},
+                ("o_neil", "12"): {"a.py": "one", "o_neil_LATE_12_505_a.py": "two"},
                 ("zed", "13"): {"p/a.c": "d"},
             },
         ),
@@ -71,18 +71,26 @@ def files_of(student):
                 "Ann Lee_12_assignsubmission_file_/one.zip": zip_of({"a.py": "c"}),
                 "Ann Lee_12_assignsubmission_file_/two.zip": zip_of({"b.py": "d"}),
                 "José_13_assignsubmission_file_my_a.py": "e",
-                "Kim_14_assignsubmission_onlinetext/onlinetext.html": "f",
+                ". Wei_14_assignsubmission_file/a.py": "f",
+                "._. Wei_14_assignsubmission_file": "",
             },
             {
                 ("Ann Lee", "11"): {"lab-1.py": "a", "kit/b.py": "b"},
                 ("Ann Lee", "12"): {"a.py": "c", "b.py": "d"},
                 ("José", "13"): {"my_a.py": "e"},
-                ("Kim", "14"): {"onlinetext.html": "f"},
+                (". Wei", "14"): {"a.py": "f"},
+            },
+        ),
+        (
+            {"anon_k3Xp9_5501_main.py": "a", "LATE_anon_20417_5502_my_1_2_a.py": "b"},
+            {
+                ("anon_k3Xp9", "k3Xp9"): {"main.py": "a"},
+                ("anon_20417", "20417"): {"my_1_2_a.py": "b"},
             },
         ),
         ({"ann_101_202_a.py": "a"}, {("ann", "101"): {"a.py": "a"}}),
     ],
-    ids=["Canvas", "Moodle", "a class of one"],
+    ids=["Canvas", "Moodle", "anonymous", "a class of one"],
 )
 def test_each_students_files_are_put_together_under_their_own_names(download, files, students):
     found = download_in(download(files))
@@ -95,6 +103,7 @@ def test_each_students_files_are_put_together_under_their_own_names(download, fi
     [
         ["lab_1_2_main.py", "lab_1_2_util.py"],
         ["main.py", "test_1_1_in.txt", "test_2_1_in.txt"],
+        ["main.py", "page_100_text.html", "page_101_link.html"],
         ["src/main.py", "log_2024_100_a.txt", "log_2025_101_a.txt"],
     ],
 )
@@ -126,3 +135,72 @@ def test_each_student_gets_a_row_a_mark_and_a_report(download, tmp_path, monkeyp
     reports = files_in(tmp_path / "out")
     assert len(reports) == 4 and "It holds over" in reports["cy.txt"]
     assert "no student's: index.html" in capsys.readouterr().err
+
+
+UUID = "3f2b8c1e-7a4d-4e9b-b1c2-0d5e6f7a8b9c"
+
+
+@pytest.mark.parametrize(
+    ("given", "in_use", "names"),
+    [
+        (["a-1.py", f"kit-{UUID}.py"], [], ["a.py", "kit.py"]),
+        (["p-1.py", "p-2.py"], [], ["p-1.py", "p-2.py"]),
+        (["a.py", "a-1.py"], [], ["a.py", "a-1.py"]),
+        (["p-1.c"], ["P1.py"], ["p-1.c"]),
+        (["p-1.py", "p-2-1.py"], ["p-1.py", "p-2.py"], ["p-1.py", "p-2.py"]),
+        (["a.js", "part-1.js"], [], ["a.js", "part-1.js"]),
+    ],
+    ids=["added", "a clash", "taken", "the exercise's", "the exercise's again", "the code's"],
+)
+def test_a_name_is_shortened_only_where_nothing_is_lost(tmp_path, given, in_use, names):
+    files = {f"lee_412_50{n}_{name}": "require('./part-1')" for n, name in enumerate(given)}
+    (lee,) = download_in(write_files(tmp_path, files)).students
+    assert set(files_of(lee, *in_use)) == set(names)
+
+
+def marks_for(download, folder, *options):
+    """Of an exercise with two programs, which print their own numbers."""
+    case = "Says it.\n== run problem-{0}.py\n== dialogue\n{0}\n== status 0"
+    write_files(folder, {f"ex/{n}.txt": case.format(n) for n in (1, 2)})
+    referee("check", "ex", download, "--csv=marks.csv", "--reports=out", *options, folder=folder)
+    rows = csv.DictReader((folder / "marks.csv").read_text("utf-8-sig").splitlines())
+    return {row["submission"]: row["mark"] for row in rows}, files_in(folder / "out")
+
+
+def test_every_problem_of_a_set_is_marked(download, tmp_path):
+    files = {"ann_11_501_problem-1.py": "print(1)", "ann_11_502_problem-2.py": "print(2)"}
+    files |= {"bo_12_503_problem-1-1.py": "print(1)", "bo_12_504_problem-2.py": "print(2)"}
+    assert marks_for(download(files), tmp_path)[0] == {"ann": "100", "bo": "100"}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "lee_412_text.html",
+        "lee_LATE_412_link.html",
+        "lee_412_assignsubmission_onlinetext/onlinetext.html",
+    ],
+)
+def test_text_or_a_link_gets_a_row_and_is_not_checked(download, tmp_path, entry):
+    marks, reports = marks_for(download({entry: "", "ann_11_501_a.py": "print(1)"}), tmp_path)
+    assert marks == {"ann": "66.67", "lee": ""} and "Text or a link" in reports["lee.txt"]
+
+
+def test_equally_likely_programs_or_archives_are_named_and_cost_no_mark(download, tmp_path):
+    right, wrong = (zip_of({"a.py": f"print({n})"}) for n in (1, 9))
+    files = {
+        **{"ann_11_501_old.zip": wrong, "ann_11_502_new.zip": right},
+        **{"bo_12_503_v1.py": "print(9)", "bo_12_504_v2.py": "print(1)"},
+        **{"cy_13_505_a.py": "print(9)", "cy_13_506_all.zip": right},
+        **{"di_14_507_bad.zip": "damaged", "di_14_508_good.zip": right},
+        **{"ed_15_509_a.py": "print(1)", "ed_15_510_same.zip": right},
+    }
+    marks, reports = marks_for(download(files), tmp_path)
+    assert marks == {"ann": "", "bo": "", "cy": "", "di": "", "ed": "66.67"}
+    assert "new.zip, old.zip" in reports["ann.txt"] and "v1.py, v2.py" in reports["bo.txt"]
+
+
+def test_a_folder_of_archives_is_not_checked(tmp_path):
+    write_files(tmp_path / "all", {f"{name}.zip": zip_of({f"{name}.py": ""}) for name in "ab"})
+    marks, reports = marks_for("all", tmp_path)
+    assert marks == {"all": ""} and "several archives: a.zip, b.zip" in reports["all.txt"]
