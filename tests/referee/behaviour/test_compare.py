@@ -221,8 +221,13 @@ def test_the_work_is_linear_in_the_number_of_turns():
 def test_the_work_is_linear_when_one_line_may_stand_for_every_expected_one():
     def work(rows):
         recorded, played = (
-            [ProgramRun([Turn("".join(form.format(n * n) for n in range(rows)))])]
-            for form in ("Square: {}\n", "{} or 77777, ")
+            [
+                ProgramRun(
+                    [Turn("? ", "7"), Turn("".join(form.format(n * n) for n in range(rows)))]
+                ),
+                ProgramRun([Turn("? ", "8"), Turn(form.format(4))]),
+            ]
+            for form in ("Square: {}\n", "{} 77777 ")
         )
         return calls_to_compare(recorded, played)
 
