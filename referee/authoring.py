@@ -10,16 +10,15 @@ from pathlib import Path
 from referee.options import BadRequest, course_of, must_exist, must_hold_transcripts
 from referee.printable import complain, in_brief, printable
 from referee.submissions.build import Setup, Submission, unpacked
-from referee.submissions.detect import HEADERS, files_of
+from referee.submissions.detect import files_of
 from referee.submissions.languages import language_of
 from referee.submissions.lexing import text_of
 from referee.submissions.program import Program
+from referee.submissions.start_folder import is_data
 from referee.transcripts.exercise import program_name
 from referee.transcripts.format import Transcript
 from referee.transcripts.record import plan, record
 from referee.transcripts.update import update_folder
-
-NOT_DATA = (*HEADERS, ".md", ".out", ".class", ".o")
 
 
 def record_one(options: Namespace) -> int:
@@ -51,7 +50,7 @@ def data_left_behind(submission: Submission, source: Path, transcript: Transcrip
     carried = {Path(name).name for name in (*transcript.before, *transcript.after)}
     course = submission.setup.course
     data = (path for path in files if not (path.name in carried or course.original_of(path)))
-    return sorted({path.name for path in data if is_data(path)})
+    return sorted({p.name for p in data if is_data(p) and "\n== run " not in text_of(p)})
 
 
 def update_all(options: Namespace) -> int:
@@ -72,8 +71,3 @@ def update_all(options: Namespace) -> int:
 
 def say_which(program: Program, source: Path) -> None:
     print(f"Running {program.description}, in {printable(source)}", file=sys.stderr)
-
-
-def is_data(path: Path) -> bool:
-    is_a_transcript = "\n== run " in text_of(path)
-    return not (language_of(path) or path.suffix in NOT_DATA or is_a_transcript)

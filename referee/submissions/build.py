@@ -16,7 +16,8 @@ from referee.listening import Cue, End, Listener
 from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
-from referee.submissions.detect import MOST_SOURCES, Found, files_in_use, files_of, find_program
+from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program
+from referee.submissions.imports import Imports
 from referee.submissions.languages import PYTHON, code_of, language_of, shebang
 from referee.submissions.lexing import Code
 from referee.submissions.program import (
@@ -27,8 +28,10 @@ from referee.submissions.program import (
     scratch_folder,
     users_environment,
 )
+from referee.submissions.project import Project
 from referee.submissions.renaming import shorten_names
 from referee.submissions.shell import in_shell, line_of
+from referee.submissions.start_folder import start_folder
 from referee.submissions.unpack import (
     HandedIn,
     Obstacle,
@@ -76,16 +79,28 @@ class Submission:
         """The program that stands for the exercise's, built."""
         if own_name not in self.programs:
             if self.setup.command or self.setup.build:
-                self.setup.course.put_in(self.top)
-            if self.setup.build:
-                self.build(in_shell(self.setup.build), self.top)
-            program = self.given(own_name) if self.setup.command else self.detected(own_name)
+                self.setup.course.put_in(self.top, [self.top])
+            try:
+                if self.setup.build:
+                    self.build(in_shell(self.setup.build), self.top)
+                program = self.given(own_name) if self.setup.command else self.detected(own_name)
+            except NotBuilt as failure:
+                raise NotBuilt(str(failure), self.versions() + failure.errors) from None
             self.programs[own_name] = replace(
                 program,
                 description=printable(program.description),
                 is_sandboxed=self.setup.is_sandboxed,
             )
         return self.programs[own_name]
+
+    def versions(self) -> str:
+        """A line for the program's language; or, if --build failed, for each among the files."""
+        held = [found.language for found in self.found[-1:]] or map(language_of, self.files())
+        versions = {language.version() for language in set(held) if language}
+        return "".join(f"    Version here: {printable(v)}\n" for v in sorted(versions) if v)
+
+    def files(self) -> list[Path]:
+        return files_of(self.root)[:MOST_SOURCES]
 
     def passed_over(self) -> list[str]:
         """The other likely programs among its files."""
@@ -101,13 +116,14 @@ class Submission:
 
     def code(self) -> list[Code]:
         """Of the files that run: with --cmd, the ones that it names, or failing that all."""
-        files = files_of(self.root)[:MOST_SOURCES]
+        files = self.files()
         named = [p for p in files if language_of(p) and p.name in (self.setup.command or "")]
-        return list(map(code_of, files_in_use(self.starts or named or files, self.root)))
+        starts = self.starts or named or files
+        return list(map(code_of, sorted({*starts, *Imports(files).used_by(starts)})))
 
     @cached_property
     def top(self) -> Path:
-        """Where the user's lines of shell run: inside any wrapping folder that they do not name."""
+        """The project's root: inside any wrapping folder that --cmd and --build do not name."""
         top, lines = self.root, f"{self.setup.command or ''} {self.setup.build or ''}"
         while True:
             inside = [p for p in top.iterdir() if p.name[0] != "." and p.name != "__MACOSX"]
@@ -136,23 +152,31 @@ class Submission:
         setup = self.setup
         found = find_program(self.root, own_name, setup.course.original_of, setup.is_unnamed)
         self.found.append(found)
-        main, language, helpers, _ = found
+        main, language = found.main, found.language
         if tool := language.missing_tool():
             raise Obstacle(f"This machine has no {tool}. Install it to judge {language.name}.")
-        if not self.setup.build or main.parent != self.top:
-            self.setup.course.put_in(main.parent)
-        helpers += self.setup.course.helpers_for(main, language)
-        start, build, check, fallback, sources = language.recipe(main, helpers)
-        self.starts += [main.parent / source for source in sources or [main.name]]
-        folder, description = main.parent, f"{main.relative_to(self.root)} ({language.name})"
-        if build and self.setup.build:
+        project = self.project(found)
+        start, sources, builds, check = language.recipe(project)
+        self.starts += sources
+        folder, description = project.folder, f"{main.relative_to(self.root)} ({language.name})"
+        if builds and setup.build:
             folder, start = self.what_was_built(start)
-        elif build:
-            self.build_either(build, fallback, folder)
-        elif check:
+        elif builds:
+            self.build_any(builds, folder)
+        else:
             self.build(check, folder, f"{printable(main.name)} does not compile.")
         program = Program(start, self.root, folder.relative_to(self.root), main.name, description)
         return replace(program, is_python=language is PYTHON)
+
+    def project(self, found: Found) -> Project:
+        """With the course's files put in."""
+        main, course = found.main, self.setup.course
+        folder = main.parent if self.setup.build else start_folder(found, self.top)
+        if not self.setup.build or folder != self.top:  # or --build has had them already
+            course.put_in(self.top, {main.parent, folder})
+        helpers = found.helpers + course.helpers_for(main, found.language)
+        used = Imports(self.files()).used_by([main, *helpers]) - {main}
+        return Project(self.top, main, folder, helpers, sorted(used))
 
     def what_was_built(self, start: list[str]) -> tuple[Path, list[str]]:
         """Where --build left the program, and how to start it there."""
@@ -167,16 +191,17 @@ class Submission:
             raise Obstacle("It is not clear what --build made. Say how to start it with --cmd.")
         return made[0]
 
-    def build_either(self, first: Sequence[str], fallback: Sequence[str], folder: Path) -> None:
-        try:
-            self.build(first, folder)
-        except NotBuilt as failure:
-            if not fallback or not failure.errors:
-                raise
+    def build_any(self, builds: Sequence[Sequence[str]], folder: Path) -> None:
+        """If none works, the first one's errors are given."""
+        failures = []
+        for argv in builds:
             try:
-                self.build(fallback, folder)
-            except NotBuilt:
-                raise failure from None
+                return self.build(argv, folder)
+            except NotBuilt as failure:
+                failures.append(failure)
+                if not failure.errors:  # it ran out of time, as the next would
+                    break
+        raise failures[0]
 
     def build(self, argv: Sequence[str], folder: Path, failure: str = "") -> None:
         if tuple(argv) in self.builds:

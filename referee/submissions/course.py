@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.submissions.detect import Source, files_of
-from referee.submissions.languages import Language, language_of
-from referee.submissions.lexing import text_of
+from referee.submissions.detect import files_of, has_main
+from referee.submissions.languages import CPP, C, Language, language_of
 
 
 class Course(NamedTuple):
@@ -30,27 +30,22 @@ class Course(NamedTuple):
         same = (place for place in self.files if path.parts[-len(place.parts) :] == place.parts)
         return next((self.files[place] for place in same), None)
 
-    def put_in(self, folder: Path) -> None:
-        """In place of any copy that the student has, wherever that is."""
-        for copy in files_of(folder):
+    def put_in(self, root: Path, folders: Iterable[Path]) -> None:
+        """Into these folders, and in place of any copy that the student has under the root."""
+        for copy in files_of(root):
             if original := self.original_of(copy):
                 shutil.copyfile(original, copy)
-        for place, file in self.files.items():
+        for folder, (place, file) in product(folders, self.files.items()):
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / place)
             (folder / place).chmod(file.stat().st_mode & 0o111 | 0o644)
 
-    def helpers_for(self, main: Path, language: Language) -> list[str]:
+    def helpers_for(self, main: Path, language: Language) -> list[Path]:
         """The sources to compile with a program. One with a main is for a student who has none."""
-        program, helpers = Source(main, language, text_of(main), is_test=False), []
-        for place in self.files:
-            path = main.parent / place
-            is_c_for_cpp = path.suffix == ".c" and ".cpp" in language.suffixes
-            if language_of(path) is language or is_c_for_cpp:
-                source = Source(path, language, text_of(path), is_test=False)
-                if not (program.uses(source) or (program.has_main() and source.has_main())):
-                    helpers.append(f"./{place}")
-        return helpers
+        languages = [CPP, C] if language is CPP else [language]
+        paths = (main.parent / place for place in self.files)
+        sources = (path for path in paths if language_of(path) in languages)
+        return [source for source in sources if not (has_main(source) and has_main(main))]
 
 
 NO_COURSE = Course({})

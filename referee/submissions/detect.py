@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.printable import in_brief
+from referee.submissions.imports import Imports
 from referee.submissions.languages import LANGUAGES, Language, code_of, language_of
 from referee.submissions.lexing import text_of
 from referee.submissions.unpack import Obstacle, Unusable, is_litter
@@ -16,7 +17,6 @@ from referee.submissions.unpack import Obstacle, Unusable, is_litter
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
-HEADERS = (".h", ".hpp")
 MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
 
 
@@ -25,24 +25,13 @@ class Source(NamedTuple):
     language: Language
     text: str
     is_test: bool
-
-    def has_main(self) -> bool:
-        main = self.language.main
-        return not main or bool(re.search(main, code_of(self.path).bare))
-
-    def uses(self, other: Source) -> bool:
-        if other.language is not self.language or other.path == self.path:
-            return False
-        pattern = self.language.uses.replace("{}", re.escape(other.path.stem))
-        return bool(
-            pattern and other.path.stem in self.text and re.search(pattern, self.text, re.M)
-        )
+    used: set[Path]  # the files that it imports or includes, at any remove
 
 
 class Found(NamedTuple):
     main: Path
     language: Language
-    helpers: list[str]  # to be compiled with it, as paths from its folder
+    helpers: list[Path]  # in its language, and neither tests nor programs
     others: list[Path]  # that could have been the program
 
 
@@ -72,8 +61,9 @@ def find_program(
         for path in files
         if not path.name.endswith(("~", ".bak", ".orig")) and (language := language_of(path))
     ]
+    imports = Imports([path for path, _ in known[:MOST_SOURCES]])
     sources = [
-        Source(path, language, text_of(path), bool(re.search(TEST, str(path.relative_to(folder)))))
+        Source(path, language, text_of(path), is_test(path, folder), imports.used_by([path]))
         for path, language in known[:MOST_SOURCES]
     ]
     if not sources:
@@ -102,10 +92,10 @@ def find_program(
         )
     (main,) = likeliest
     helpers = [
-        os.path.join(".", os.path.relpath(source.path, main.path.parent))
+        source.path
         for source in sources
-        if source.language is main.language and source.path != main.path
-        if not (source.is_test or source.has_main() or main.uses(source))
+        if source.language is main.language and not (source.is_test or has_main(source.path))
+        if source is not main
     ]
     others = [
         source.path
@@ -115,34 +105,28 @@ def find_program(
     return Found(main.path, main.language, helpers, others)
 
 
-def files_in_use(starts: Sequence[Path], folder: Path) -> list[Path]:
-    """The files that a program starts from, and those that their code imports or includes."""
-    used, others = list(starts), files_of(folder)[:MOST_SOURCES]
-    for path in used:  # which grows
-        code, language = code_of(path).text, language_of(path)
-        for other in others:
-            if other.suffix in HEADERS:
-                pattern = rf"\b{re.escape(other.name)}\b"
-            elif language and other.suffix.lower() in language.suffixes:
-                pattern = (language.uses or r"\b{}\b").replace("{}", re.escape(other.stem))
-            else:
-                continue
-            if other not in used and re.search(pattern, code, re.M):
-                used.append(other)
-    return used
+def is_test(path: Path, folder: Path) -> bool:
+    return bool(re.search(TEST, str(path.relative_to(folder))))
+
+
+def has_main(path: Path) -> bool:
+    language = language_of(path)
+    return not (language and language.main) or bool(re.search(language.main, code_of(path).bare))
 
 
 def is_helper(source: Source, sources: list[Source]) -> bool:
-    return any(other.uses(source) for other in sources if not other.is_test)
+    """Whether another program uses it, and it does not use that program in turn."""
+    users = (other for other in sources if source.path in other.used and not other.is_test)
+    return any(has_main(user.path) and user.path not in source.used for user in users)
 
 
 def stands_alone(source: Source, sources: list[Source]) -> bool:
     is_written = bool(source.text.strip()) and not source.is_test
-    return is_written and source.has_main() and not is_helper(source, sources)
+    return is_written and has_main(source.path) and not is_helper(source, sources)
 
 
 def reads_input(source: Source, sources: list[Source]) -> bool:
-    helpers = (other for other in sources if not other.is_test and source.uses(other))
+    helpers = (other for other in sources if other.path in source.used and not other.is_test)
     texts = [source.text, *(helper.text for helper in helpers)]
     return any(re.search(READS_INPUT, text) or "System.in" in text for text in texts)
 
@@ -151,11 +135,12 @@ def narrowed(sources: list[Source], own_name: str) -> list[Source]:
     """Each sign of being the program counts only among those with all the earlier ones."""
 
     def is_named(source: Source) -> bool:
-        is_only_a_helper = is_helper(source, sources) and "__main__" not in source.text
+        can_run = source.language.is_compiled or "__main__" in source.text
+        is_only_a_helper = is_helper(source, sources) and not can_run
         return plain(source.path.stem) == plain(Path(own_name).stem) and not is_only_a_helper
 
     sources = [source for source in sources if source.text.strip()] or sources
-    candidates = [source for source in sources if source.has_main()] or sources
+    candidates = [source for source in sources if has_main(source.path)] or sources
     if named := [source for source in candidates if is_named(source)]:
         top = min(len(source.path.parts) for source in named)
         candidates = [source for source in named if len(source.path.parts) == top]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import shutil
@@ -14,130 +13,71 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.submissions import c_family, java
+from referee.submissions.c_family import C_SUFFIXES, CPP_SUFFIXES, c_recipe, cpp_recipe, includes
 from referee.submissions.lexing import Code, lexed, text_of
+from referee.submissions.project import Project, Recipe
 
-# Quicker to start; and a JVM that is killed leaves its performance data behind.
-JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 COMPILE_PYTHON = (
     "import sys; sys.tracebacklimit = 0; file = sys.argv[1];"
     " compile(open(file, 'rb').read(), file[2:], 'exec')"
 )
-# From version 14, gcc refuses much that textbooks teach. The fallback is for the newer C.
-TEXTBOOK_C = ["-std=gnu17", "-fpermissive"]
-
-
-class Recipe(NamedTuple):
-    """Both commands run in the folder of the program's main file."""
-
-    start: list[str]
-    build: Sequence[str] = ()
-    check: Sequence[str] = ()  # of its syntax, where there is nothing to build
-    fallback: Sequence[str] = ()  # another build, if the first fails
-    sources: Sequence[str] = ()  # where the code that runs begins, if not in the main file alone
 
 
 class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
-    tools: tuple[str, ...]  # all that it needs; a #! line may name the first
+    tools: tuple[str, ...]  # all that it needs; a #! line may name the first, and the last compiles
     main: str  # a pattern that a program has and a helper lacks; none where any file can run
-    uses: str  # a pattern for a line that uses another file, whose name stands for {}
-    recipe: Callable[[Path, list[str]], Recipe]  # from the main file and its helpers' paths
+    uses: Callable[[Code, Path], bool]  # whether some code imports or includes a file
+    recipe: Callable[[Project], Recipe]
+
+    @property
+    def is_compiled(self) -> bool:
+        return bool(self.main)
 
     def missing_tool(self) -> str | None:
         missing = (tool for tool in self.tools if tool != "python3" and not shutil.which(tool))
         return next(missing, None)
 
+    def version(self) -> str:
+        """The first line that its compiler or interpreter gives for --version, or "" for none."""
+        tool = python() if self.tools[-1] == "python3" else self.tools[-1]
+        line = answer_to([tool, "--version"]).partition("\n")[0]
+        return f"{tool} {line}" if re.fullmatch(r"v[\d.]+", line) else line
+
+
+def answer_to(command: Sequence[str]) -> str:
+    """What a tool prints, or "" if it fails."""
+    with suppress(OSError, subprocess.SubprocessError):
+        done = subprocess.run(command, capture_output=True, check=True, timeout=30)
+        return os.fsdecode(done.stdout).strip()
+    return ""
+
 
 @cache
 def python() -> str:
     """The user's python3 itself: a version manager's shim would slow every start several times."""
-    with suppress(OSError, subprocess.SubprocessError):
-        ask = ["python3", "-I", "-c", "import sys; print(sys.executable)"]
-        answer = subprocess.run(ask, capture_output=True, text=True, check=True, timeout=30)
-        return answer.stdout.strip() or sys.executable
-    return sys.executable
+    return answer_to(["python3", "-I", "-c", "import sys; print(sys.executable)"]) or sys.executable
 
 
 def interpreted(
     tool: Callable[[], str], options: Sequence[str], checking: Sequence[str]
-) -> Callable[[Path, list[str]], Recipe]:
-    def recipe(main: Path, helpers: list[str]) -> Recipe:
-        command, file = [tool(), *options], f"./{main.name}"
-        return Recipe([*command, file], check=[*command, *checking, file])
+) -> Callable[[Project], Recipe]:
+    def recipe(project: Project) -> Recipe:
+        command, file = [tool(), *options], project.path_to(project.main)
+        return Recipe([*command, file], [project.main], check=[*command, *checking, file])
 
     return recipe
 
 
-def compiled(compiler: str, language: str, *lenient: str) -> Callable[[Path, list[str]], Recipe]:
-    def recipe(main: Path, helpers: list[str]) -> Recipe:
-        built = f"./{main.name}.out"  # one folder may hold the programs of several exercises
-        sources = ["-x", language, f"./{main.name}", *helpers]
-        rest = ["-w", "-idirafter", ".", "-o", built, *sources, "-lm"]
-        return Recipe(
-            [built],
-            [compiler, *lenient, *rest],
-            fallback=[compiler, *rest] if lenient else (),
-            sources=sources[2:],
-        )
+def imports(pattern: str) -> Callable[[Code, Path], bool]:
+    """In the pattern, {} stands for the other file's name without its suffix."""
 
-    return recipe
+    def uses(code: Code, other: Path) -> bool:
+        return bool(re.search(pattern.replace("{}", re.escape(other.stem)), code.text, re.M))
 
-
-def java(main: Path, helpers: list[str]) -> Recipe:
-    code = code_of(main).bare
-    package = re.search(r"\bpackage\s+([\w.]+)", code)
-    files = [ready_for_javac(main.parent, file) for file in (main.name, *helpers)]
-    own_class = class_with_main(code) or Path(files[0]).stem
-    name = f"{package[1]}.{own_class}" if package else own_class
-    is_utf8 = all("\ufffd" not in text_of(main.parent / file) for file in files)
-    options = ["-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
-    options += [f"-J{option}" for option in JAVA_OPTIONS]
-    classes_in = ["-cp", class_path(main.parent)]
-    return Recipe(
-        ["java", *JAVA_OPTIONS, *classes_in, name],
-        ["javac", *options, *classes_in, *files],
-        sources=files[:1],
-    )
-
-
-def class_path(folder: Path) -> str:
-    """The same for javac and for java: the program's folder, its jars and the user's CLASSPATH."""
-    jars = sorted(str(jar.relative_to(folder)) for jar in folder.rglob("*.jar"))
-    users = os.environ.get("CLASSPATH", "").split(os.pathsep)
-    return os.pathsep.join([".", *jars, *(os.path.abspath(p) for p in users if p.strip("./"))])
-
-
-def class_with_main(code: str) -> str | None:
-    """None if main stands outside every class, as Java 25 allows: the file then names its class."""
-    before = re.split(JAVA.main, code)[0]
-    classes = outer_classes(before)
-    return classes[-1] if classes and before.count("{") > before.count("}") else None
-
-
-def ready_for_javac(folder: Path, file: str) -> str:
-    """javac takes no byte-order mark, and minds the file's name, which a course site changes."""
-    path = folder / file
-    path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))
-    code, stem = code_of(path).bare, path.stem
-    if re.search(JAVA.main, code) and not class_with_main(code):
-        stem = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", stem)
-        stem += "_" if stem in outer_classes(code) else ""
-    elif public := outer_classes(code, r"public\s+(?:(?:final|abstract)\s+)*"):
-        stem = public[0]
-    path.replace(path.with_name(f"{stem}.java"))
-    return f"./{Path(file).with_name(f'{stem}.java')}"
-
-
-def outer_classes(code: str, modifiers: str = "") -> list[str]:
-    """The names of the classes that are inside no other."""
-    pattern = rf"[{{}}]|\b{modifiers}(?:class|enum|interface|record)\s+([\w$]+)"
-    names, depth = [], 0
-    for found in re.finditer(pattern, code):
-        depth += {"{": 1, "}": -1}.get(found[0], 0)
-        if found[1] and depth == 0:
-            names.append(found[1])
-    return names
+    return uses
 
 
 def code_of(path: Path) -> Code:
@@ -145,28 +85,28 @@ def code_of(path: Path) -> Code:
     return lexed(text_of(path), f"a{language.suffixes[0]}" if language else path.name)
 
 
-C_MAIN, INCLUDE = r"\bmain\s*\(", r'#\s*include\s*"[^"\n]*\b{}\.[cC]'
 PYTHON = Language(
     "Python",
     (".py", ".pyw"),
     ("python3",),
     "",
-    r"^[ \t]*(?:from|import)\b[^#\n]*\b{}\b",
+    imports(r"^[ \t]*(?:from|import)\b.*\b{}\b"),
     # Its warnings and caches are not the program's.
     interpreted(python, ["-B", "-Wignore"], ["-I", "-S", "-c", COMPILE_PYTHON]),
 )
-JAVA = Language("Java", (".java",), ("java", "javac"), r"\bvoid\s+main\s*\(", "", java)
+C = Language("C", C_SUFFIXES, ("gcc",), c_family.MAIN, includes, c_recipe)
+CPP = Language("C++", CPP_SUFFIXES, ("g++",), c_family.MAIN, includes, cpp_recipe)
 LANGUAGES = [
     PYTHON,
-    Language("C", (".c",), ("gcc",), C_MAIN, INCLUDE, compiled("gcc", "c", *TEXTBOOK_C)),
-    Language("C++", (".cpp", ".cc", ".cxx"), ("g++",), C_MAIN, INCLUDE, compiled("g++", "c++")),
-    JAVA,
+    C,
+    CPP,
+    Language("Java", (".java",), ("java", "javac"), java.MAIN, java.names_class, java.java_recipe),
     Language(
         "JavaScript",
         (".js", ".mjs", ".cjs"),
         ("node",),
         "",
-        r"""\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']""",
+        imports(r"""\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']"""),
         # V8's memory reducer is driven by a timer, and would never rest on the fast clock.
         interpreted(lambda: "node", ["--no-warnings", "--no-memory-reducer"], ["--check"]),
     ),
@@ -175,7 +115,7 @@ LANGUAGES = [
         (".pl", ".perl"),
         ("perl",),
         "",
-        r"""\b(?:require|do)[ (]*["'][^"'\n]*\b{}\.pl""",
+        imports(r"""\b(?:require|do)[ (]*["'][^"'\n]*\b{}\.pl"""),
         interpreted(lambda: "perl", ["-I."], ["-c"]),
     ),
 ]

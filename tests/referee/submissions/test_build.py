@@ -9,8 +9,9 @@ from helpers import files_in, needs, read_until, write_files
 from referee.submissions import clock
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.detect import find_program
-from referee.submissions.languages import java
+from referee.submissions.java import java_recipe
 from referee.submissions.program import users_environment
+from referee.submissions.project import Project
 from referee.submissions.unpack import Obstacle, Unusable
 
 GAME = "input()\n"
@@ -50,6 +51,16 @@ JAVA_FILES = {
         ({"game": "#!/usr/bin/env perl\n<STDIN>"}, "game"),
         ({"a.js": "require('./b')", "b.js": "readline", "node_modules/c/c.js": "stdin"}, "a.js"),
         (C_FILES, "src/a b.c"),
+        ({"A.java": 'void main() { "B"; }', "B.java": "void main() { System.in; }"}, "B.java"),
+        (
+            {"A.java": "void main() { ShutBox.f(); }", "ShutBox.java": "void main() {}"},
+            "ShutBox.java",
+        ),
+        (
+            {"A.java": "void main() { B.f(System.in); }", "B.java": "A.x", "C.java": "void main()"},
+            "A.java",
+        ),
+        ({"main.py": "import b", "b.py": "import main\n" + GAME, "c.py": "print()"}, "main.py"),
         (JAVA_FILES, "ann_1_2_Box.java"),
     ],
 )
@@ -125,8 +136,9 @@ def test_newer_c_is_built_where_the_textbooks_is_refused(tmp_path, monkeypatch):
     ],
 )
 def test_a_main_outside_any_class_is_started_by_its_files_name(tmp_path, name, source, main):
-    start, build, *_ = java(write_files(tmp_path, {name: source}) / name, [])
-    assert start[-1] == main and (tmp_path / build[-1]).read_text() == source
+    write_files(tmp_path, {name: source})
+    recipe = java_recipe(Project(tmp_path, tmp_path / name, tmp_path))
+    assert recipe.start[-1] == main and (tmp_path / recipe.builds[0][-1]).read_text() == source
 
 
 def test_the_other_likely_programs_are_named(tmp_path):
@@ -181,7 +193,7 @@ def test_a_failed_build_gives_the_compilers_first_errors(tmp_path):
         output_of(
             tmp_path, {"a.c": "int main() {\n" + "".join(f"x{n};\n" for n in range(99)) + "}"}
         )
-    assert "x0" in caught.value.errors and len(caught.value.errors.splitlines()) <= 12
+    assert "x0" in caught.value.errors and len(caught.value.errors.splitlines()[1:]) <= 12
 
 
 def test_a_build_that_hangs_is_stopped(tmp_path):

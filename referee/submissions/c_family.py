@@ -1,0 +1,80 @@
+"""Building a program in C or C++."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from referee.submissions.lexing import Code, text_of
+from referee.submissions.project import Project, Recipe
+
+MAIN = r"\bmain\s*\("
+C_SUFFIXES, CPP_SUFFIXES = (".c",), (".cpp", ".cc", ".cxx")
+HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp")
+SUFFIXES = (*C_SUFFIXES, *CPP_SUFFIXES, *HEADERS)
+
+# The compiler's own default is tried next, for code that is newer or older than these.
+TEXTBOOK_C = ["-std=gnu17", "-fpermissive"]  # from version 14, gcc refuses what textbooks teach
+MODERN_CPP = ["-std=gnu++20"]
+
+LINKED_AS_C = "REFEREE_LINKED_AS_C"  # a macro, defined while a C library is compiled as C
+IF_LINKED_AS_C = f"#if defined(__cplusplus) && defined({LINKED_AS_C})\n%s\n#endif\n".encode()
+
+
+def includes(code: Code, other: Path) -> bool:
+    name = re.escape(other.name)
+    return bool(re.search(rf'#\s*include\s*["<](?:[^">\n]*/)?{name}[">]', code.text))
+
+
+def c_recipe(project: Project) -> Recipe:
+    sources = sources_of(project)
+    files = ["-x", "c", *map(project.path_to, sources)]
+    return recipe(project, [["gcc", *TEXTBOOK_C], ["gcc"]], [files])
+
+
+def cpp_recipe(project: Project) -> Recipe:
+    """A library in C is compiled as C. If that does not link, it is compiled as C++."""
+    sources = sources_of(project)
+    in_c = [source for source in sources if source.suffix in C_SUFFIXES]
+    in_cpp = ["-x", "c++", *(project.path_to(source) for source in sources if source not in in_c)]
+    file_lists = [in_cpp]
+    if in_c:
+        library = [project.path_to(source) for source in in_c]
+        file_lists = [[f"-D{LINKED_AS_C}", *in_cpp, "-x", "c", *library], [*in_cpp, *library]]
+    for header in project.used:
+        if header.suffix == ".h" and any(header.name in text_of(source) for source in in_c):
+            add_extern_c(header)
+    return recipe(project, [["g++", *MODERN_CPP], ["g++"]], file_lists)
+
+
+def sources_of(project: Project) -> list[Path]:
+    """A source file that another file includes is not compiled a second time by itself."""
+    return [project.main, *(helper for helper in project.helpers if helper not in project.used)]
+
+
+def recipe(
+    project: Project, compilers: Sequence[list[str]], file_lists: Sequence[list[str]]
+) -> Recipe:
+    program = f"./{project.main.name}.out"  # one folder may hold the programs of several exercises
+    options = ["-w", "-o", program, *header_options(project)]
+    builds = [[*tool, *options, *files, "-lm"] for files in file_lists for tool in compilers]
+    return Recipe([program], sources_of(project), builds)
+
+
+def header_options(project: Project) -> list[str]:
+    """Where to look for "name.h", and for <name.h>, which never hides a header of the system's."""
+    code = "".join(map(text_of, {project.main, *project.helpers, *project.used}))
+    in_angles = [path for path in project.used if f"{path.name}>" in code]
+    late = project.folders_around(in_angles) or [project.path_to(project.main.parent)]
+    early = [folder for folder in project.folders_around(project.used) if folder not in late]
+    return [*(f"-iquote{folder}" for folder in early), *(f"-idirafter{folder}" for folder in late)]
+
+
+def add_extern_c(header: Path) -> None:
+    """To our copy of a C library's header, unless the header provides for C++ itself."""
+    text = header.read_bytes().removeprefix(codecs.BOM_UTF8)
+    if b"__cplusplus" not in text:
+        start, end = IF_LINKED_AS_C % b'extern "C" {', IF_LINKED_AS_C % b"}"
+        header.write_bytes(start + b"#line 1\n" + text + b"\n" + end)

@@ -1,0 +1,38 @@
+"""Which of a submission's files use which: by an import, an #include or a class's name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from referee.submissions import c_family
+from referee.submissions.languages import C, code_of, language_of
+from referee.submissions.lexing import text_of
+
+
+class Imports:
+    def __init__(self, files: Sequence[Path]) -> None:
+        self.files = files
+        self.direct: dict[Path, list[Path]] = {}  # what each file uses, once that is worked out
+
+    def used_by(self, starts: Iterable[Path]) -> set[Path]:
+        """The files that these use, those that they use in turn, and so on."""
+        used: set[Path] = set()
+        waiting = list(starts)
+        while waiting:
+            path = waiting.pop()
+            if path not in self.direct:
+                self.direct[path] = self.used_directly(path)
+            waiting += [other for other in self.direct[path] if other not in used]
+            used.update(self.direct[path])
+        return used
+
+    def used_directly(self, path: Path) -> list[Path]:
+        is_c = path.suffix.lower() in c_family.SUFFIXES
+        language = C if is_c else language_of(path)
+        if not language:
+            return []
+        text, suffixes = text_of(path), c_family.SUFFIXES if is_c else language.suffixes
+        others = (other for other in self.files if other.suffix.lower() in suffixes)
+        mentioned = (other for other in others if other != path and other.stem in text)
+        return [other for other in mentioned if language.uses(code_of(path), other)]

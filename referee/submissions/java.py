@@ -1,0 +1,86 @@
+"""Building a program in Java."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+from pathlib import Path
+
+from referee.submissions.lexing import Code, lexed, text_of
+from referee.submissions.project import Project, Recipe
+
+MAIN = r"\bvoid\s+main\s*\("
+# Quicker to start; and a JVM that is killed leaves its performance data behind.
+JVM_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+
+
+def names_class(code: Code, other: Path) -> bool:
+    """Whether the code uses the class that another file is named for, and not one of its own."""
+    name = re.escape(other.stem)
+    is_its_own = re.search(rf"\b(?:class|enum|interface|record)\s+{name}\b", code.bare)
+    return bool(re.search(rf"\b{name}\b", code.bare)) and not is_its_own
+
+
+def java_recipe(project: Project) -> Recipe:
+    """Helpers that have a main of their own are compiled too, or else left for javac to find."""
+    code = bare_code(project.main)
+    helpers = [path for path in project.helpers if path.name != "module-info.java"]
+    names = {path.name for path in (project.main, *helpers)}
+    with_mains = [ready_for_javac(path) for path in project.used if path.name not in names]
+    files = [ready_for_javac(path) for path in (project.main, *helpers)]
+
+    is_utf8 = all("\ufffd" not in text_of(path) for path in (*files, *with_mains))
+    classes_in = ["-cp", class_path(project)]
+    javac = ["javac", "-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
+    javac += [*(f"-J{option}" for option in JVM_OPTIONS), *classes_in]
+    file_lists = [files + with_mains, files] if with_mains else [files]
+    builds = [[*javac, *map(project.path_to, paths)] for paths in file_lists]
+
+    package = re.search(r"\bpackage\s+([\w.]+)", code)
+    own_class = class_with_main(code) or files[0].stem
+    name = f"{package[1]}.{own_class}" if package else own_class
+    return Recipe(["java", *JVM_OPTIONS, *classes_in, name], files[:1], builds)
+
+
+def class_path(project: Project) -> str:
+    """The same for javac and for java: the project's folders and jars, and the user's CLASSPATH."""
+    folders = [".", *project.folders_around([project.main])]
+    jars = sorted(map(project.path_to, project.root.rglob("*.jar")))
+    users = os.environ.get("CLASSPATH", "").split(os.pathsep)
+    users = [os.path.abspath(path) for path in users if path.strip("./")]
+    return os.pathsep.join(dict.fromkeys([*folders, *jars, *users]))
+
+
+def class_with_main(code: str) -> str | None:
+    """None if main stands outside every class, as Java 25 allows: the file then names its class."""
+    before = re.split(MAIN, code)[0]
+    classes = outer_classes(before)
+    return classes[-1] if classes and before.count("{") > before.count("}") else None
+
+
+def ready_for_javac(path: Path) -> Path:
+    """javac takes no byte-order mark, and minds the file's name, which a course site changes."""
+    path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))
+    code, stem = bare_code(path), path.stem
+    if re.search(MAIN, code) and not class_with_main(code):
+        stem = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", stem)
+        stem += "_" if stem in outer_classes(code) else ""
+    elif public := outer_classes(code, r"public\s+(?:(?:final|abstract)\s+)*"):
+        stem = public[0]
+    return path.replace(path.with_name(f"{stem}.java"))
+
+
+def outer_classes(code: str, modifiers: str = "") -> list[str]:
+    """The names of the classes that are inside no other."""
+    pattern = rf"[{{}}]|\b{modifiers}(?:class|enum|interface|record)\s+([\w$]+)"
+    names, depth = [], 0
+    for found in re.finditer(pattern, code):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if found[1] and depth == 0:
+            names.append(found[1])
+    return names
+
+
+def bare_code(path: Path) -> str:
+    return lexed(text_of(path), "a.java").bare
