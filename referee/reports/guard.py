@@ -17,13 +17,12 @@ class Form(NamedTuple):
     """Of one kind of output."""
 
     pattern: bytes  # that its start and its end, joined, match
-    suffixes: tuple[str, ...] = ()  # of any other file that it may replace; none for any name
+    spares_all_others: bool = True  # or only the user's programs and the files that were given
 
 
-TABLE_SUFFIXES = (".csv", ".xml")
-GRADEBOOK = Form(rb"\A(?:\xef\xbb\xbf)?\"?submission\W+verdict\W+passed\W+failed\W", TABLE_SUFFIXES)
-JUNIT = Form(rb"\A(?:<\?xml[^>]*>\s*)?<testsuites\b", TABLE_SUFFIXES)
-FEEDBACK = Form(rb"not checked\nJudged on [-0-9]+ at [:0-9]+\.\n\Z")
+GRADEBOOK = Form(rb"\A(?:\xef\xbb\xbf)?\"?submission\W+verdict\W+passed\W+failed\W")
+JUNIT = Form(rb"\A(?:<\?xml[^>]*>\s*)?<testsuites\b")
+FEEDBACK = Form(rb"not checked\nJudged on [-0-9]+ at [:0-9]+\.\n\Z", spares_all_others=False)
 
 
 class CannotWrite(Exception):
@@ -53,8 +52,8 @@ class Guard:
             for folder in place, *place.parents:
                 if folder in self.given:
                     return f"it is one of the files of {self.given[folder]}"
-        if form.suffixes and path.stat().st_size and path.suffix.lower() not in form.suffixes:
-            return "it holds something else; give a new name, or one that ends in .csv or .xml"
+        if form.spares_all_others and path.stat().st_size:
+            return "it holds something else, and not the referee's earlier output; give a new name"
         return None
 
 

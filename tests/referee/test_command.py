@@ -128,8 +128,11 @@ def test_a_terminal_shows_progress_and_colour_unless_told_not_to(tmp_path, no_co
         ("check echo a.py --reports echo", "where every .txt file is a transcript"),
         ("check echo a.py --with gone.h", "no file or folder 'gone.h'"),
         ("record --seed x new a.py", "must be a whole number"),
-        ("check echo --csv a.rar a.py", "a.rar cannot be written: it holds something else"),
-        ("check echo --junit script a.py", "script cannot be written: it holds something else"),
+        (
+            "check echo --csv grades.csv a.py",
+            "grades.csv cannot be written: it holds something else",
+        ),
+        ("check echo --junit pom.xml a.py", "pom.xml cannot be written: it holds something else"),
         ("check echo a.py --csv echo/hi.txt", "where every .txt file is a transcript"),
         ("check echo b --csv b/data.csv", "it is one of the files of b"),
         ("check echo b --csv link.csv", "it is one of the files of b"),
@@ -145,7 +148,7 @@ def test_a_bad_request_is_one_line_and_nothing_runs(
     write_files(
         tmp_path, {**EXERCISE, "a.py": f"open({str(tmp_path / 'ran')!r}, 'w')", "bad/x.txt": "x"}
     )
-    others = ["a.rar", "script", "b/data.csv", "b/b.txt", "notes/README.txt"]
+    others = ["grades.csv", "pom.xml", "b/data.csv", "b/b.txt", "notes/README.txt"]
     write_files(tmp_path, dict.fromkeys(others, "mine"))
     (tmp_path / "link.csv").symlink_to("b/data.csv")
     (tmp_path / "empty").mkdir()
@@ -157,10 +160,11 @@ def test_a_bad_request_is_one_line_and_nothing_runs(
 
 
 def test_an_output_may_replace_an_earlier_one_of_its_kind_anywhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(write_files(tmp_path, {**EXERCISE, "b/a.py": RIGHT}))
+    monkeypatch.chdir(write_files(tmp_path, {**EXERCISE, "b/a.py": RIGHT, "empty.csv": ""}))
     outputs = ["--csv=b/marks", "--junit=b/j", "--reports=b"]
     assert [run(["check", "echo", "b", *outputs]) for _ in range(2)] == [0, 0]
     assert run(["check", "echo", "b", "--csv=b/j"]) == 2
+    assert run(["check", "echo", "b", "--csv=empty.csv"]) == 0
 
 
 def test_it_works_optimised_and_with_any_limit_on_open_files(tmp_path):
@@ -198,8 +202,9 @@ signal.pause()
 )
 def test_an_interruption_keeps_the_finished_rows_and_leaves_nothing_behind(tmp_path, number, names):
     log = tmp_path / "log"
+    earlier = "submission,verdict,passed,failed,not checked\nold,passed,1,0,0\n"
     write_files(
-        tmp_path, {**EXERCISE, "a.py": RIGHT, "b.py": RIGHT, "log": "", "marks.csv": "a\nold"}
+        tmp_path, {**EXERCISE, "a.py": RIGHT, "b.py": RIGHT, "log": "", "marks.csv": earlier}
     )
     write_files(tmp_path, {"hangs.py": STUBBORN.format(log=str(log)), "out/hangs.py.txt": "old"})
     (tmp_path / "scratch").mkdir()
