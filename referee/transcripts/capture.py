@@ -11,11 +11,12 @@ from typing import Protocol
 from referee.behaviour.compare import as_shown
 from referee.judging.exercise import Terms
 from referee.judging.findings import EXACT_TEXT, Findings
+from referee.judging.mishaps import STACK_TRACE, stopped
 from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED
 from referee.judging.slips import contrast
 from referee.listening import Cue, End, Listener
-from referee.printable import quoted
+from referee.printable import quoted, without_scratch
 from referee.submissions.program import Program
 from referee.terminal import Terminal
 from referee.timing import FOREVER, Timing
@@ -66,11 +67,32 @@ def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
         status = terminal.status()
         if status is None:
             raise CannotCapture("the program did not end")
-        result = with_files(replace(result, status=status), stage)
+        result = replace(result, status=status)
+        if crash := crash_at_the_end(result, terminal):
+            raise CannotCapture(crash)
+        result = with_files(result, stage)
     try:
         return parse(render(result), plan.path)
     except Malformed as error:
         raise CannotCapture(f"the format cannot hold this run: {error}") from None
+
+
+def crash_at_the_end(run: Transcript, terminal: Terminal) -> str:
+    """How the run crashed, or "" if it did not. Ctrl-C may end a program in any way."""
+    keys = run.screens[-1].keys if run.screens else run.answers
+    last = "\n".join(run.screens[-1].rows) if run.screens else recorded_run(run).turns[-1].printed
+    return "" if keys[-1:] == ["^C"] else how_it_crashed(last, terminal)
+
+
+def how_it_crashed(last_output: str, terminal: Terminal) -> str:
+    """Names the signal or quotes the traceback that ended the program. Otherwise returns ""."""
+    status = terminal.status()
+    if status and terminal.child.signalstatus:
+        return f"the program {stopped(status)}"
+    if status and STACK_TRACE.search(last_output.encode()):
+        errors = re.findall(r"(?m)^\S*(?:Error|Exception)\b.*", last_output)
+        return f"the program crashed with {quoted(errors[-1])}" if errors else "the program crashed"
+    return ""
 
 
 def with_files(transcript: Transcript, stage: Stage) -> Transcript:
@@ -159,7 +181,8 @@ def take_down(terminal: Terminal, typist: Typist) -> list[DialogueLine]:
     listener = Listener(terminal, Timing())
     while True:
         text, is_waiting = next_reply(listener, typist.see)
-        for line in printed_lines(text):
+        is_interrupted = bool(dialogue) and dialogue[-1].typed == "^C"
+        for line in printed_lines(without_scratch(text) if is_interrupted else text):
             append(dialogue, line)
         if not is_waiting:
             return dialogue

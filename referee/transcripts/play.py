@@ -32,11 +32,16 @@ class Play(NamedTuple):
 
 
 def recorded_run(transcript: Transcript) -> ProgramRun:
-    turns = [
+    """A traceback after Ctrl-C is set apart: it is the language's, and no two are alike."""
+    *turns, last = [
         Turn(as_text(exchange.printed), exchange.asks.typed if exchange.asks else None)
         for exchange in exchanges(transcript.dialogue)
     ]
-    return ProgramRun(turns, transcript.status)
+    said = last.printed
+    if transcript.answers[-1:] == ["^C"]:
+        said = before_the_trace(said.encode()).decode()
+    turns.append(last._replace(printed=said))
+    return ProgramRun(turns, transcript.status, trace=last.printed[len(said) :])
 
 
 def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
@@ -58,6 +63,8 @@ def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> Progra
         turns.append(Turn(as_text(output), expected.typed))
         answer(terminal, expected.typed)
     status = terminal.status(timing.patience) if end is End.EXITED else None
+    if recorded.trace and status == recorded.status:  # Ctrl-C ended the solution in the same way
+        output = before_the_trace(output)
     what = HUNG if end is End.EXITED and status is None else mishap(output, end, status)
     output = output[:USUAL_REPLY] if end is End.FLOOD else output
     said = before_the_trace(output) if what else output

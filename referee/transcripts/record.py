@@ -17,7 +17,14 @@ from referee.submissions.program import Program
 from referee.submissions.unpack import Unusable
 from referee.terminal import as_text
 from referee.timing import Timing
-from referee.transcripts.capture import LARGEST_FILE, CannotCapture, capture, next_reply, verify
+from referee.transcripts.capture import (
+    LARGEST_FILE,
+    CannotCapture,
+    capture,
+    how_it_crashed,
+    next_reply,
+    verify,
+)
 from referee.transcripts.format import (
     FILE_NAME,
     TO_PICTURES,
@@ -84,7 +91,10 @@ def rehearse(transcript: Transcript, program: Program) -> None:
 
     def opening() -> str:
         with started(transcript, program) as (terminal, _):
-            return next_reply(Listener(terminal, Timing()), lambda _: None)[0]
+            text, is_waiting = next_reply(Listener(terminal, Timing()), lambda _: None)
+            if not is_waiting and (crash := how_it_crashed(text, terminal)):
+                raise Refused(f"{crash} at once; if it needs other files, name its folder")
+            return text
 
     try:
         if parse(render(transcript), transcript.path) != transcript:
@@ -92,11 +102,6 @@ def rehearse(transcript: Transcript, program: Program) -> None:
         first = opening()
         if re.search(r"\x1b\[\d+(;\d+H|d)", first):
             raise Refused("the program draws on the full screen, and only lines can be recorded")
-        if "Traceback (most recent call last)" in first:
-            error = first.rstrip().rpartition("\n")[2]
-            raise Refused(
-                f"it stops at once with {error!r}; if it needs other files, name its folder"
-            )
         if opening() != first:
             raise Refused(
                 "two runs start differently. Does the program use chance, the time or its own"

@@ -121,7 +121,8 @@ def test_awkward_output_and_answers_are_recorded_and_pass(tmp_path):
     ("program", "words"),
     [
         ("import os; input(os.urandom(8).hex())", "two runs start differently"),
-        ("import helper", "if it needs other files, name its folder"),
+        ("import helper", "crashed with \"ModuleNotFoundError: No module named 'helper'\" at once"),
+        ("import os; os.abort()", "if it needs other files, name its folder"),
         ("input('\\033[2;2H')", "the program draws on the full screen"),
         ("import os; os.write(1, b'\\xff')", "not UTF-8"),
     ],
@@ -149,6 +150,49 @@ def test_a_play_that_does_not_repeat_or_cannot_be_held_whole_is_not_kept(tmp_pat
     result = record(tmp_path, COUNTS_RUNS.format(str(tmp_path / "runs")) + ending, "1")
     assert result.status == 1 and words in result.err
     assert files_in(tmp_path / "ex") == {}
+
+
+CRASHES = {
+    "input('Celsius: '); 1 / 0": 'crashed with "ZeroDivisionError: division by zero"',
+    "import os; input('Celsius: '); os.kill(os.getpid(), 11)": "crashed (Segmentation fault",
+    "import os; input('Celsius: '); os.kill(os.getpid(), 15)": "crashed (Terminated",
+}
+
+
+@pytest.mark.parametrize("action", ["record ex/new.txt", "update ex"])
+@pytest.mark.parametrize("program", CRASHES)
+def test_a_crash_is_never_written_down(tmp_path, action, program):
+    write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": program})
+    result = referee(*action.split(), "temp.py", folder=tmp_path, keys=typed(100))
+    assert result.status == 1 and CRASHES[program] in result.err and "chance" not in result.err
+    assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
+
+
+@pytest.mark.parametrize(
+    ("program", "answer", "status"),
+    [
+        ("import signal; signal.signal(2, signal.SIG_DFL); input('? ')", "^C", 130),
+        ("input('? '); raise SystemExit('Error: too cold')", "-300", 1),
+        ("input('? '); raise SystemExit(139)", "1", 139),
+        ("input('? '); print('Traceback (most recent call last) is how one starts')", "1", 0),
+    ],
+)
+def test_an_ending_by_ctrl_c_or_by_choice_is_no_crash(tmp_path, program, answer, status):
+    assert record(tmp_path, program, answer).status == 0
+    assert f"== status {status}\n" in (tmp_path / "ex/deep/boiling.txt").read_text()
+
+
+def test_a_traceback_from_ctrl_c_is_recorded_and_asked_of_nobody(tmp_path):
+    assert record(tmp_path, TEMP, "^C").status == 0
+    assert referee("update", "ex", "temp.py", folder=tmp_path).out == ""
+    programs = {
+        "same.py": "\n\nheat = input('Celsius: ')",
+        "quiet.pl": "$| = 1; print 'Celsius: '; <STDIN>",
+        "crashes.py": "try: input('Celsius: ')\nfinally: 1 / 0",
+    }
+    result = referee("check", "ex", *programs, folder=write_files(tmp_path, programs))
+    verdicts = [line.split()[0] for line in result.out.splitlines()[:3]]
+    assert verdicts == ["passed", "passed", "failed"]
 
 
 def test_a_pause_is_not_recorded_as_a_prompt(tmp_path):
