@@ -11,10 +11,12 @@ from referee.options import BadRequest, course_of, must_exist, must_hold_transcr
 from referee.printable import complain, in_brief, printable
 from referee.submissions.build import Setup, Submission, unpacked
 from referee.submissions.detect import files_of
+from referee.submissions.download import download_in, is_students_work
 from referee.submissions.languages import language_of
 from referee.submissions.lexing import text_of
 from referee.submissions.program import Program
 from referee.submissions.start_folder import is_data
+from referee.submissions.unpack import is_archive
 from referee.transcripts.exercise import program_name
 from referee.transcripts.format import Transcript
 from referee.transcripts.record import plan, record
@@ -57,16 +59,32 @@ def update_all(options: Namespace) -> int:
     source = options.program or Path()
     must_exist(options.folder, source)
     must_hold_transcripts(options.folder)
+    if options.program and download_in(source):
+        raise from_a_download(source)
     setup = Setup(course=course_of(options), is_unnamed=not options.program)
     with unpacked(source, setup) as submission:
 
         @cache
         def program_named(name: str) -> Program:
             program = submission.program(name)
+            main = submission.found[-1].main.relative_to(submission.root)
+            if places := list(filter(is_students_work, origins(main, source))):
+                raise from_a_download(places[0])
             say_which(program, source)
             return program
 
         return update_folder(options.folder, lambda old: program_named(program_name(old)))
+
+
+def origins(main: Path, source: Path) -> list[Path]:
+    """The main file and the folders around it; or, if an archive held it, the archives."""
+    if (source / main).exists():
+        return [source / place for place in (main, *main.parents) if place.name]
+    return list(filter(is_archive, files_of(source)))
+
+
+def from_a_download(path: Path) -> BadRequest:
+    return BadRequest(f"{path} is students' work, from a download. Name your own solution.")
 
 
 def say_which(program: Program, source: Path) -> None:

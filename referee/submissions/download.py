@@ -70,6 +70,12 @@ def download_in(path: Path) -> Download | None:
     return Download(sorted(students, key=lambda one: (one.name.casefold(), one.id)), strays)
 
 
+def is_students_work(path: Path) -> bool:
+    """Whether this is a download, or one student's entry from a download."""
+    name = site_name(path.name)
+    return bool(name and name.is_unmistakable) or download_in(path) is not None
+
+
 def students_entries(entries: Listing) -> dict[str, SiteName]:
     """Only Moodle gives a student a folder."""
     names = ((entry, site_name(entry)) for entry in entries)

@@ -1,5 +1,6 @@
 """Anyone's exercise: `referee record`, `check` and `update`, outside the checkout."""
 
+import shutil
 import signal
 import subprocess
 
@@ -233,6 +234,29 @@ def test_update_never_takes_a_students_program_for_the_solution(tmp_path, soluti
     result = referee("update", "ex", folder=write_files(tmp_path, files))
     assert result.status == status and solution in result.err
     assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
+
+
+@pytest.mark.parametrize("arguments", [[], ["class"]], ids=["unnamed", "named"])
+@pytest.mark.parametrize("is_zipped", [False, True], ids=["folder", "zip"])
+@pytest.mark.parametrize(
+    "entry", ["lee_412_5501_temp.py", "Ann Lee_7_assignsubmission_file/temp.py"]
+)
+def test_update_refuses_a_download_with_one_program(tmp_path, entry, is_zipped, arguments):
+    write_files(tmp_path, {"ex/boiling.txt": BOILING})
+    write_files(tmp_path / "class", {entry: TEMP.replace("32", "3"), "kim_413_5502_a.pdf": "%PDF"})
+    if is_zipped:
+        shutil.make_archive(tmp_path / "class", "zip", tmp_path / "class")
+        shutil.rmtree(tmp_path / "class")
+        arguments = [f"{name}.zip" for name in arguments]
+    result = referee("update", "ex", *arguments, folder=tmp_path)
+    assert result.status == 2 and "is students' work, from a download" in result.err
+    assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
+
+
+def test_update_takes_the_solution_that_lies_among_a_download(tmp_path):
+    files = {"ex/boiling.txt": BOILING, "Ann Lee_7_assignsubmission_file/temp.py": "input()"}
+    write_files(tmp_path, {**files, "solution.py": TEMP.replace("Celsius", "Heat")})
+    assert referee("update", "ex", folder=tmp_path).out == "rewrote ex/boiling.txt\n"
 
 
 def test_a_program_that_ignores_the_end_of_input_is_not_recorded_for_ever(tmp_path):
