@@ -1,7 +1,9 @@
 """For `== seed N`. A Python program loads a copy of this as sitecustomize, before its own code."""
 
+import importlib
 import os
 import random
+import sys
 
 VARIABLE = "REFEREE_SEED"
 
@@ -21,5 +23,16 @@ def seed_for_good(seed: int) -> None:
     vars(random).update(Random=Shared, seed=lambda *arguments, **options: None)
 
 
+def load_hidden_sitecustomize() -> None:
+    """The interpreter may have a sitecustomize of its own, which this copy would hide."""
+    sys.path.remove(os.path.dirname(__file__))
+    ours = sys.modules.pop(__name__)
+    try:
+        importlib.import_module(__name__)
+    except ImportError:
+        sys.modules[__name__] = ours
+
+
 if __name__ == "sitecustomize":
     seed_for_good(int(os.environ[VARIABLE]))
+    load_hidden_sitecustomize()

@@ -1,5 +1,9 @@
 """Marking real programs against transcripts: seeds, a course's files, and plain feedback."""
 
+import os
+import random
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -12,6 +16,7 @@ from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
 from referee.transcripts.exercise import TranscriptFolder
+from referee.transcripts.stage import seeded
 
 TWO = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
 
@@ -94,6 +99,15 @@ def test_a_seed_makes_python_programs_that_draw_alike_play_alike(tmp_path):
     marker = Marker(TranscriptFolder(tmp_path / "ex"), Setup(), Terms(time_limit=300))
     outcomes = [marker.judge(tmp_path / name).verdicts["a"].outcome for name in programs]
     assert outcomes == [PASSED, PASSED, PASSED, FAILED, NOT_CHECKED]
+
+
+def test_a_seed_leaves_the_interpreters_own_sitecustomize_working(tmp_path):
+    write_files(tmp_path, {"site/sitecustomize.py": "import builtins; builtins.COURSE = 'CS1'"})
+    env = seeded(tmp_path, 7)
+    env["PYTHONPATH"] += f"{os.pathsep}{tmp_path / 'site'}"
+    argv = [sys.executable, "-c", "import random; print(COURSE, random.randint(1, 100))"]
+    done = subprocess.run(argv, env=env, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (f"CS1 {random.Random(7).randint(1, 100)}\n", "")
 
 
 @needs("perl")
