@@ -16,6 +16,7 @@ from referee.processes import State
 from referee.terminal import GLANCE, Terminal
 from referee.timing import FOREVER, Slow, Stopwatch, Timing
 
+USUAL_REPLY = 1000  # bytes, at most
 MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood
 MOST_MEMORY = 2 * 10**9
 

@@ -111,7 +111,7 @@ def judge(game, *changes, terms=TERMS, files=()):
 
 def verdicts_on(program, game, terms=TERMS):
     rulebook, submission = GAMES[game], mock.Mock(program=lambda name: program)
-    with mock.patch("referee.judging.conversation.Listener", lambda terminal, timing: terminal):
+    with mock.patch("referee.following.conversation.Listener", lambda terminal, timing: terminal):
         verdicts = rulebook.examine(submission, terms, lambda rule: None)
     return {rule: verdicts[rule] for rule in rulebook.rules if rule not in terms.skipped}
 

@@ -12,7 +12,7 @@ from itertools import groupby, islice
 from referee.behaviour.code_text import WORD
 from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines_of, on_screen
 from referee.behaviour.values import rough
-from referee.judging.meaning import letters_of
+from referee.judging.printed_text import letters_of
 
 MOST_COMPARED = 200  # messages with any one line, so that the work stays linear
 LONGEST_PROMPT = 200

@@ -12,8 +12,8 @@ from rapidfuzz.distance import OSA
 from referee.behaviour.expected import MOST_COMPARED, START, ExpectedOutput, ExpectedTurn, shape_of
 from referee.behaviour.lines import LETTER, VALUE, Answers, ParsedLine
 from referee.behaviour.values import TRUTHS, are_same, is_same, left_over, rough
-from referee.judging.meaning import LONGEST_LINE, MOST_TYPOS
 from referee.judging.negation import are_opposite
+from referee.judging.printed_text import LONGEST_LINE, MOST_TYPOS
 
 LETTERS_FOR_A_TYPO = 4
 LONGEST_RUN = 12  # of words, to look for among a submission's strings

@@ -17,8 +17,8 @@ from referee.behaviour.known_words import (
 )
 from referee.behaviour.lines import ParsedLine
 from referee.behaviour.values import TRUTHS, are_same, is_number, left_over, rough
-from referee.judging.meaning import LONGEST_LINE, MOST_TYPOS
 from referee.judging.negation import are_opposite
+from referee.judging.printed_text import LONGEST_LINE, MOST_TYPOS
 
 
 class Rewording:

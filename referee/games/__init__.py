@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from referee.following.rulebook import Rulebook
 from referee.games.rwx.rules import RWX
 from referee.games.shutbox.rules import SHUT_THE_BOX
-from referee.judging.rulebook import Rulebook
 
 GAMES: dict[str, Rulebook[Any]] = {"shutbox": SHUT_THE_BOX, "rwx": RWX}

@@ -1,1 +1,1 @@
-"""Rules and verdicts: what a program means, and how exactly it says it."""
+"""What games and recorded exercises share: findings, verdicts, slips and the pace of a run."""

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from referee.behaviour.compare import END_OF_INPUT, ProgramRun, is_exact
 from referee.behaviour.lines import Turn
-from referee.judging.meaning import USUAL_REPLY
 from referee.judging.mishaps import HUNG, before_the_trace, mishap
 from referee.judging.pace import Pace
-from referee.listening import MOST_OUTPUT, Cue, End, Listener
+from referee.listening import MOST_OUTPUT, USUAL_REPLY, Cue, End, Listener
 from referee.submissions.program import Program
 from referee.terminal import Terminal, as_text
 from referee.timing import Timing

@@ -9,8 +9,8 @@ import pytest
 from tools.checkout import ROOT
 
 LAYERS = """
-    __main__ command authoring options marking reports games transcripts behaviour judging
-    submissions listening timing terminal processes stopping printable __init__
+    __main__ command authoring options marking reports games transcripts behaviour following
+    judging submissions listening timing terminal processes stopping printable __init__
 """.split()  # noqa: SIM905
 DEPENDENCIES = {"junitparser", "pexpect", "pygments", "pyte", "rapidfuzz", "tqdm"}
 
@@ -40,3 +40,8 @@ def test_each_layer_uses_only_those_after_it():
 def test_the_referee_uses_its_dependencies_and_nothing_else():
     used = {name[0] for _, name in imports()} - sys.stdlib_module_names
     assert used == {"referee", *DEPENDENCIES}
+
+
+def test_only_the_games_use_the_following_of_a_game():
+    users = {layer for layer, name in imports() if name[:2] == ["referee", "following"]}
+    assert users == {"games", "following"}

@@ -7,14 +7,14 @@ from decimal import Decimal
 from itertools import cycle, product
 from string import ascii_uppercase
 
+from referee.following.dialogue import Dialogue
+from referee.following.runs import Runs
+from referee.following.sitting import Setback
 from referee.games.rwx.game import Win
 from referee.games.rwx.score_table import SIZE, KnownTable, Row
 from referee.games.rwx.texts import AGAIN, GUESS, NAME, NOT_LETTERS, ROW, TABLE
-from referee.judging.dialogue import Dialogue
 from referee.judging.findings import EXACT_TEXT, Kind
 from referee.judging.results import RUNS
-from referee.judging.runs import Runs
-from referee.judging.sitting import Setback
 from referee.listening import End
 
 BAD_NAMES = ["123", "w", "wwww", "ab", "a1b", ""]

@@ -6,6 +6,8 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from referee.following.dialogue import Dialogue
+from referee.following.sitting import Setback
 from referee.games.rwx.guesser import BITS, LAST_TRY, Guesser, hint_for, in_order, score_for
 from referee.games.rwx.texts import (
     GUESS,
@@ -19,9 +21,7 @@ from referee.games.rwx.texts import (
     SCORED,
     WRONG,
 )
-from referee.judging.dialogue import Dialogue
 from referee.judging.findings import Kind
-from referee.judging.sitting import Setback
 from referee.listening import End
 from referee.printable import last_lines, quoted
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from referee.following.runs import Runs
+from referee.following.sitting import Setback
 from referee.games.rwx.score_table import KnownTable
 from referee.games.rwx.texts import AGAIN, BANNER, FAREWELL, GUESS, NAME, ROW, TABLE
 from referee.judging.results import RUNS
-from referee.judging.runs import Runs
-from referee.judging.sitting import Setback
 from referee.listening import End
 
 # A program that starts each game, or each try, by recursion must not overflow its stack.

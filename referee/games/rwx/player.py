@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain, repeat
 
+from referee.following.runs import MOST_SETBACKS, Attempts, Runs
 from referee.games.rwx.entry import Entrant
 from referee.games.rwx.game import GuessingGame
 from referee.games.rwx.guesser import LAST_TRY, Guesser, Habits
 from referee.games.rwx.lobby import Lobby
 from referee.games.rwx.score_table import KnownTable
-from referee.judging.runs import MOST_SETBACKS, Attempts, Runs
 
 SOON, TOO_LATE = 1, LAST_TRY + 1  # tries on which to win
 FEW_GAMES, MANY_GAMES = 30, 300

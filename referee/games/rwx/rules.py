@@ -6,13 +6,13 @@ from functools import partial
 from itertools import groupby
 from string import digits
 
+from referee.following.dialogue import Dialogue
+from referee.following.rulebook import Rulebook
+from referee.following.runs import never_varies
+from referee.following.sitting import Setback, Unreached
 from referee.games.rwx.guesser import LAST_TRY, WRONG_HINTS, score_for
 from referee.games.rwx.player import FEW_GAMES, MANY_GAMES, SOON, TOO_LATE, RWXPlayer
 from referee.games.rwx.texts import AGAIN, RWX_TEXTS
-from referee.judging.dialogue import Dialogue
-from referee.judging.rulebook import Rulebook
-from referee.judging.runs import never_varies
-from referee.judging.sitting import Setback, Unreached
 from referee.printable import quoted
 
 NOT_YES_OR_NO = ["t", "6", "yes", "no", "yn", ""]

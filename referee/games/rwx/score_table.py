@@ -5,8 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import NamedTuple
 
+from referee.following.runs import Runs
 from referee.judging.findings import Kind
-from referee.judging.runs import Runs
 from referee.printable import printable
 
 SIZE = 5

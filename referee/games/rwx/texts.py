@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from referee.judging.meaning import Field, Text, digits_of
+from referee.following.meaning import Field, Text, digits_of
 from referee.judging.numbers import whole_number
 
 

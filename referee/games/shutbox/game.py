@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from referee.following.dialogue import Dialogue
+from referee.following.meaning import Text
 from referee.games.shutbox.model import FULL_BOX, HIGH, Box, Picks, drawn, listed, moves
 from referee.games.shutbox.texts import ASKS, BOX, COUNT, LOSS, PICK, ROLL, WAITS, WIN
-from referee.judging.dialogue import Dialogue
 from referee.judging.findings import Kind
-from referee.judging.meaning import Text
 from referee.judging.results import RUNS
 from referee.listening import End
 from referee.printable import quoted

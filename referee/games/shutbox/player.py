@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Optional
 
+from referee.following.runs import Attempts, Runs, never_varies
 from referee.games.shutbox.game import BoxGame
 from referee.games.shutbox.model import Box, Picks, best_move, listed
 from referee.games.shutbox.rolls import Rolls
-from referee.judging.runs import Attempts, Runs, never_varies
 from referee.submissions import clock
 
 Strategy = Callable[[Box, int], Optional[Picks]]  # the picks for a roll, if it suits

@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
+from referee.following.rulebook import Rulebook
+from referee.following.sitting import Setback, Unreached
 from referee.games.shutbox import dice
 from referee.games.shutbox.model import (
     FULL_BOX,
@@ -21,8 +23,6 @@ from referee.games.shutbox.player import MOST_GAMES, BoxPlayer, Strategy
 from referee.games.shutbox.rolls import Rolls
 from referee.games.shutbox.texts import ASKS, BOX_TEXTS, LOSS, WAITS
 from referee.judging.findings import Finding, Kind
-from referee.judging.rulebook import Rulebook
-from referee.judging.sitting import Setback, Unreached
 from referee.timing import OutOfTime
 
 ENOUGH_TWO_DICE = 300  # rolls

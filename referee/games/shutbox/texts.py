@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from referee.judging.meaning import Field, Text
+from referee.following.meaning import Field, Text
 from referee.judging.numbers import whole_number
 
 WAITS, ASKS = "waits-at-prompts", "asks-count-times"

@@ -6,9 +6,9 @@ from unittest import mock
 
 import pytest
 
+from referee.following.rulebook import Rulebook
 from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
-from referee.judging.rulebook import Rulebook
 from referee.reports.text import full_report
 from referee.transcripts.format import read
 from stand_in import SLOW, TERMS, judge, named, only, quick

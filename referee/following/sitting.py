@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from referee.following.meaning import Reader
+from referee.following.wording import Wording
 from referee.judging.exercise import Terms
 from referee.judging.findings import Findings
-from referee.judging.meaning import Reader
 from referee.judging.pace import Pace
 from referee.judging.results import blocked_by
 from referee.judging.slips import Slips
-from referee.judging.wording import Wording
 from referee.listening import End
 from referee.submissions import clock
 from referee.terminal import GLANCE, wait_until

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from referee.judging.meaning import Line, Text
+from referee.following.meaning import Line, Text
 from referee.judging.slips import Slips, squeezed
 from referee.printable import quoted
 

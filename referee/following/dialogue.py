@@ -9,15 +9,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.judging.conversation import Conversation
+from referee.following.conversation import Conversation
+from referee.following.meaning import Line, Text
+from referee.following.sitting import Setback
+from referee.following.unread import Unread
+from referee.following.wording import from_first_sight, skeleton
 from referee.judging.findings import EXACT_TEXT, Finding, Kind
-from referee.judging.meaning import Line, Text
 from referee.judging.mishaps import FLUSH, stopped
 from referee.judging.results import RUNS
-from referee.judging.sitting import Setback
 from referee.judging.slips import contrast, unclear
-from referee.judging.unread import Unread
-from referee.judging.wording import from_first_sight, skeleton
 from referee.listening import End
 from referee.printable import quoted
 

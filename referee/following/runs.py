@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import TypeVar
 
-from referee.judging.conversation import Conversation
-from referee.judging.dialogue import Dialogue
+from referee.following.conversation import Conversation
+from referee.following.dialogue import Dialogue
+from referee.following.sitting import Setback, Sitting, Unreached
 from referee.judging.results import RUNS, blocked_by
-from referee.judging.sitting import Setback, Sitting, Unreached
 from referee.printable import printable
 from referee.submissions import clock
 from referee.submissions.program import Program, users_environment

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.judging.meaning import Line, Speech, Text, by_gist
-from referee.judging.wording import Wording, skeleton
+from referee.following.meaning import Line, Speech, Text, by_gist
+from referee.following.wording import Wording, skeleton
 
 
 class Unread:

@@ -8,7 +8,6 @@ they are never near matches.
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,15 +16,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from referee.judging.negation import opposites_of
+from referee.judging.printed_text import LONGEST_LINE, MOST_TYPOS, letters_of, visible
+from referee.listening import USUAL_REPLY
 
-MOST_TYPOS = 2
 LONGEST_VALUE = 9  # in letters
-USUAL_REPLY = 1000  # bytes, at most
-LONGEST_LINE = 400  # no text of a game is near anything longer
-CONTROL_CODE = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
-    r"|\x1b[ -/]*[0-~]|[\0-\x08\x0b-\x1f\x7f]"
-)
 DIGITS = re.compile(r"(?:(?<=\s)-)?[0-9](?:(?:\W|_)*[0-9])*")  # digits with no letter between
 # Where one text may end and another begin, on the same line.
 BOUNDARY = re.compile(r"(?<=[^A-Za-z])(?=[A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[\s!])(?=[0-9-])")
@@ -120,18 +114,8 @@ class Line(NamedTuple):
         return self._replace(text=text, typos=MOST_TYPOS + 1)
 
 
-def letters_of(words: str) -> str:
-    return re.sub(r"[\W\d_]+", "", words).casefold()
-
-
 def digits_of(words: str) -> str:
     return re.sub(r"[^0-9]+", "", words)
-
-
-def visible(raw: str) -> str:
-    """What is left on the screen, with its indentation."""
-    parts = [CONTROL_CODE.sub("", part).rstrip() for part in raw.split("\r")]
-    return unicodedata.normalize("NFKC", next((p for p in reversed(parts) if p), ""))
 
 
 def near_match(line: Line, text: Text, words: str) -> Line | None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import time
 
+from referee.following.meaning import Speech, by_gist
+from referee.following.sitting import Setback, Sitting
+from referee.following.wording import skeleton
 from referee.judging import mishaps
 from referee.judging.findings import EXACT_TEXT
-from referee.judging.meaning import USUAL_REPLY, Speech, by_gist
-from referee.judging.sitting import Setback, Sitting
-from referee.judging.wording import skeleton
-from referee.listening import Cue, End, Listener
+from referee.listening import USUAL_REPLY, Cue, End, Listener
 from referee.printable import last_lines
 from referee.terminal import Terminal
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import FEW, MANY
+from referee.following import meaning
 from referee.games import GAMES
 from referee.games.rwx import texts as rwx
 from referee.games.shutbox import texts as box
-from referee.judging import meaning
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.listening import MOST_OUTPUT, Cue, End, Reply
 from stand_in import judge, named, quick, verdicts_on

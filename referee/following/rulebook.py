@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
+from referee.following.meaning import Reader, Text
+from referee.following.runs import MOST_SETBACKS, Attempts, Runs
+from referee.following.sitting import Setback, Sitting, Unreached
 from referee.judging.exercise import Announce, Terms
 from referee.judging.findings import EXACT_TEXT, Findings
-from referee.judging.meaning import Reader, Text
 from referee.judging.pace import Pace, judge
 from referee.judging.results import RUNS, Verdicts
-from referee.judging.runs import MOST_SETBACKS, Attempts, Runs
-from referee.judging.sitting import Setback, Sitting, Unreached
 from referee.printable import quoted
 from referee.submissions.build import Submission
 from referee.submissions.clock import GENTLE
