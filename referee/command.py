@@ -13,8 +13,9 @@ from pathlib import Path
 
 from referee.authoring import record_one, update_all
 from referee.games import GAMES
-from referee.judging.exercise import Exercise, Terms
+from referee.judging.exercise import Exercise
 from referee.judging.results import Result
+from referee.judging.settings import CheckSettings
 from referee.marking import Marker, usable_cores
 from referee.options import (
     BadRequest,
@@ -32,13 +33,13 @@ from referee.stopping import signals_held
 from referee.submissions import sandbox
 from referee.submissions.build import NotBuilt, Setup
 from referee.submissions.download import download_in
-from referee.submissions.unpack import HandedIn, Obstacle, Unusable
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
 from referee.transcripts.exercise import TranscriptFolder
 from referee.transcripts.format import Malformed
 from referee.transcripts.record import CannotRecord, Refused
 
 ALL_PASSED, SOME_FAILED, BAD_REQUEST, INCOMPLETE, READER_GONE = 0, 1, 2, 3, 141
-BAD_REQUESTS = (BadRequest, CannotWrite, Malformed, Obstacle, Unusable)
+BAD_REQUESTS = (BadRequest, CannotWrite, Malformed, CannotJudge, BrokenSubmission)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -120,7 +121,7 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
         raise BadRequest(f"--sandbox cannot be had: {why}")
     crowding = max(jobs / usable_cores(), 1)
     skipped = frozenset(options.skip)
-    terms = Terms(
+    settings = CheckSettings(
         options.loose,
         skipped,
         options.time_limit,
@@ -129,9 +130,9 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
         options.exact_numbers,
     )
     setup = Setup(
-        options.cmd, options.build, options.sandbox, 2 * terms.patience, course_of(options)
+        options.cmd, options.build, options.sandbox, 2 * settings.patience, course_of(options)
     )
-    return Marker(exercise, setup, terms)
+    return Marker(exercise, setup, settings)
 
 
 def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | None) -> Exercise:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from referee import processes
 from referee.processes import State
 from referee.terminal import GLANCE, Terminal
-from referee.timing import FOREVER, Slow, Stopwatch, Timing
+from referee.timing import FOREVER, NeedsFasterClock, Stopwatch, Timing
 
 USUAL_REPLY = 1000  # bytes, at most
 MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood
@@ -133,7 +133,7 @@ class Listener:
         if self.is_pausing and not self.terminal.is_busy():
             self.slept += seconds
         if self.slept > self.timing.most_sleep:
-            raise Slow
+            raise NeedsFasterClock
 
     def has_finished(self, output: bytes, cue: Cue, silence: float) -> bool:
         if not output:  # it may still be in the read that takes our answer

@@ -10,13 +10,14 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecu
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.judging.exercise import Announce, Exercise, Terms
+from referee.judging.exercise import Announce, Exercise
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, Verdicts, blocked_by
+from referee.judging.settings import CheckSettings
 from referee.printable import in_brief, printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
-from referee.submissions.unpack import HandedIn, Obstacle, Unusable
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
 
 
 def usable_cores() -> int:
@@ -27,25 +28,25 @@ def usable_cores() -> int:
 class Marker:
     exercise: Exercise
     setup: Setup
-    terms: Terms
+    settings: CheckSettings
 
     @property
     def rules(self) -> dict[str, str]:
         rules = self.exercise.rules.items()
-        return {rule: statement for rule, statement in rules if rule not in self.terms.skipped}
+        return {rule: statement for rule, statement in rules if rule not in self.settings.skipped}
 
     def judge(self, source: HandedIn, announce: Announce = lambda rule: None) -> Result:
         with signals_held():
             try:
                 with unpacked(source, self.setup, self.exercise.file_names) as submission:
                     program = submission.program(self.exercise.own_name)
-                    verdicts = self.exercise.examine(submission, self.terms, announce)
+                    verdicts = self.exercise.examine(submission, self.settings, announce)
                     if any(verdicts[rule].outcome is FAILED for rule in self.rules):
                         submission.check_machine()
                 return self.result(source, verdicts, program.description, submission.passed_over())
-            except (Obstacle, OSError) as error:
+            except (CannotJudge, OSError) as error:
                 return self.not_judged(source, printable(error, 600))
-            except Unusable as error:
+            except BrokenSubmission as error:
                 errors = error.errors if isinstance(error, NotBuilt) else ""
                 return self.does_not_run(source, printable(error, 600), errors)
             except Exception as error:  # it costs this submission's row, and not the class's

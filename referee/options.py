@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from referee import __version__
 from referee.games import GAMES
-from referee.judging.exercise import DEFAULT_TIME_LIMIT
+from referee.judging.settings import DEFAULT_TIME_LIMIT
 from referee.submissions.course import Course
 from referee.transcripts.format import SEED, transcripts_in
 

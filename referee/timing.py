@@ -14,7 +14,7 @@ FOREVER = math.inf
 TICK = 0.05  # seconds between a stopwatch's looks at the program
 
 
-class Slow(Exception):
+class NeedsFasterClock(Exception):
     """The program waits for time to pass, so a faster clock would save some."""
 
 
@@ -28,7 +28,7 @@ class Timing:
 
     patience: float = PATIENCE  # the silence that makes a hang
     deadline: float = FOREVER
-    most_sleep: float = FOREVER  # in one run, before it is called Slow
+    most_sleep: float = FOREVER  # in one run, before NeedsFasterClock is raised
     is_hasty: bool = False  # whether to answer a program that is only probably asking
     has_guessed: bool = False  # whether that has been done
     impatience: float = FOREVER  # a shorter silence to give up at, once a hang has been proved

@@ -95,7 +95,7 @@ def run(source, answers):
             raise EOFError
         return turns[-1].typed
 
-    status, mishap = 0, ""
+    status, crash = 0, ""
     try:
         exec(source, {"print": print_, "input": input_})
     except SystemExit as stop:
@@ -103,8 +103,8 @@ def run(source, answers):
     except TimeoutError:
         status = None
     except Exception:
-        status, mishap = 1, "stopped with an error (exit status 1)"
-    return ProgramRun([*turns, Turn("".join(printed))], status, mishap)
+        status, crash = 1, "stopped with an error (exit status 1)"
+    return ProgramRun([*turns, Turn("".join(printed))], status, crash)
 
 
 def verdicts_on_runs(recorded, played, source="", loose=False, exact_numbers=False):

@@ -18,19 +18,19 @@ from unittest import mock
 from greenlet import greenlet
 
 from referee.games import GAMES
-from referee.judging.exercise import Terms
+from referee.judging.settings import CheckSettings
 from referee.listening import End, Reply
 from referee.marking import Marker
 from referee.submissions.build import Setup
 from variations import write_sample
 
 # The samples are seeded by counting their runs, so there is no clock to wait for.
-TERMS = Terms(time_limit=300, real_time=True, clock_tick=0)
+SETTINGS = CheckSettings(time_limit=300, real_time=True, clock_tick=0)
 # These take most of a judgement's games, so a test leaves them out unless it bears on them.
 SLOW = frozenset({"win", "one-die", "two-dice", "targets", "first-try"})
 
 
-class Run:
+class InProcessRun:
     """What the referee needs of a Terminal and its Listener."""
 
     def __init__(self, code):
@@ -93,40 +93,40 @@ class StandIn:
 
     @contextmanager
     def start(self, *_, **__):
-        run = Run(self.code)
+        run = InProcessRun(self.code)
         try:
             yield run
         finally:
             run.program.throw()
 
 
-def judge(game, *changes, terms=TERMS, files=()):
+def judge(game, *changes, settings=SETTINGS, files=()):
     """The verdicts on a variation of a right program."""
     with tempfile.TemporaryDirectory() as folder:
         write_sample(Path(folder), game, *changes)
         for name, text in dict(files).items():
             Path(folder, name).write_text(text)
-        return verdicts_on(StandIn(Path(folder)), game, terms)
+        return verdicts_on(StandIn(Path(folder)), game, settings)
 
 
-def verdicts_on(program, game, terms=TERMS):
+def verdicts_on(program, game, settings=SETTINGS):
     rulebook, submission = GAMES[game], mock.Mock(program=lambda name: program)
-    with mock.patch("referee.following.conversation.Listener", lambda terminal, timing: terminal):
-        verdicts = rulebook.examine(submission, terms, lambda rule: None)
-    return {rule: verdicts[rule] for rule in rulebook.rules if rule not in terms.skipped}
+    with mock.patch("referee.following.console.Listener", lambda terminal, timing: terminal):
+        verdicts = rulebook.examine(submission, settings, lambda rule: None)
+    return {rule: verdicts[rule] for rule in rulebook.rules if rule not in settings.skipped}
 
 
-def quick(*needed, **terms):
-    return replace(TERMS, skipped=SLOW.difference(needed), **terms)
+def quick(*needed, **settings):
+    return replace(SETTINGS, skipped=SLOW.difference(needed), **settings)
 
 
 def only(game, *rules):
-    return replace(TERMS, skipped=frozenset(GAMES[game].rules) - {"runs", *rules})
+    return replace(SETTINGS, skipped=frozenset(GAMES[game].rules) - {"runs", *rules})
 
 
-def marker_of(exercise, command=None, build=None, **terms):
+def marker_of(exercise, command=None, build=None, **settings):
     """For real programs on a real terminal."""
-    return Marker(exercise, Setup(command, build), Terms(**{"time_limit": 300, **terms}))
+    return Marker(exercise, Setup(command, build), CheckSettings(**{"time_limit": 300, **settings}))
 
 
 def judge_on_a_terminal(folder, game, *rules):

@@ -18,7 +18,7 @@ import RWXGame
 import shutbox
 from helpers import PATIENCE, TARGET, copy_project, make, typed, write_files
 from referee.transcripts.format import read
-from referee.transcripts.stage import environment
+from referee.transcripts.run_folder import environment
 from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
 from variations import write_sample
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from referee.terminal import Terminal
 from referee.transcripts.format import Transcript, read
 from referee.transcripts.replay import replay
-from referee.transcripts.stage import environment
+from referee.transcripts.run_folder import environment
 from tools import bench_referee
 from tools.checkout import PROGRAMS, TRANSCRIPTS, launch, script_of
 from tools.ratios import Job, medians, show, timed

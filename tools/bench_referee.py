@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from referee.games import GAMES
 from referee.games.rwx.texts import BANNER
-from referee.judging.exercise import Terms
 from referee.judging.results import FAILED, NOT_CHECKED
+from referee.judging.settings import CheckSettings
 from referee.marking import Marker, usable_cores
 from referee.submissions import clock
 from referee.submissions.build import Setup, unpacked
@@ -160,7 +160,7 @@ def recorded_exercise(folder: Path) -> list[bool]:
     for number, answers in enumerate(METER_CASES):
         record(cases / str(number), solution, answers)
     exercise = TranscriptFolder(cases)
-    marker = Marker(exercise, Setup(), Terms())
+    marker = Marker(exercise, Setup(), CheckSettings())
 
     def replay_exactly() -> None:
         with unpacked(solution, Setup()) as submission:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.submissions.program import Program
 from referee.transcripts.format import Malformed, Transcript, split_command
-from referee.transcripts.stage import environment
+from referee.transcripts.run_folder import environment
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAMS = ROOT / "programs"

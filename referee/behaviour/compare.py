@@ -25,8 +25,8 @@ from referee.behaviour.lines import (
 )
 from referee.behaviour.notes import TurnNotes, note_slips, wrong
 from referee.behaviour.turns import TurnReader, Vocabulary
+from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT, Findings
-from referee.judging.mishaps import FLUSH, stopped
 from referee.judging.slips import Slips
 from referee.printable import around, last_lines, quoted
 from referee.submissions.lexing import Code
@@ -39,7 +39,7 @@ class ProgramRun(NamedTuple):
 
     turns: Sequence[Turn]
     status: int | None = 0  # None if it still waits, or hung
-    breakdown: str = ""  # how it crashed or hung
+    crash_or_hang: str = ""  # how it crashed or hung
     trace: str = ""  # what its language said of the crash
 
 
@@ -125,7 +125,7 @@ class Comparison(NamedTuple):
 
     def is_waiting_after(self, number: int) -> bool:
         run = self.run
-        return number < len(run.turns) - 1 or (run.status is None and not run.breakdown)
+        return number < len(run.turns) - 1 or (run.status is None and not run.crash_or_hang)
 
     def read_turn(self, step: ExpectedTurn, reply: str, is_waiting: bool) -> TurnNotes:
         """A fault that goes away when the reply is laid out another way is only a doubt."""
@@ -171,8 +171,8 @@ class Comparison(NamedTuple):
                 if is_too_late
                 else ""
             )
-        if run.breakdown:
-            return f"The program {run.breakdown}."
+        if run.crash_or_hang:
+            return f"The program {run.crash_or_hang}."
         answers_left = [turn.typed for turn in self.recorded.turns[number:-1]]
         if set(answers_left) - {END_OF_INPUT} and not notes.fault:
             what = stopped(run.status) if run.status else "ends"
@@ -189,7 +189,7 @@ class Comparison(NamedTuple):
         )
         afterword = {line.message for turn in later for line in self.parse(turn.printed)}
         goes_on = (afterword & exercise.messages.keys()) - exercise.banners
-        return bool(self.run.status is None or self.run.breakdown or asks or goes_on)
+        return bool(self.run.status is None or self.run.crash_or_hang or asks or goes_on)
 
     def report_fault(self, rule: str, notes: TurnNotes, shown: str, slips: Slips) -> None:
         """Rule `late-output`: it is no fault if all is right but the moment of printing."""
@@ -203,7 +203,11 @@ class Comparison(NamedTuple):
         self.report_ending(rule, shown, slips)
 
     def is_right_when_merged(self) -> bool:
-        if len(self.run.turns) != len(self.steps) or self.run.status is None or self.run.breakdown:
+        if (
+            len(self.run.turns) != len(self.steps)
+            or self.run.status is None
+            or self.run.crash_or_hang
+        ):
             return False
         matcher = LineMatcher(self.matcher.exercise, self.matcher.said)
         vocabulary = Vocabulary(self.vocabulary.everywhere, surely=dict(self.vocabulary.surely))

@@ -11,8 +11,8 @@ from referee.behaviour.code_text import WORD
 from referee.behaviour.known_words import OTHER, UNCLEAR, Fit
 from referee.behaviour.lines import ParsedLine, Turn, lines_of, on_screen
 from referee.behaviour.values import are_same, is_number, is_same, leading_zeros
+from referee.judging.crashes import FLUSH
 from referee.judging.findings import EXACT_TEXT
-from referee.judging.mishaps import FLUSH
 from referee.judging.slips import Slips, contrast, unclear
 from referee.printable import quoted
 

@@ -160,7 +160,7 @@ def place_of_the_prompt(lines: Sequence[Line]) -> int | None:
     return worded[-1] if worded else None
 
 
-class Speech(NamedTuple):
+class ParsedReply(NamedTuple):
     """A whole reply, understood."""
 
     lines: tuple[Line, ...]
@@ -176,13 +176,13 @@ class Reader:
         self.prompts = [text for text in texts if text.is_prompt]
         self.endings = [text for text in texts if text.is_last]
         # A game says the same things thousands of times.
-        self.recall = lru_cache(maxsize=8192)(self.read_speech)
+        self.recall = lru_cache(maxsize=8192)(self.parse_reply)
         self.parts = lru_cache(maxsize=8192)(self.read_parts)
 
-    def read(self, output: bytes) -> Speech:
-        return self.recall(output) if len(output) <= USUAL_REPLY else self.read_speech(output)
+    def read(self, output: bytes) -> ParsedReply:
+        return self.recall(output) if len(output) <= USUAL_REPLY else self.parse_reply(output)
 
-    def read_speech(self, output: bytes) -> Speech:
+    def parse_reply(self, output: bytes) -> ParsedReply:
         *ended, tail = output.decode(errors="replace").split("\n")
         raws = [line.rstrip("\r") + "\n" for line in ended]
         raws += [tail] if tail else []
@@ -196,9 +196,9 @@ class Reader:
             else:
                 lines.append(line)
         if (place := place_of_the_prompt(lines)) is None:
-            return Speech(tuple(lines), Line("", ""), None)
+            return ParsedReply(tuple(lines), Line("", ""), None)
         guesses = (by_gist(lines[place], prompt) for prompt in self.prompts)
-        return Speech(tuple(lines), next(filter(None, guesses), lines[place]), place)
+        return ParsedReply(tuple(lines), next(filter(None, guesses), lines[place]), place)
 
     def read_line(self, raw: str) -> Line:
         if len(raw) > LONGEST_LINE:

@@ -7,12 +7,13 @@ from functools import partial
 from typing import Generic, Protocol, TypeVar
 
 from referee.following.meaning import Reader, Text
-from referee.following.runs import MOST_SETBACKS, Attempts, Runs
-from referee.following.sitting import Setback, Sitting, Unreached
-from referee.judging.exercise import Announce, Terms
+from referee.following.pass_state import PassState, RuleNotTested, RunCutShort
+from referee.following.runner import MOST_CUT_SHORT, Attempts, GameRunner
+from referee.judging.exercise import Announce
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.pace import Pace, judge
 from referee.judging.results import RUNS, Verdicts
+from referee.judging.settings import CheckSettings
 from referee.printable import quoted
 from referee.submissions.build import Submission
 from referee.submissions.clock import GENTLE
@@ -40,7 +41,7 @@ class Rulebook(Generic[P]):
         title: str,
         own_name: str,
         texts: Sequence[Text],
-        player: Callable[[Runs], P],
+        player: Callable[[GameRunner], P],
         free_spacing: bool = False,  # of blank lines, indentation and runs of spaces
     ) -> None:
         self.title = title
@@ -71,67 +72,75 @@ class Rulebook(Generic[P]):
             EXACT_TEXT: "Every line and prompt is exactly as described.",
         }
 
-    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Verdicts:
-        play = partial(self.play, submission.program(self.own_name), terms, announce)
+    def examine(
+        self, submission: Submission, settings: CheckSettings, announce: Announce
+    ) -> Verdicts:
+        play = partial(self.play, submission.program(self.own_name), settings, announce)
         # A fault may take hundreds of games to show, and a sleeper has no time for so many.
-        return judge(play, self.rules, terms, unhurried_rate=GENTLE)
+        return judge(play, self.rules, settings, unhurried_rate=GENTLE)
 
-    def play(self, program: Program, terms: Terms, announce: Announce, pace: Pace) -> Findings:
+    def play(
+        self, program: Program, settings: CheckSettings, announce: Announce, pace: Pace
+    ) -> Findings:
         """One pass. An unhurried one starts with the failed tests, and ends if all fail again."""
-        sitting = Sitting(self.reader, terms, pace, self.free_spacing)
-        findings, runs = sitting.findings, Runs(program, sitting)
+        state = PassState(self.reader, settings, pace, self.free_spacing)
+        findings, runner = state.findings, GameRunner(program, state)
         suspects = pace.to_confirm.found_by if pace.to_confirm else {}
-        player = self.new_player(runs)
+        player = self.new_player(runner)
         tests = {name: partial(test, player) for name, test in self.tests.items()}
-        tests[EXACT_TEXT] = partial(check_every_text_was_heard, sitting)
-        order = [name for name in tests if name not in terms.skipped]
+        tests[EXACT_TEXT] = partial(check_every_text_was_heard, state)
+        order = [name for name in tests if name not in settings.skipped]
         order.sort(key=lambda name: name not in suspects.values())
         try:
-            if RUNS not in terms.skipped:
+            if RUNS not in settings.skipped:
                 announce(RUNS)
-            obstacle = self.put_to_the_test(RUNS, partial(check_it_starts, player, runs), runs)
+            why_not_started = self.put_to_the_test(
+                RUNS, partial(check_it_starts, player, runner), runner
+            )
             for name in order:
                 if pace.to_confirm and all(map(findings.has_failed, suspects)):
                     break
                 announce(name)
-                if unfinished := obstacle or self.put_to_the_test(name, tests[name], runs):
+                if unfinished := why_not_started or self.put_to_the_test(name, tests[name], runner):
                     # Only a test that is finished can clear a failure that it once showed.
                     for rule in name, *(rule for rule in suspects if suspects[rule] == name):
                         findings.doubt(rule, unfinished)
         finally:
-            runs.restore_files()
+            runner.restore_files()
         return findings
 
-    def put_to_the_test(self, rule: str, test: Callable[[], None], runs: Runs) -> str | None:
+    def put_to_the_test(
+        self, rule: str, test: Callable[[], None], runner: GameRunner
+    ) -> str | None:
         """A test that is cut short leaves its rule in doubt, for the reason that this returns."""
-        sitting, reason = runs.sitting, None
-        runs.setbacks, runs.last_setback = 0, None
+        state, reason = runner.state, None
+        runner.runs_cut_short, runner.blocking_rule = 0, None
         try:
             test()
-        except Setback as setback:
-            runs.abandon(setback)
-            reason = str(setback)
-            if setback.cause == EXACT_TEXT:
-                sitting.findings.doubt(RUNS, CUT_SHORT)
-        except Unreached as unreached:
-            reason = str(unreached)
+        except RunCutShort as cut_short:
+            runner.abandon(cut_short)
+            reason = str(cut_short)
+            if cut_short.cause == EXACT_TEXT:
+                state.findings.doubt(RUNS, CUT_SHORT)
+        except RuleNotTested as not_tested:
+            reason = str(not_tested)
         except OutOfTime:
-            runs.stop()
-            reason = sitting.terms.out_of_time()
+            runner.stop()
+            reason = state.settings.out_of_time()
         if reason:
-            sitting.findings.doubt(rule, reason)
-        for failed in filter(sitting.findings.has_failed, self.rules):
-            sitting.findings.found_by.setdefault(failed, rule)
+            state.findings.doubt(rule, reason)
+        for failed in filter(state.findings.has_failed, self.rules):
+            state.findings.found_by.setdefault(failed, rule)
         return reason
 
 
-def check_it_starts(player: Player, runs: Runs) -> None:
-    Attempts(runs, MOST_SETBACKS, "start").first_success(player.begin_game)
-    runs.sitting.findings.held(RUNS)
+def check_it_starts(player: Player, runner: GameRunner) -> None:
+    Attempts(runner, MOST_CUT_SHORT, "start").first_success(player.begin_game)
+    runner.state.findings.held(RUNS)
 
 
-def check_every_text_was_heard(sitting: Sitting) -> None:
-    for text in sitting.reader.texts:
-        if text not in sitting.wording.heard and text.rule not in sitting.terms.skipped:
-            raise Unreached(f"No game got as far as {quoted(text.written())}.")
-    sitting.findings.held(EXACT_TEXT)
+def check_every_text_was_heard(state: PassState) -> None:
+    for text in state.reader.texts:
+        if text not in state.wording.heard and text.rule not in state.settings.skipped:
+            raise RuleNotTested(f"No game got as far as {quoted(text.written())}.")
+    state.findings.held(EXACT_TEXT)

@@ -13,7 +13,7 @@ from referee.following.meaning import Line, Text
 from referee.judging.slips import Slips, squeezed
 from referee.printable import quoted
 
-LEAST_LIKENESS = 55  # in percent, for a line to be a changed line of a banner
+LEAST_SIMILARITY = 55  # in percent, for a line to be a changed line of a banner
 
 
 def skeleton(line: Line) -> str:
@@ -91,11 +91,11 @@ def partners_of(expected: Sequence[str], lines: Sequence[Line]) -> dict[int, int
             partners.update(zip(range(a, b), range(c, d)))
             continue
         for index in range(a, b):
-            likeness = {
+            similarity = {
                 place: fuzz.ratio(wanted[index].lower(), printed[place].lower())
                 for place in reversed(range(c, d))
                 if place not in partners.values()
             }
-            if max(likeness.values(), default=0) >= LEAST_LIKENESS:
-                partners[index] = max(likeness, key=likeness.__getitem__)
+            if max(similarity.values(), default=0) >= LEAST_SIMILARITY:
+                partners[index] = max(similarity, key=similarity.__getitem__)
     return partners

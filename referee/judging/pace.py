@@ -12,11 +12,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from referee.judging.exercise import Terms
 from referee.judging.findings import EXACT_TEXT, Findings, verdicts
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Verdict, Verdicts
+from referee.judging.settings import CheckSettings
 from referee.submissions.clock import FAST, REAL
-from referee.timing import FOREVER, Slow, Timing
+from referee.timing import FOREVER, NeedsFasterClock, Timing
 
 UNCONFIRMED = "It failed when it was hurried, and that could not be confirmed."
 # Seconds asleep in one run, after which a clock does not suit a program.
@@ -31,37 +31,41 @@ class Pace(NamedTuple):
     to_confirm: Findings | None  # in the unhurried pass, what the quick one found
 
 
-Play = Callable[[Pace], Findings]  # makes one pass; it may raise Slow
+OnePass = Callable[[Pace], Findings]  # makes one pass; it may raise NeedsFasterClock
 
 
-def judge(play: Play, rules: Collection[str], terms: Terms, unhurried_rate: int = REAL) -> Verdicts:
+def judge(
+    play: OnePass, rules: Collection[str], settings: CheckSettings, unhurried_rate: int = REAL
+) -> Verdicts:
     """The verdict on each rule.
 
     `unhurried_rate` is the fastest clock on which a sleeping program's failure may be confirmed.
     """
-    quick, pace = one_pass(play, terms, FAST, None)
+    quick, pace = one_pass(play, settings, FAST, None)
     first = verdicts(quick, rules)
     was_hurried = pace.rate != REAL or pace.timing.has_guessed
-    if not was_hurried or all(first[r].outcome is PASSED for r in rules if r not in terms.skipped):
+    if not was_hurried or all(
+        first[r].outcome is PASSED for r in rules if r not in settings.skipped
+    ):
         return first
-    second = verdicts(one_pass(play, terms, unhurried_rate, quick)[0], rules)
+    second = verdicts(one_pass(play, settings, unhurried_rate, quick)[0], rules)
     return {rule: final_verdict(rule, first[rule], second[rule]) for rule in rules}
 
 
 def one_pass(
-    play: Play, terms: Terms, faster_rate: int, to_confirm: Findings | None
+    play: OnePass, settings: CheckSettings, faster_rate: int, to_confirm: Findings | None
 ) -> tuple[Findings, Pace]:
     """On the real clock, unless the program sleeps and the faster one works on it."""
 
     def pace_at(rate: int, most_sleep: float = FOREVER) -> Pace:
-        timing = replace(terms.timing(), most_sleep=most_sleep, is_hasty=to_confirm is None)
+        timing = replace(settings.timing(), most_sleep=most_sleep, is_hasty=to_confirm is None)
         return Pace(rate, timing, to_confirm)
 
-    if terms.has_fast_clock and faster_rate != REAL:
-        with suppress(Slow):
+    if settings.has_fast_clock and faster_rate != REAL:
+        with suppress(NeedsFasterClock):
             pace = pace_at(REAL, MOST_SLEEP_ON_THE_REAL_CLOCK)
             return play(pace), pace
-        with suppress(Slow):
+        with suppress(NeedsFasterClock):
             pace = pace_at(faster_rate, MOST_SLEEP_ON_A_FASTER_ONE)
             findings = play(pace)
             # The clock's library can itself stall a program, so it cannot confirm a crash or hang.

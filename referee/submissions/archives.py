@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from referee.submissions.detect import files_of, names_of
 from referee.submissions.languages import language_of
-from referee.submissions.unpack import Obstacle, TooLarge, Unpacker, Unusable, is_archive
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, TooLarge, Unpacker, is_archive
 
 
 def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command: bool) -> None:
@@ -18,19 +18,19 @@ def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command:
         return
     names = names_of(archives, copy)
     if len(archives) > 1 and not is_from_a_site:
-        raise Obstacle(f"It holds several archives: {names}. Name the right one.")
+        raise CannotJudge(f"It holds several archives: {names}. Name the right one.")
     for archive in archives:
         try:
             unpacker.unpack(archive, replacing=False)
-        except Unusable as error:
+        except BrokenSubmission as error:
             if isinstance(error, TooLarge) or not (has_a_program or archives[1:]):
                 raise
             if not has_a_program:
-                raise Obstacle(f"It holds several archives: {names}. {error}") from None
+                raise CannotJudge(f"It holds several archives: {names}. {error}") from None
         if not has_a_program:  # otherwise it may be data that the program reads
             archive.unlink()
     if rivals := [p for p in files_of(copy) if p in unpacker.clashes and language_of(p)]:
-        raise Obstacle(
+        raise CannotJudge(
             f"It holds several versions of {names_of(rivals, copy)}: see {names}."
             " Check the right one by itself."
         )

@@ -33,11 +33,11 @@ from referee.submissions.renaming import shorten_names
 from referee.submissions.shell import in_shell, line_of
 from referee.submissions.start_folder import start_folder
 from referee.submissions.unpack import (
+    BrokenSubmission,
+    CannotJudge,
     HandedIn,
-    Obstacle,
     Student,
     Unpacker,
-    Unusable,
 )
 from referee.terminal import as_text
 from referee.timing import Timing
@@ -46,7 +46,7 @@ MOST_ERROR_LINES = 12
 EXECUTABLE = "./a.out"  # what a C compiler makes by default
 
 
-class NotBuilt(Unusable):
+class NotBuilt(BrokenSubmission):
     def __init__(self, cause: str, errors: str) -> None:
         super().__init__(cause)
         self.errors = errors  # the compiler's first words, safe to print
@@ -109,7 +109,7 @@ class Submission:
         return [str(path.relative_to(self.root)) for path in sorted(others)]
 
     def check_machine(self) -> None:
-        """Raise an Obstacle if this machine could be why a program of this submission failed."""
+        """Raise CannotJudge if this machine could be why a program of this submission failed."""
         check_room(self.root.parent)
         if any(program.may_run_its_own_files for program in self.programs.values()):
             check_execution(self.root.parent)
@@ -154,7 +154,7 @@ class Submission:
         self.found.append(found)
         main, language = found.main, found.language
         if tool := language.missing_tool():
-            raise Obstacle(f"This machine has no {tool}. Install it to judge {language.name}.")
+            raise CannotJudge(f"This machine has no {tool}. Install it to judge {language.name}.")
         project = self.project(found)
         start, sources, builds, check = language.recipe(project)
         self.starts += sources
@@ -188,7 +188,7 @@ class Submission:
             binaries = (p for p in files if os.access(p, os.X_OK) and is_binary(p))
             made = [(path.parent, [f"./{path.name}"]) for path in binaries]
         if len(made) != 1:
-            raise Obstacle("It is not clear what --build made. Say how to start it with --cmd.")
+            raise CannotJudge("It is not clear what --build made. Say how to start it with --cmd.")
         return made[0]
 
     def build_any(self, builds: Sequence[Sequence[str]], folder: Path) -> None:
@@ -231,7 +231,7 @@ def unpacked(
     `file_names` are those that the exercise uses.
     """
     if isinstance(source, Student) and not source.has_files:
-        raise Obstacle("Text or a link was handed in, and no file.")
+        raise CannotJudge("Text or a link was handed in, and no file.")
     with scratch_folder() as scratch:
         try:
             unpacker = Unpacker(scratch / "submission", bool(setup.command or setup.build))
@@ -241,7 +241,7 @@ def unpacked(
                 shorten_names(unpacker.copy, [*file_names, *in_lines])
             open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
             yield Submission(unpacker.copy, setup)
-        except Unusable:
+        except BrokenSubmission:
             check_room(scratch)
             if setup.build:
                 check_execution(scratch)

@@ -12,7 +12,7 @@ from referee.printable import in_brief
 from referee.submissions.imports import Imports
 from referee.submissions.languages import LANGUAGES, Language, code_of, language_of
 from referee.submissions.lexing import text_of
-from referee.submissions.unpack import Obstacle, Unusable, is_litter
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, is_litter
 
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
@@ -70,7 +70,7 @@ def find_program(
         names = ", ".join(language.name for language in LANGUAGES)
         held = names_of(files, folder) or "no files"
         held += ", apart from the course's" if len(files) < len(files_of(folder)) else ""
-        raise Unusable(
+        raise BrokenSubmission(
             f"No program was found: it holds {held}. The languages known are {names};"
             " for another, use --build and --cmd."
         )
@@ -79,14 +79,14 @@ def find_program(
     if from_the_top and any(source in at_the_top for source in programs):
         likeliest = narrowed(at_the_top, own_name)
     elif from_the_top and len(programs) > 1:
-        raise Obstacle(
+        raise CannotJudge(
             f"This folder holds several programs: {names_of([s.path for s in programs], folder)}."
             " Name the right one as the SUBMISSION."
         )
     else:
         likeliest = narrowed(sources, own_name)
     if len(likeliest) > 1:
-        raise Obstacle(
+        raise CannotJudge(
             f"It holds several programs: {names_of([s.path for s in likeliest], folder)}."
             " Hand in one, or say how to start it with --cmd."
         )

@@ -15,7 +15,7 @@ from referee import processes
 from referee.submissions import clock, sandbox
 from referee.submissions.languages import python
 from referee.submissions.shell import line_of, with_arguments
-from referee.submissions.unpack import Obstacle, Unusable, blamed
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, blamed
 from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
 BADGE = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
@@ -56,17 +56,17 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def check_room(scratch: Path) -> None:
-    """Raise an Obstacle if a build or a run could have failed for want of disk."""
+    """Raise CannotJudge if a build or a run could have failed for want of disk."""
     try:
         with tempfile.TemporaryFile(dir=scratch) as probe:
             probe.write(bytes(LEAST_ROOM))
     except OSError as error:
-        raise Obstacle(f"The scratch disk is full: {error.strerror}. {OTHER_DISK}") from None
+        raise CannotJudge(f"The scratch disk is full: {error.strerror}. {OTHER_DISK}") from None
 
 
 def check_execution(scratch: Path) -> None:
     if os.statvfs(scratch).f_flag & getattr(os, "ST_NOEXEC", 0):
-        raise Obstacle(f"The scratch disk does not let programs run (noexec). {OTHER_DISK}")
+        raise CannotJudge(f"The scratch disk does not let programs run (noexec). {OTHER_DISK}")
 
 
 def kill_strays(scratch: Path) -> None:
@@ -109,7 +109,7 @@ class Program:
                 try:
                     shutil.copytree(self.root, root, symlinks=True, dirs_exist_ok=True)
                 except OSError:
-                    raise Obstacle(f"Its files could not be copied. {OTHER_DISK}") from None
+                    raise CannotJudge(f"Its files could not be copied. {OTHER_DISK}") from None
             yield replace(self, root=Path(root))
 
     @contextmanager
@@ -121,7 +121,9 @@ class Program:
     ) -> Iterator[Terminal]:
         assert self.root
         if not self.folder.is_dir():
-            raise Unusable("The program deleted its own folder, so it cannot be started again.")
+            raise BrokenSubmission(
+                "The program deleted its own folder, so it cannot be started again."
+            )
         env = {**env, BADGE: str(self.root)}
         argv = with_arguments(self.argv, arguments)
         if self.is_sandboxed:

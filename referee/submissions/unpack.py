@@ -26,15 +26,15 @@ NONE_LEFT = {errno.EMFILE, errno.ENFILE, errno.EAGAIN}  # of open files, or of p
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
 
 
-class Unusable(Exception):
+class BrokenSubmission(Exception):
     """A submission cannot be unpacked, found, built or started, for the reason given."""
 
 
-class TooLarge(Unusable):
+class TooLarge(BrokenSubmission):
     """A submission is over the limits."""
 
 
-class Obstacle(Exception):
+class CannotJudge(Exception):
     """This machine, or our own doubt, keeps a submission from being judged. It costs no mark."""
 
 
@@ -73,7 +73,11 @@ def blamed(error: OSError, what: str) -> Exception:
     """On the machine or on the submission, as its cause says."""
     where = f"{Path(error.filename).name}: " if error.filename else ""
     why = f"{what}: {where}{error.strerror or error}."
-    return Obstacle(why) if error.errno in NO_ACCESS | NO_ROOM | NONE_LEFT else Unusable(why)
+    return (
+        CannotJudge(why)
+        if error.errno in NO_ACCESS | NO_ROOM | NONE_LEFT
+        else BrokenSubmission(why)
+    )
 
 
 def is_archive(path: Path) -> bool:
@@ -116,7 +120,7 @@ class Unpacker:
             raise blamed(error, "It cannot be copied") from None
         except (*DAMAGE, RuntimeError) as error:  # the last is for a password, or a strange method
             cause = "it is damaged, or no archive" if isinstance(error, tarfile.TarError) else error
-            raise Unusable(f"It cannot be unpacked: {cause}.") from None
+            raise BrokenSubmission(f"It cannot be unpacked: {cause}.") from None
 
     def entries_of(self, source: HandedIn) -> Iterator[Entry]:
         if isinstance(source, Student):
@@ -128,7 +132,7 @@ class Unpacker:
             return zip_entries(source) if is_zip else tar_entries(source)
         if source.is_file():
             return file_entries(source, source.name)
-        raise Unusable("It is not a folder, a source file or an archive.")
+        raise BrokenSubmission("It is not a folder, a source file or an archive.")
 
     def students_entries(self, student: Student) -> Iterator[Entry]:
         if student.download.is_file():

@@ -9,11 +9,11 @@ from itertools import zip_longest
 from typing import Protocol
 
 from referee.behaviour.compare import as_shown
-from referee.judging.exercise import Terms
+from referee.judging.crashes import STACK_TRACE, stopped
 from referee.judging.findings import EXACT_TEXT, Findings
-from referee.judging.mishaps import STACK_TRACE, stopped
 from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED
+from referee.judging.settings import CheckSettings
 from referee.judging.slips import contrast
 from referee.listening import Cue, End, Listener
 from referee.printable import quoted, without_scratch
@@ -33,8 +33,8 @@ from referee.transcripts.format import (
 )
 from referee.transcripts.play import Play, play, recorded_run
 from referee.transcripts.replay import Mismatch, answer, replay
+from referee.transcripts.run_folder import RunFolder, started, text_in
 from referee.transcripts.screen import Display
-from referee.transcripts.stage import Stage, started, text_in
 
 PROOFS = 10  # runs that must be alike
 UNREPEATABLE = (
@@ -59,7 +59,7 @@ class Typist(Protocol):
 
 def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
     """The plan, with the dialogue or screens, status and files of a real run."""
-    with started(plan, program) as (terminal, stage):
+    with started(plan, program) as (terminal, run_folder):
         if plan.screens:
             result = replace(plan, screens=watch(Display(terminal, plan.size), plan.screens))
         else:
@@ -70,7 +70,7 @@ def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
         result = replace(result, status=status)
         if crash := crash_at_the_end(result, terminal):
             raise CannotCapture(crash)
-        result = with_files(result, stage)
+        result = with_files(result, run_folder)
     try:
         return parse(render(result), plan.path)
     except Malformed as error:
@@ -95,11 +95,14 @@ def how_it_crashed(last_output: str, terminal: Terminal) -> str:
     return ""
 
 
-def with_files(transcript: Transcript, stage: Stage) -> Transcript:
+def with_files(transcript: Transcript, run_folder: RunFolder) -> Transcript:
     before = dict(transcript.before)
     after: dict[str, str] = {}
-    for name in stage.names_to_check():
-        start, end = stage.at_the_start(name), text_in(stage.folder / name, LARGEST_FILE + 1)
+    for name in run_folder.names_to_check():
+        start, end = (
+            run_folder.at_the_start(name),
+            text_in(run_folder.folder / name, LARGEST_FILE + 1),
+        )
         if start == end and name not in transcript.after:
             continue
         if end is None and start is not None:
@@ -146,7 +149,7 @@ def verify_dialogue(transcript: Transcript, program: Program) -> None:
         findings.held(EXACT_TEXT)
         return findings
 
-    verdict = judge(prove, [EXACT_TEXT], Terms())[EXACT_TEXT]
+    verdict = judge(prove, [EXACT_TEXT], CheckSettings())[EXACT_TEXT]
     if verdict.outcome is not PASSED:
         raise CannotCapture(verdict.reason)
 

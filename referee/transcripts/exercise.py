@@ -7,20 +7,21 @@ from itertools import zip_longest
 from pathlib import Path
 
 from referee.behaviour.compare import compare
-from referee.judging.exercise import Announce, Terms
+from referee.judging.crashes import HUNG
+from referee.judging.exercise import Announce
 from referee.judging.findings import EXACT_TEXT, Findings, verdict_on
-from referee.judging.mishaps import HUNG
 from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED, RUNS, Verdicts
+from referee.judging.settings import CheckSettings
 from referee.judging.slips import Slips, contrast, loosely
 from referee.printable import printable, quoted
 from referee.submissions.build import Submission
-from referee.submissions.unpack import Unusable
+from referee.submissions.unpack import BrokenSubmission
 from referee.timing import OutOfTime
 from referee.transcripts.format import Transcript, read, split_command, transcripts_in
 from referee.transcripts.play import Play, play, recorded_run
 from referee.transcripts.replay import Mismatch, replay
-from referee.transcripts.stage import WrongFile
+from referee.transcripts.run_folder import WrongFile
 
 NOT_PYTHON = "Its chance is seeded, which can be done only for a Python program."
 NOT_SEEDED = "It plays differently each time, so it uses some chance that the seed does not reach."
@@ -61,27 +62,35 @@ class TranscriptFolder:
         dialogues = {rule: each for rule, each in self.transcripts.items() if not each.screens}
         self.recorded = {rule: recorded_run(each) for rule, each in dialogues.items()}
 
-    def examine(self, submission: Submission, terms: Terms, announce: Announce) -> Verdicts:
-        return judge(Examination(self, submission, terms, announce).play_all, self.rules, terms)
+    def examine(
+        self, submission: Submission, settings: CheckSettings, announce: Announce
+    ) -> Verdicts:
+        return judge(
+            TranscriptChecker(self, submission, settings, announce).play_all, self.rules, settings
+        )
 
 
-class Examination:
+class TranscriptChecker:
     """Of one submission. Each pass plays first, and compares afterwards."""
 
     def __init__(
-        self, exercise: TranscriptFolder, submission: Submission, terms: Terms, announce: Announce
+        self,
+        exercise: TranscriptFolder,
+        submission: Submission,
+        settings: CheckSettings,
+        announce: Announce,
     ) -> None:
         self.exercise = exercise
         self.submission = submission
-        self.terms = terms
+        self.settings = settings
         self.announce = announce
         self.plays: dict[str, Play] = {}  # the latest of each transcript
 
     def play_all(self, pace: Pace) -> Findings:
         """One pass. An unhurried one repeats what did not pass, and enough to see a slip again."""
         findings, transcripts = Findings(), self.exercise.transcripts
-        due = [rule for rule in transcripts if rule not in self.terms.skipped]
-        needs_a_slip = EXACT_TEXT not in self.terms.skipped
+        due = [rule for rule in transcripts if rule not in self.settings.skipped]
+        needs_a_slip = EXACT_TEXT not in self.settings.skipped
         for place, rule in enumerate(due):
             earlier = self.plays.get(rule)
             has_passed = pace.to_confirm and verdict_on(rule, pace.to_confirm).outcome is PASSED
@@ -96,7 +105,9 @@ class Examination:
             played = self.plays.get(rule)
             if has_passed and played and played == earlier:
                 needs_a_slip = not self.compared({rule: played}, Findings()).has_failed(EXACT_TEXT)
-            if played and played.run.breakdown == HUNG:  # so the rest share the time that is left
+            if (
+                played and played.run.crash_or_hang == HUNG
+            ):  # so the rest share the time that is left
                 share = pace.timing.time_left / max(len(due) - place - 1, 1)
                 pace.timing.impatience = max(share, pace.timing.patience / 10)
         return self.compared({r: self.plays[r] for r in due if r in self.plays}, findings)
@@ -110,27 +121,27 @@ class Examination:
         try:
             if transcript.screens:
                 timing.check_deadline()
-                replay(transcript, program, timing, self.terms.loose)
+                replay(transcript, program, timing, self.settings.loose)
                 findings.held(rule)
                 findings.held(EXACT_TEXT)
                 return ""
             played = play(transcript, program, pace)
             # It may be only asleep, if its time was cut short or it has finished on a fast clock.
-            has_finished_before = earlier and earlier.run.breakdown != HUNG
+            has_finished_before = earlier and earlier.run.crash_or_hang != HUNG
             is_cut_short = timing.impatience < timing.patience
-            if played.run.breakdown == HUNG and (has_finished_before or is_cut_short):
+            if played.run.crash_or_hang == HUNG and (has_finished_before or is_cut_short):
                 raise OutOfTime
             may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
             if (
                 may_be_chance
-                and not played.run.breakdown
+                and not played.run.crash_or_hang
                 and play(transcript, program, pace) != played
             ):
                 return NOT_SEEDED
             self.plays[rule] = played
         except OutOfTime:
-            return self.terms.out_of_time()
-        except Unusable as error:
+            return self.settings.out_of_time()
+        except BrokenSubmission as error:
             findings.fault(rule, printable(error))
         except Mismatch as mismatch:  # a full screen must be exact, so it has no slips
             details = "\n".join(f"    {line}" for line in mismatch.details)
@@ -141,9 +152,11 @@ class Examination:
     def compared(self, plays: dict[str, Play], findings: Findings) -> Findings:
         """The findings, with what these plays show added to them."""
         findings.held(RUNS)
-        slips = Slips(findings, self.terms.loose)
+        slips = Slips(findings, self.settings.loose)
         runs = {rule: each.run for rule, each in plays.items()}
-        compare(self.exercise.recorded, runs, self.submission.code, slips, self.terms.exact_numbers)
+        compare(
+            self.exercise.recorded, runs, self.submission.code, slips, self.settings.exact_numbers
+        )
         for rule, each in plays.items():
             for file in each.wrong_files:
                 note_file(file, rule, slips)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from referee.behaviour.compare import END_OF_INPUT, ProgramRun, is_exact
 from referee.behaviour.lines import Turn
-from referee.judging.mishaps import HUNG, before_the_trace, mishap
+from referee.judging.crashes import HUNG, before_the_trace, crash_or_hang
 from referee.judging.pace import Pace
 from referee.listening import MOST_OUTPUT, USUAL_REPLY, Cue, End, Listener
 from referee.submissions.program import Program
@@ -17,7 +17,7 @@ from referee.terminal import Terminal, as_text
 from referee.timing import Timing
 from referee.transcripts.format import Transcript
 from referee.transcripts.replay import answer, exchanges
-from referee.transcripts.stage import WrongFile, started
+from referee.transcripts.run_folder import WrongFile, started
 
 CLOSING_WAITS = 2  # as in getchar(); getchar();
 
@@ -45,8 +45,10 @@ def recorded_run(transcript: Transcript) -> ProgramRun:
 
 def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
     pace.timing.check_deadline()
-    with started(transcript, program, pace.rate) as (terminal, stage):
-        return Play(converse(recorded_run(transcript), terminal, pace.timing), stage.wrong_files())
+    with started(transcript, program, pace.rate) as (terminal, run_folder):
+        return Play(
+            converse(recorded_run(transcript), terminal, pace.timing), run_folder.wrong_files()
+        )
 
 
 def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> ProgramRun:
@@ -64,7 +66,7 @@ def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> Progra
     status = terminal.status(timing.patience) if end is End.EXITED else None
     if recorded.trace and status == recorded.status:  # Ctrl-C ended the solution in the same way
         output = before_the_trace(output)
-    what = HUNG if end is End.EXITED and status is None else mishap(output, end, status)
+    what = HUNG if end is End.EXITED and status is None else crash_or_hang(output, end, status)
     output = output[:USUAL_REPLY] if end is End.FLOOD else output
     said = before_the_trace(output) if what else output
     return ProgramRun([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))

@@ -14,7 +14,7 @@ from referee.listening import Listener
 from referee.printable import printable
 from referee.stopping import checkpoint, took_ctrl_c
 from referee.submissions.program import Program
-from referee.submissions.unpack import Unusable
+from referee.submissions.unpack import BrokenSubmission
 from referee.terminal import as_text
 from referee.timing import Timing
 from referee.transcripts.capture import (
@@ -34,8 +34,8 @@ from referee.transcripts.format import (
     render,
     why_untypable,
 )
+from referee.transcripts.run_folder import started
 from referee.transcripts.saving import drafted, save_new
-from referee.transcripts.stage import started
 
 MOST_ENDS = 10  # a pipe that has run dry gives Ctrl-D for ever
 
@@ -109,7 +109,7 @@ def rehearse(transcript: Transcript, program: Program) -> None:
             )
         with drafted(transcript):
             pass
-    except (Malformed, CannotCapture, Unusable, UnicodeError) as trouble:
+    except (Malformed, CannotCapture, BrokenSubmission, UnicodeError) as trouble:
         raise Refused(trouble) from None
 
 
@@ -162,7 +162,7 @@ def record(transcript: Transcript, program: Program, is_described: bool = False)
         played = capture(transcript, program, Person())
         verify(played, program)
         save_new(played)
-    except (CannotCapture, Unusable) as error:
+    except (CannotCapture, BrokenSubmission) as error:
         raise CannotRecord(error) from None
     if played.dialogue and not played.dialogue[-1].is_ended:
         print()

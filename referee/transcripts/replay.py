@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from referee.judging.mishaps import FLUSH
+from referee.judging.crashes import FLUSH
 from referee.judging.slips import loosely
 from referee.listening import MOST_OUTPUT, Cue, End, Listener
 from referee.printable import printable, without_traceback
@@ -17,8 +17,8 @@ from referee.submissions.program import Program
 from referee.terminal import GLANCE, Terminal, as_text
 from referee.timing import Timing
 from referee.transcripts.format import CONTROL_KEYS, DialogueLine, Screen, Transcript
+from referee.transcripts.run_folder import RunFolder, started
 from referee.transcripts.screen import Display
-from referee.transcripts.stage import Stage, started
 
 CONTEXT_LINES = 4
 FOLLOWING_LINES = 6
@@ -75,14 +75,14 @@ def replay(
     transcript: Transcript, program: Program, timing: Timing | None = None, loose: bool = False
 ) -> None:
     """Raise a Mismatch at the first difference. Only screens and files can be compared loosely."""
-    with started(transcript, program) as (terminal, stage):
+    with started(transcript, program) as (terminal, run_folder):
         run = Replay(transcript, terminal, timing or Timing(), loose)
         if transcript.screens:
             run.follow_screens()
         else:
             run.follow_dialogue()
         run.check_status()
-        run.check_files(stage)
+        run.check_files(run_folder)
 
 
 class Replay:
@@ -180,8 +180,8 @@ class Replay:
             details = side_by_side(self.transcript.status, status)
             raise Mismatch(self.transcript, self.last_number, "wrong status", details)
 
-    def check_files(self, stage: Stage) -> None:
-        for name, expected, actual in stage.wrong_files():
+    def check_files(self, run_folder: RunFolder) -> None:
+        for name, expected, actual in run_folder.wrong_files():
             if expected is None or actual is None or not self.are_alike(expected, actual):
                 number = self.transcript.numbers.get(f"after {name}", self.last_number)
                 details = [f"    file: {name!r}", *side_by_side(expected, actual)]

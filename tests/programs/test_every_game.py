@@ -12,7 +12,7 @@ import pytest
 
 from helpers import PATIENCE
 from referee.transcripts.format import read, split_command, transcripts_in
-from referee.transcripts.stage import environment
+from referee.transcripts.run_folder import environment
 from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
 
 every_script = pytest.mark.parametrize(

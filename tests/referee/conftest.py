@@ -13,7 +13,7 @@ import pytest
 
 from referee import command
 from referee.games import GAMES
-from referee.judging.exercise import DEFAULT_TIME_LIMIT
+from referee.judging.settings import DEFAULT_TIME_LIMIT
 from referee.options import read_options
 from referee.reports.text import full_report
 from tools.checkout import PROGRAMS

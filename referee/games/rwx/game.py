@@ -6,8 +6,8 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from referee.following.dialogue import Dialogue
-from referee.following.sitting import Setback
+from referee.following.follower import GameFollower
+from referee.following.pass_state import RunCutShort
 from referee.games.rwx.guesser import BITS, LAST_TRY, Guesser, hint_for, in_order, score_for
 from referee.games.rwx.texts import (
     GUESS,
@@ -50,8 +50,8 @@ class Win(NamedTuple):
 
 
 class GuessingGame:
-    def __init__(self, dialogue: Dialogue, guesser: Guesser, with_blunders: bool) -> None:
-        self.dialogue = dialogue
+    def __init__(self, follower: GameFollower, guesser: Guesser, with_blunders: bool) -> None:
+        self.follower = follower
         self.guesser = guesser
         self.habits = guesser.habits
         self.with_blunders = with_blunders
@@ -71,54 +71,54 @@ class GuessingGame:
 
     def counting_rule(self, usual: str) -> str:
         """A count that goes wrong only among refused guesses is the fault of the refusals."""
-        is_new_fault = self.with_blunders and not self.dialogue.findings.has_failed(usual)
+        is_new_fault = self.with_blunders and not self.follower.findings.has_failed(usual)
         return "refusals" if is_new_fault else usual
 
     def play(self) -> None:
         while not self.target:
             if self.tries >= MOST_TRIES:
                 why = f"The game was not over after {MOST_TRIES} guesses."
-                raise self.dialogue.broken("guess-limit", why)
+                raise self.follower.broken("guess-limit", why)
             if self.with_blunders and self.tries <= 2:
                 self.blunder()
             self.guess = self.guesser.guess()
             try:
                 self.follow_guess()
-            except Setback:
+            except RunCutShort:
                 if self.guess[0] == "0":
                     self.habits.avoid_leading_zero()
                 raise
 
     def blunder(self) -> None:
         """Once one goes wrong, the rest are still typed, since they may make the program crash."""
-        conversation, setback = self.dialogue.conversation, None
+        console, cut_short = self.follower.console, None
         for blunder in BAD_GUESSES:
-            self.dialogue.answer(blunder)
+            self.follower.answer(blunder)
             try:
-                if not setback or conversation.mishap():
+                if not cut_short or console.crash_or_hang():
                     self.follow_refusal(blunder)
-            except Setback as error:
-                setback = setback or error
-            if conversation.end is not End.WAITS:
+            except RunCutShort as error:
+                cut_short = cut_short or error
+            if console.end is not End.WAITS:
                 break
-        if setback:
-            raise setback
+        if cut_short:
+            raise cut_short
 
     def follow_refusal(self, blunder: str) -> None:
-        dialogue = self.dialogue
-        if dialogue.conversation.passed_over_the_answer():
+        follower = self.follower
+        if follower.console.passed_over_the_answer():
             return
         what = f'"{blunder}"' if blunder else "An empty guess"
         why = f"{what} must be refused, and cost no try."
-        dialogue.take(BAD_GUESSES[blunder], "refusals", why)
-        dialogue.confirm_assumptions()
-        dialogue.finish(GUESS, "refusals", why)
+        follower.take(BAD_GUESSES[blunder], "refusals", why)
+        follower.confirm_assumptions()
+        follower.finish(GUESS, "refusals", why)
 
     def follow_guess(self) -> None:
-        self.dialogue.answer(self.guess)
-        said = self.dialogue.unread.says(*REPLIES)
-        if said and self.dialogue.unread.says(*REPLIES, in_any_words=False):
-            self.dialogue.confirm_assumptions()
+        self.follower.answer(self.guess)
+        said = self.follower.pending.says(*REPLIES)
+        if said and self.follower.pending.says(*REPLIES, in_any_words=False):
+            self.follower.confirm_assumptions()
         if self.is_first_try_win(said in WINS):
             self.follow_first_try_win()
         elif self.is_last_try_win():
@@ -129,10 +129,10 @@ class GuessingGame:
             self.follow_loss()
         elif said in REFUSALS and self.is_repeated():
             why = f"{self.guess} was guessed before, but it still counts."
-            raise self.dialogue.broken("guess-limit", why)
+            raise self.follower.broken("guess-limit", why)
         elif said in REFUSALS:
             why = f"{self.guess} is three different digits, so it is a valid guess."
-            raise self.dialogue.broken("refusals", why)
+            raise self.follower.broken("refusals", why)
         else:
             self.follow_hint()
 
@@ -142,56 +142,56 @@ class GuessingGame:
     # --- A wrong guess ---
 
     def follow_hint(self) -> None:
-        dialogue, guess, tries = self.dialogue, self.guess, self.tries
-        if tries == LAST_TRY and dialogue.prompt is GUESS:
+        follower, guess, tries = self.follower, self.guess, self.tries
+        if tries == LAST_TRY and follower.prompt is GUESS:
             why = f"A wrong guess on try {LAST_TRY} gets no hint, and loses the game."
-            dialogue.broken(self.counting_rule("guess-limit"), why)
+            follower.broken(self.counting_rule("guess-limit"), why)
             self.habits.last_try = MOST_TRIES
-        if not dialogue.unread.says(HINT):
+        if not follower.pending.says(HINT):
             raise self.lacks_a_hint()
-        repeated = dialogue.take_remark(WRONG, code=guess)
-        hint = dialogue.take(HINT, "hints", "").value("hint")
-        dialogue.confirm_assumptions()
+        repeated = follower.take_remark(WRONG, code=guess)
+        hint = follower.take(HINT, "hints", "").value("hint")
+        follower.confirm_assumptions()
         if repeated and repeated.value("code") != guess:
             why = f"The guess was {guess}, but it says {repeated.value('code')}."
-            dialogue.broken("hints", why)
-        self.misses.append(Try(guess, hint, dialogue.conversation.log))
+            follower.broken("hints", why)
+        self.misses.append(Try(guess, hint, follower.console.log))
         self.guesser.learn(guess, hint)
-        limit = "guess-limit" if dialogue.prompt is GUESS else self.counting_rule("guess-limit")
-        dialogue.finish(GUESS, limit, f"Only {tries} of the {LAST_TRY} tries have been used.")
+        limit = "guess-limit" if follower.prompt is GUESS else self.counting_rule("guess-limit")
+        follower.finish(GUESS, limit, f"Only {tries} of the {LAST_TRY} tries have been used.")
 
-    def lacks_a_hint(self) -> Setback:
-        dialogue = self.dialogue
-        dialogue.take_if_said(WRONG)  # which goes with a hint, and so is not in its place
-        if self.tries >= LAST_TRY and dialogue.prompt is not GUESS:
+    def lacks_a_hint(self) -> RunCutShort:
+        follower = self.follower
+        follower.take_if_said(WRONG)  # which goes with a hint, and so is not in its place
+        if self.tries >= LAST_TRY and follower.prompt is not GUESS:
             why = f"A wrong guess on try {LAST_TRY} loses."
-            return dialogue.lacks(LOST, self.counting_rule("guess-limit"), why)
+            return follower.lacks(LOST, self.counting_rule("guess-limit"), why)
         if self.is_repeated():
-            return dialogue.lacks(HINT, "guess-limit", "A guess made before still counts.")
-        return dialogue.lacks(HINT, "hints", "A wrong guess gets a hint.")
+            return follower.lacks(HINT, "guess-limit", "A guess made before still counts.")
+        return follower.lacks(HINT, "hints", "A wrong guess gets a hint.")
 
     def follow_loss(self) -> None:
-        dialogue, tries = self.dialogue, self.tries
+        follower, tries = self.follower, self.tries
         if tries != self.habits.last_try:
             why = f"The game was lost on try {tries}, but it allows {LAST_TRY}."
-            dialogue.broken(self.counting_rule("guess-limit"), why)
+            follower.broken(self.counting_rule("guess-limit"), why)
             if not self.with_blunders:
                 self.habits.last_try = tries
-        if dialogue.unread.set_aside(HINT):
-            dialogue.broken("guess-limit", "The wrong guess that loses the game gets no hint.")
-        for line in dialogue.unread.set_aside(WRONG):
-            dialogue.wording.extra(line)
-        dialogue.take_remark(LOST)
-        answer = dialogue.take(LOST_ANSWER, "guess-limit", "A lost game shows the target.")
+        if follower.pending.set_aside(HINT):
+            follower.broken("guess-limit", "The wrong guess that loses the game gets no hint.")
+        for line in follower.pending.set_aside(WRONG):
+            follower.wording.extra(line)
+        follower.take_remark(LOST)
+        answer = follower.take(LOST_ANSWER, "guess-limit", "A lost game shows the target.")
         self.review_hints(answer.value("code"))
         if self.guess == self.target and tries < LAST_TRY:
-            dialogue.broken("guess-limit", f"{self.guess} was right on try {tries}, which wins.")
+            follower.broken("guess-limit", f"{self.guess} was right on try {tries}, which wins.")
 
     def review_hints(self, target: str) -> None:
         self.target = target
         if target not in BITS:
             why = f"The target was {target}, which is not three different digits."
-            self.dialogue.broken("targets", why)
+            self.follower.broken("targets", why)
             return
         for guess, hint, log in self.misses:
             earned = hint_for(guess, target)
@@ -200,36 +200,36 @@ class GuessingGame:
                 prize = "a win" if guess == target else f"the hint {earned}"
                 why = f"The target was {target}, so {guess} earns {prize}, not {quoted(hint)}."
                 shown = last_lines(log.rpartition("\n")[0], 3)
-                self.dialogue.note(Kind.FAULT, "hints", why, shown)
+                self.follower.note(Kind.FAULT, "hints", why, shown)
 
     # --- A right guess ---
 
     def follow_win(self) -> None:
-        dialogue, guess = self.dialogue, self.guess
-        if dialogue.unread.set_aside(WRONG):
-            dialogue.broken("hints", f"It calls {guess} both incorrect and correct.")
-        for line in dialogue.unread.set_aside(HINT):
-            dialogue.wording.extra(line)
-        dialogue.take_remark(RIGHT)
-        answer = dialogue.take_remark(RIGHT_ANSWER, code=guess)
+        follower, guess = self.follower, self.guess
+        if follower.pending.set_aside(WRONG):
+            follower.broken("hints", f"It calls {guess} both incorrect and correct.")
+        for line in follower.pending.set_aside(HINT):
+            follower.wording.extra(line)
+        follower.take_remark(RIGHT)
+        answer = follower.take_remark(RIGHT_ANSWER, code=guess)
         self.review_hints(answer.value("code") if answer else guess)
         if self.target != guess and self.target in BITS:
-            dialogue.broken("hints", f"The target was {self.target}, so {guess} is no win.")
+            follower.broken("hints", f"The target was {self.target}, so {guess} is no win.")
         self.win = Win(self.follow_score())
 
     def follow_score(self) -> Decimal | None:
-        dialogue, tries, earned = self.dialogue, self.tries, score_for(self.tries)
-        if not (line := dialogue.take_if_said(SCORED)):
+        follower, tries, earned = self.follower, self.tries, score_for(self.tries)
+        if not (line := follower.take_if_said(SCORED)):
             why = "A win gives its score."
-            setback = dialogue.lacks(SCORED, "score", why, tries=str(tries), score=str(earned))
-            if not dialogue.prompt:
-                raise setback
-            dialogue.findings.doubt("score", str(setback))
+            cut_short = follower.lacks(SCORED, "score", why, tries=str(tries), score=str(earned))
+            if not follower.prompt:
+                raise cut_short
+            follower.findings.doubt("score", str(cut_short))
             return None
         counted, score = int(line.value("tries")), Decimal(line.value("score"))
         if (counted, score) != (tries, earned) and tries <= LAST_TRY:
             why = f"That took {tries} valid guesses and scores {earned}"
-            dialogue.broken(
+            follower.broken(
                 self.counting_rule("score"), f"{why}, but it says {counted} and {score}."
             )
         return score
@@ -240,19 +240,19 @@ class GuessingGame:
             return False
         if sounds_like_a_win or self.gives_10000():
             return True
-        is_no_win = self.dialogue.unread.says(*LOSSES, HINT, WRONG, *REFUSALS)
-        is_at_a_known_prompt = self.dialogue.unread.is_surely_asking
+        is_no_win = self.follower.pending.says(*LOSSES, HINT, WRONG, *REFUSALS)
+        is_at_a_known_prompt = self.follower.pending.is_surely_asking
         return is_at_a_known_prompt and not is_no_win
 
     def is_going_on(self) -> bool:
         """Or has crashed: in either case the game is not over."""
-        return self.dialogue.prompt is GUESS or bool(self.dialogue.conversation.mishap())
+        return self.follower.prompt is GUESS or bool(self.follower.console.crash_or_hang())
 
     def gives_10000(self) -> bool:
-        return any(TEN_THOUSAND.search(line.words) for line in self.dialogue.unread.lines.values())
+        return any(TEN_THOUSAND.search(line.words) for line in self.follower.pending.lines.values())
 
     def stated_score(self) -> Decimal | None:
-        lines = self.dialogue.unread.set_aside(SCORED)
+        lines = self.follower.pending.set_aside(SCORED)
         return Decimal(lines[0].value("score")) if lines else None
 
     def follow_first_try_win(self) -> None:
@@ -262,21 +262,21 @@ class GuessingGame:
         if score != score_for(1):
             says = "it does not say so" if score is None else f"it says {score}"
             why = f"A win on the first try scores 10000, but {says}."
-            self.dialogue.broken(self.counting_rule("first-try"), why)
-        self.dialogue.unread.set_aside_all_but_the_prompt()
+            self.follower.broken(self.counting_rule("first-try"), why)
+        self.follower.pending.set_aside_all_but_the_prompt()
         self.target, self.win = self.guess, Win(score, is_first_try=score == score_for(1))
 
     def is_last_try_win(self) -> bool:
         """A 23rd guess that fits every hint was right, unless the program shows another target."""
-        if self.tries != LAST_TRY or self.is_going_on() or self.dialogue.unread.says(HINT):
+        if self.tries != LAST_TRY or self.is_going_on() or self.follower.pending.says(HINT):
             return False
-        targets = self.dialogue.unread.values(LOST_ANSWER, "code")
+        targets = self.follower.pending.values(LOST_ANSWER, "code")
         return self.guesser.may_be_right(self.guess) and targets in ([], [self.guess])
 
     def follow_last_try_win(self) -> None:
         """It may win or lose, in any words. If it gives a score, that is the lowest."""
         score = self.stated_score()
         if score not in (None, score_for(LAST_TRY)):
-            self.dialogue.broken("score", f"No win scores less than 1000.00, but it says {score}.")
-        self.dialogue.unread.set_aside_all_but_the_prompt()
+            self.follower.broken("score", f"No win scores less than 1000.00, but it says {score}.")
+        self.follower.pending.set_aside_all_but_the_prompt()
         self.target, self.win = self.guess, Win(score)

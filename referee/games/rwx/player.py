@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain, repeat
 
-from referee.following.runs import MOST_SETBACKS, Attempts, Runs
-from referee.games.rwx.entry import Entrant
+from referee.following.runner import MOST_CUT_SHORT, Attempts, GameRunner
+from referee.games.rwx.between_games import BetweenGames
 from referee.games.rwx.game import GuessingGame
 from referee.games.rwx.guesser import LAST_TRY, Guesser, Habits
-from referee.games.rwx.lobby import Lobby
+from referee.games.rwx.name_entry import NameEntry
 from referee.games.rwx.score_table import KnownTable
 
 SOON, TOO_LATE = 1, LAST_TRY + 1  # tries on which to win
@@ -18,18 +18,18 @@ FEW_GAMES, MANY_GAMES = 30, 300
 
 
 class RWXPlayer:
-    def __init__(self, runs: Runs) -> None:
-        self.runs = runs
-        self.findings = runs.sitting.findings
+    def __init__(self, runner: GameRunner) -> None:
+        self.runner = runner
+        self.findings = runner.state.findings
         self.habits = Habits()
-        self.table = KnownTable(runs)
-        self.lobby = Lobby(runs, self.table)
-        self.entrant = Entrant(runs, self.table)
+        self.table = KnownTable(runner)
+        self.between_games = BetweenGames(runner, self.table)
+        self.name_entry = NameEntry(runner, self.table)
         # Each win for the table is a little better than the last, which leaves room for the next.
         self.rising = chain(range(LAST_TRY - 2, SOON, -1), repeat(SOON))
 
     def begin_game(self) -> bool:
-        self.lobby.begin_game()
+        self.between_games.begin_game()
         return True
 
     def play(
@@ -41,22 +41,22 @@ class RWXPlayer:
         with_blunders: bool = False,
         with_bad_names: bool = False,
     ) -> GuessingGame:
-        self.lobby.begin_game()
+        self.between_games.begin_game()
         guesser = Guesser(self.habits, win_on, first, repeats)
-        game = GuessingGame(self.runs.dialogue, guesser, with_blunders)
+        game = GuessingGame(self.runner.follower, guesser, with_blunders)
         game.play()
         if not game.win:
-            self.lobby.expect_question("A lost game gets no name and no table.")
-        elif self.entrant.enter(game.win, with_bad_names):
-            self.lobby.expect_question("The table is shown once.")
+            self.between_games.expect_question("A lost game gets no name and no table.")
+        elif self.name_entry.enter(game.win, with_bad_names):
+            self.between_games.expect_question("The table is shown once.")
         else:
-            self.lobby.expect_question("A score that earns no place gets no table.")
+            self.between_games.expect_question("A score that earns no place gets no table.")
         return game
 
     def attempts(self, most: int, goal: str) -> Attempts:
         if self.findings.has_failed("hints"):  # which is what would keep us from the goal
-            self.runs.last_setback = self.runs.last_setback or "hints"
-        return Attempts(self.runs, most, goal)
+            self.runner.blocking_rule = self.runner.blocking_rule or "hints"
+        return Attempts(self.runner, most, goal)
 
     @property
     def latest_win(self) -> int:
@@ -73,18 +73,18 @@ class RWXPlayer:
         attempts = self.attempts(MANY_GAMES, "earn a place in the table and be asked for a name")
         runs_lost = 0  # each takes with it what was known of the table
         while not is_done():
-            if runs_lost > MOST_SETBACKS:
-                raise self.runs.out_of_reach("The program kept ending before it could save.")
+            if runs_lost > MOST_CUT_SHORT:
+                raise self.runner.out_of_reach("The program kept ending before it could save.")
             attempts.make(partial(self.play, next(self.rising), with_bad_names=with_bad_names))
-            if not (self.runs.running or self.lobby.has_quit):
+            if not (self.runner.running or self.between_games.has_quit):
                 runs_lost += 1
 
     def play_any_way(self) -> GuessingGame:
         """Win, or lose if winning has just gone wrong."""
-        attempts = self.attempts(MOST_SETBACKS, "finish a game")
+        attempts = self.attempts(MOST_CUT_SHORT, "finish a game")
         return attempts.first_success(lambda: self.play(SOON if attempts.made % 2 else TOO_LATE))
 
     def reach_the_question(self) -> None:
         attempts = self.attempts(4, "be asked to play again")
-        while not self.lobby.is_asking:
+        while not self.between_games.is_asking:
             attempts.make(lambda: self.play(SOON if attempts.made % 2 else TOO_LATE))

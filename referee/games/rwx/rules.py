@@ -6,10 +6,10 @@ from functools import partial
 from itertools import groupby
 from string import digits
 
-from referee.following.dialogue import Dialogue
+from referee.following.follower import GameFollower
+from referee.following.pass_state import RuleNotTested, RunCutShort
 from referee.following.rulebook import Rulebook
-from referee.following.runs import never_varies
-from referee.following.sitting import Setback, Unreached
+from referee.following.runner import never_varies
 from referee.games.rwx.guesser import LAST_TRY, WRONG_HINTS, score_for
 from referee.games.rwx.player import FEW_GAMES, MANY_GAMES, SOON, TOO_LATE, RWXPlayer
 from referee.games.rwx.texts import AGAIN, RWX_TEXTS
@@ -28,7 +28,7 @@ RWX = Rulebook("RWX", "RWXGame.py", RWX_TEXTS, RWXPlayer, free_spacing=True)
 def hints(player: RWXPlayer) -> None:
     attempts = player.attempts(FEW_GAMES, "draw every kind of hint")
     while attempts.made < 3 or not player.habits.says.keys() >= WRONG_HINTS:
-        can_lose = player.runs.setbacks < 2
+        can_lose = player.runner.runs_cut_short < 2
         attempts.make(partial(player.play, TOO_LATE if can_lose else player.habits.last_try - 1))
     player.findings.held("hints")
 
@@ -68,16 +68,18 @@ def refusals(player: RWXPlayer) -> None:
     "names", "A name is three letters, is shown in capitals, and is not in the table already."
 )
 def names(player: RWXPlayer) -> None:
-    table, entrant = player.table, player.entrant
+    table, name_entry = player.table, player.name_entry
 
     def is_table_wrong() -> bool:
         return player.findings.has_failed("table")
 
-    player.climb_until(lambda: entrant.has_tried_bad_names or is_table_wrong(), with_bad_names=True)
-    if not entrant.has_tried_bad_names:  # a wrong table may have stopped it asking for names
-        player.runs.restore_files()
+    player.climb_until(
+        lambda: name_entry.has_tried_bad_names or is_table_wrong(), with_bad_names=True
+    )
+    if not name_entry.has_tried_bad_names:  # a wrong table may have stopped it asking for names
+        player.runner.restore_files()
         table.forget()
-        player.climb_until(lambda: entrant.has_tried_bad_names, with_bad_names=True)
+        player.climb_until(lambda: name_entry.has_tried_bad_names, with_bad_names=True)
 
 
 @RWX.rule("table", "Just the five best scores get a name and a place, best first.")
@@ -100,11 +102,11 @@ def table(player: RWXPlayer) -> None:
 @RWX.rule("table-survives", "The table is still there in the next run.")
 def table_survives(player: RWXPlayer) -> None:
     if player.findings.has_failed("table"):
-        raise Setback("table")
+        raise RunCutShort("table")
     player.climb_until(lambda: player.table.rows)
-    player.lobby.quit("n")
-    if not player.lobby.has_quit:
-        raise player.runs.out_of_reach("It did not end properly, so it may not have saved.")
+    player.between_games.quit("n")
+    if not player.between_games.has_quit:
+        raise player.runner.out_of_reach("It did not end properly, so it may not have saved.")
     player.climb_until(lambda: player.findings.by_rule["table-survives"])
 
 
@@ -113,24 +115,24 @@ def play_again(player: RWXPlayer) -> None:
     for yes, no in ("y", "n"), ("Y", "N"):
         player.reach_the_question()
         for answer in NOT_YES_OR_NO:
-            expect_only_the_question(player.runs.dialogue, answer)
-        player.lobby.play_again(yes)
+            expect_only_the_question(player.runner.follower, answer)
+        player.between_games.play_again(yes)
         player.reach_the_question()
-        player.lobby.quit(no)
+        player.between_games.quit(no)
     player.findings.held("play-again")
 
 
-def expect_only_the_question(dialogue: Dialogue, answer: str) -> None:
-    dialogue.answer(answer)
-    if dialogue.conversation.passed_over_the_answer():
+def expect_only_the_question(follower: GameFollower, answer: str) -> None:
+    follower.answer(answer)
+    if follower.console.passed_over_the_answer():
         return
     why = f'"{answer}" must get the same question again, with no message.'
-    if dialogue.prompt is AGAIN or dialogue.unread.own_prompt:
-        if messages := dialogue.unread.remarks():
-            raise dialogue.broken("play-again", f"{why} It printed {quoted(messages[0].raw)}.")
-    elif not dialogue.conversation.mishap():
-        raise dialogue.broken("play-again", why)
-    dialogue.finish(AGAIN, "play-again", why)
+    if follower.prompt is AGAIN or follower.pending.own_prompt:
+        if messages := follower.pending.remarks():
+            raise follower.broken("play-again", f"{why} It printed {quoted(messages[0].raw)}.")
+    elif not follower.console.crash_or_hang():
+        raise follower.broken("play-again", why)
+    follower.finish(AGAIN, "play-again", why)
 
 
 @RWX.rule(
@@ -139,7 +141,7 @@ def expect_only_the_question(dialogue: Dialogue, answer: str) -> None:
 def targets(player: RWXPlayer) -> None:
     why = fault_between_runs(player) or fault_between_games(player)
     if why:
-        shown = player.runs.dialogue.shown() if player.runs.running else ""
+        shown = player.runner.follower.shown() if player.runner.running else ""
         player.findings.fault("targets", why, shown)
     else:
         player.findings.held("targets")
@@ -149,7 +151,7 @@ def fault_between_games(player: RWXPlayer) -> str | None:
     seen: list[str] = []
     while len(seen) < MANY_GAMES:
         seen.append(player.play_any_way().target)
-        if never_varies(seen, player.runs.sitting):
+        if never_varies(seen, player.runner.state):
             return f"Game after game has the target {seen[0]}. Draw a new one for each."
         if len(set(seen)) < ENOUGH_TARGETS and len(list(groupby(seen))) >= FEW_GAMES:
             return f"{len(seen)} games had only {len(set(seen))} targets."
@@ -158,7 +160,7 @@ def fault_between_games(player: RWXPlayer) -> str | None:
             return f"Any digit can be in a target, but {len(seen)} had no {' or '.join(unseen)}."
         if len(set(seen)) >= ENOUGH_TARGETS and len(seen) >= ENOUGH_GAMES and not unseen:
             return None
-    raise Unreached(f"{MANY_GAMES} games were not enough to see enough different targets.")
+    raise RuleNotTested(f"{MANY_GAMES} games were not enough to see enough different targets.")
 
 
 def different_changes(seen: list[str]) -> int:
@@ -169,9 +171,9 @@ def different_changes(seen: list[str]) -> int:
 def fault_between_runs(player: RWXPlayer) -> str | None:
     openings: list[list[str]] = []
     while len(openings) < 2 or openings[0] == openings[-1]:
-        player.lobby.quit("n")
+        player.between_games.quit("n")
         openings.append([player.play_any_way().target for _ in range(3)])
-        if never_varies(openings, player.runs.sitting):
+        if never_varies(openings, player.runner.state):
             return f"Every run has the targets {', '.join(openings[0])}. Do not use a fixed seed."
     return None
 
@@ -183,7 +185,7 @@ def first_try(player: RWXPlayer) -> None:
 
     def try_luck() -> bool:
         player.begin_game()
-        place = "opening a run" if player.lobby.games_in_run == 1 else "later"
+        place = "opening a run" if player.between_games.games_in_run == 1 else "later"
         game = player.play(SOON, last_target[place])
         last_target[place] = last_target["later"] = game.target
         return game.is_won_on(1)
@@ -192,4 +194,4 @@ def first_try(player: RWXPlayer) -> None:
     while not player.findings.by_rule["first-try"]:
         is_won = attempts.make(try_luck)
         if is_won and not player.table.has_been_seen:
-            raise player.runs.out_of_reach("Even a score of 10000 was not asked for a name.")
+            raise player.runner.out_of_reach("Even a score of 10000 was not asked for a name.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import NamedTuple
 
-from referee.following.runs import Runs
+from referee.following.runner import GameRunner
 from referee.judging.findings import Kind
 from referee.printable import printable
 
@@ -28,8 +28,8 @@ def deserves_a_place(score: Decimal, rows: list[Row]) -> bool:
 class KnownTable:
     """Equal scores may stand in either order, and a tie with fifth place may enter or not."""
 
-    def __init__(self, runs: Runs) -> None:
-        self.runs = runs
+    def __init__(self, runner: GameRunner) -> None:
+        self.runner = runner
         self.rows: list[Row] | None = None  # until the program first shows them
         self.best_passed_over = Decimal(0)  # of the wins before that which got no name prompt
         self.is_from_last_run = False
@@ -59,7 +59,7 @@ class KnownTable:
             self.best_passed_over = max(self.best_passed_over, score)
         elif deserves_a_place(score, self.rows):
             why = f"{score} earns a place ({spelled(self.rows)}), but no name was asked."
-            self.runs.dialogue.broken(rule, why)
+            self.runner.follower.broken(rule, why)
         else:
             self.has_kept_out = True
 
@@ -75,10 +75,10 @@ class KnownTable:
         above = rows[: names.index(entry.name)] if entry.name in names else rows
         if any(row.score < entry.score for row in above):
             why = f"{entry.name} won on the first try, and so goes above every lower score."
-            self.runs.dialogue.broken("first-try", why)
+            self.runner.follower.broken("first-try", why)
             return False
         if any(row.score < entry.score for row in rows):
-            self.runs.dialogue.note(Kind.HELD, "first-try")
+            self.runner.follower.note(Kind.HELD, "first-try")
         return True
 
     def check_in_itself(self, rows: list[Row], entry: Row) -> bool:
@@ -96,27 +96,27 @@ class KnownTable:
             why = f"{score} is not good enough for the top five, so no name is asked for."
         else:
             why = f"The new entry, {name} with {score}, is missing from the table."
-        self.runs.dialogue.broken(rule, why)
+        self.runner.follower.broken(rule, why)
         return False
 
     def check_against_the_past(self, rows: list[Row], entry: Row) -> None:
-        dialogue, earlier = self.runs.dialogue, self.best_passed_over
+        follower, earlier = self.runner.follower, self.best_passed_over
         if self.rows is None:
             if earlier and deserves_a_place(earlier, rows):
                 why = f"An earlier win of {earlier} earned a place, but no name was asked."
-                dialogue.broken("table", why)
+                follower.broken("table", why)
             return
         everyone = [*self.rows, entry]
         is_right = are_the_best_of(everyone, rows)
         if self.is_from_last_run and is_right:
-            dialogue.note(Kind.HELD, "table-survives")
+            follower.note(Kind.HELD, "table-survives")
         elif self.is_from_last_run:  # a wrong table looks much the same as a lost one
             why = f"The last run ended with this table: {spelled(self.rows)}."
-            dialogue.note(Kind.FAULT, "table-survives", why, unless="table")
+            follower.note(Kind.FAULT, "table-survives", why, unless="table")
         elif is_right:
             self.has_pushed_out |= len(self.rows) == SIZE and entry in rows
         else:
-            dialogue.broken("table", f"The table must be the best five of: {spelled(everyone)}.")
+            follower.broken("table", f"The table must be the best five of: {spelled(everyone)}.")
 
 
 def are_the_best_of(everyone: list[Row], rows: list[Row]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Optional
 
-from referee.following.runs import Attempts, Runs, never_varies
+from referee.following.runner import Attempts, GameRunner, never_varies
 from referee.games.shutbox.game import BoxGame
 from referee.games.shutbox.model import Box, Picks, best_move, listed
 from referee.games.shutbox.rolls import Rolls
@@ -18,9 +18,9 @@ STALE_GAMES = 8  # with the same first roll, after which the clock is given time
 
 
 class BoxPlayer:
-    def __init__(self, runs: Runs) -> None:
-        self.runs = runs
-        self.findings = runs.sitting.findings
+    def __init__(self, runner: GameRunner) -> None:
+        self.runner = runner
+        self.findings = runner.state.findings
         self.rolls = Rolls()
         self.first_rolls: list[int] = []  # since the clock last ticked
         self.game: BoxGame  # the latest
@@ -28,21 +28,21 @@ class BoxPlayer:
     def begin_game(self) -> BoxGame:
         if len(self.first_rolls) >= STALE_GAMES and len(set(self.first_rolls[-STALE_GAMES:])) == 1:
             self.first_rolls = []
-            self.runs.sitting.let_the_clock_tick()
-        self.game = BoxGame(self.runs.start())
+            self.runner.state.let_the_clock_tick()
+        self.game = BoxGame(self.runner.start())
         self.game.follow_turn("A game starts with every lever open.")
         self.first_rolls.append(self.game.roll)
         return self.game
 
     def shut(self, picks: Picks) -> None:
         self.game.shut(picks)
-        self.runs.setbacks = 0
+        self.runner.runs_cut_short = 0
 
     def attempts(self, goal: str, most: int = MOST_GAMES) -> Attempts:
         if self.findings.has_failed("rolls-vary"):  # so there is no point in playing many games
-            self.runs.last_setback, self.first_rolls = "rolls-vary", []
+            self.runner.blocking_rule, self.first_rolls = "rolls-vary", []
             most = min(most, 2)
-        return Attempts(self.runs, most, goal)
+        return Attempts(self.runner, most, goal)
 
     def find_turn(self, wanted: Strategy, most_games: int = MOST_GAMES) -> Picks:
         """Play well until a turn suits. Returns the picks that are wanted there.
@@ -80,9 +80,9 @@ class BoxPlayer:
 
     def keep_rolls(self, game: BoxGame) -> None:
         # A game that a fault cut short is too likely to come again by chance to prove anything.
-        is_whole = (game.is_stuck or not game.box) and not game.dialogue.astray
-        self.rolls.add(game.rolls, is_whole or self.runs.sitting.rate == clock.REAL)
-        if is_whole and never_varies(self.rolls.games, self.runs.sitting):
+        is_whole = (game.is_stuck or not game.box) and not game.follower.out_of_step
+        self.rolls.add(game.rolls, is_whole or self.runner.state.rate == clock.REAL)
+        if is_whole and never_varies(self.rolls.games, self.runner.state):
             totals = listed(self.rolls.games[0])
             why = f"Every run rolls the same: {totals}. Give the generator no fixed seed."
-            raise game.dialogue.broken("rolls-vary", why)
+            raise game.follower.broken("rolls-vary", why)

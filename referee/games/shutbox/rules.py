@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
+from referee.following.pass_state import RuleNotTested, RunCutShort
 from referee.following.rulebook import Rulebook
-from referee.following.sitting import Setback, Unreached
 from referee.games.shutbox import dice
 from referee.games.shutbox.model import (
     FULL_BOX,
@@ -49,13 +49,13 @@ def levers(player: BoxPlayer) -> None:
             longest = max(longest, len(legal[-1]))
         return longest
 
-    with suppress(Unreached):
+    with suppress(RuleNotTested):
         rolls_vary(player)  # first, since all that follows depends on it
     attempts = player.attempts("make a move of three levers")
     while not player.findings.has_failed("levers"):
         longest = attempts.make(make_long_moves)
         if longest and longest >= 3:
-            player.game.dialogue.note(Kind.HELD, "levers")
+            player.game.follower.note(Kind.HELD, "levers")
             return
 
 
@@ -74,8 +74,8 @@ def waits_at_prompts(player: BoxPlayer) -> None:
     picks = player.find_turn(lambda box, roll: None if moves(box, roll) else [min(box)])
     game = player.game
     game.pick(picks, WAITS, f"No move makes {game.roll}, but it must still ask.")
-    game.dialogue.note(Kind.HELD, WAITS)
-    with suppress(Setback):
+    game.follower.note(Kind.HELD, WAITS)
+    with suppress(RunCutShort):
         game.expect_ending(LOSS, "wrong-sum-loses", f"{picks[0]} does not add up to {game.roll}.")
 
 
@@ -97,7 +97,7 @@ def lose_by_picks(player: BoxPlayer, name: str, why: str, *ways: Strategy) -> No
             player.game.expect_ending(LOSS, name, f"{why} That loses.")
             is_tested = True
     if not is_tested:
-        raise Setback(ASKS)
+        raise RunCutShort(ASKS)
 
 
 def all_and_one_twice(box: Box, roll: int) -> Picks | None:
@@ -156,7 +156,7 @@ def asks_count_times(player: BoxPlayer) -> None:
     for way in one_twice_and_another, all_and_one_twice:
         picks = player.find_turn(way)
         player.game.pick_until_it_loses(picks)
-    player.game.dialogue.note(Kind.HELD, ASKS)
+    player.game.follower.note(Kind.HELD, ASKS)
 
 
 @SHUT_THE_BOX.rule("shut-lever-loses", "Picking a lever that is already shut loses.")
@@ -187,8 +187,8 @@ def lever_range(player: BoxPlayer) -> None:
                 break
 
     pick_the_roll(range(10, 11), MOST_GAMES)
-    player.game.dialogue.note(Kind.HELD, "lever-range")
-    with suppress(Unreached):  # dice that never roll so high have a rule of their own
+    player.game.follower.note(Kind.HELD, "lever-range")
+    with suppress(RuleNotTested):  # dice that never roll so high have a rule of their own
         pick_the_roll(range(11, 13), MOST_GAMES // 8)
 
 
@@ -198,8 +198,8 @@ def win(player: BoxPlayer) -> None:
     while not player.findings.by_rule["win"]:
         attempts.make(player.play_for_dice)
         if not player.game.box and not player.findings.by_rule["win"]:
-            raise player.runs.out_of_reach("The last lever was shut, but the game did not end.")
-    with suppress(Unreached, OutOfTime):  # these are other rules' faults, if they are any
+            raise player.runner.out_of_reach("The last lever was shut, but the game did not end.")
+    with suppress(RuleNotTested, OutOfTime):  # these are other rules' faults, if they are any
         try_false_wins(player)
 
 
@@ -266,15 +266,15 @@ def two_dice(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("judge the dice")
     states = [HIGH, *PARTLY_SHUT]
     strategy: Strategy = best_move
-    if player.findings.has_failed("one-die") or "one-die" in player.runs.sitting.terms.skipped:
+    if player.findings.has_failed("one-die") or "one-die" in player.runner.state.settings.skipped:
         # The program may be wrong about when to roll one die, so stay clear of the question.
         states, strategy = [HIGH], low_move
         attempts = player.attempts("judge the dice")
     try:
         while not (finding := two_dice_so_far(player.rolls, states, ENOUGH_TWO_DICE)):
             attempts.make(partial(player.play_for_dice, strategy))
-    except (Unreached, OutOfTime):
-        player.runs.stop()
+    except (RuleNotTested, OutOfTime):
+        player.runner.stop()
         if not (finding := two_dice_so_far(player.rolls, states, enough=0)):
             raise
     player.findings.add(finding)

@@ -19,7 +19,7 @@ from variations import COUNT, FAULTS, PICK, rewordings, slips
 
 
 def outcomes(game, *changes, broken=""):
-    verdicts = judge(game, *changes, terms=quick("win", *broken.split()))
+    verdicts = judge(game, *changes, settings=quick("win", *broken.split()))
     return {rule: verdict.outcome for rule, verdict in verdicts.items()}
 
 
@@ -41,7 +41,7 @@ def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
 def test_other_words_never_pass_a_broken_rule_or_fail_a_kept_one(game, data):
     broken, _, *fault = data.draw(st.just(("", "")) | st.sampled_from(FAULTS[game]))
     changes = data.draw(rewordings(game, fault))
-    verdicts = judge(game, *fault, *changes, terms=quick("win", *broken.split()))
+    verdicts = judge(game, *fault, *changes, settings=quick("win", *broken.split()))
     assert set(named(FAILED, verdicts)) <= {*broken.split(), "exact-text"}
     assert not set(named(PASSED, verdicts)) & {*broken.split(), "exact-text"}
 
@@ -77,17 +77,17 @@ def test_a_prompt_that_is_not_waited_at_is_blamed_alike_when_it_is_misspelt():
     ids=["one prompt for two", "a divider and a crash", "a crash after own words", "an empty hint"],
 )
 def test_words_of_its_own_neither_hide_a_fault_nor_add_one(game, rule, changes):
-    assert set(named(FAILED, judge(game, *changes, terms=quick()))) - {"exact-text"} == {rule}
+    assert set(named(FAILED, judge(game, *changes, settings=quick()))) - {"exact-text"} == {rule}
 
 
 def test_runs_does_not_pass_on_play_that_unknown_words_cut_short():
     changes = ['print("Sorry', 'print(1 / 0, "Sorry', "Your current hint is:", "Marks ="]
-    assert "runs" in named(NOT_CHECKED, judge("rwx", *changes, terms=quick()))
+    assert "runs" in named(NOT_CHECKED, judge("rwx", *changes, settings=quick()))
 
 
 def test_a_fault_behind_a_prompt_in_other_words_is_blamed_once_the_prompt_is_understood():
     changes = ["Which lever to flip: ", "Pick one: ", "box -= set(picks)", "box -= {picks[0]}"]
-    assert named(FAILED, judge("shutbox", *changes, terms=quick())) == ["levers", "exact-text"]
+    assert named(FAILED, judge("shutbox", *changes, settings=quick())) == ["levers", "exact-text"]
 
 
 def test_a_prompt_that_never_does_what_was_guessed_passes_and_fails_nothing_that_follows_it():
@@ -177,7 +177,7 @@ def test_other_words_with_the_same_meaning_cost_only_exact_text(game, changes):
     [("shutbox", "You win!", "win"), ("rwx", "Congratulations!", "score")],
 )
 def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
-    verdicts = judge(game, old, "Zut alors", terms=quick(rule))
+    verdicts = judge(game, old, "Zut alors", settings=quick(rule))
     assert named(FAILED, verdicts) == ["exact-text"] and named(NOT_CHECKED, verdicts) == [rule]
 
 
@@ -193,15 +193,15 @@ def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
     ],
 )
 def test_spacing_alone_fails_with_advice_and_passes_when_loose(changes):
-    verdicts = judge("shutbox", *changes, terms=quick())
+    verdicts = judge("shutbox", *changes, settings=quick())
     assert named(FAILED, verdicts) == ["exact-text"] and "--loose" in verdicts["exact-text"].reason
-    verdicts = judge("shutbox", *changes, terms=quick(loose=True))
+    verdicts = judge("shutbox", *changes, settings=quick(loose=True))
     assert named(PASSED, verdicts) == list(verdicts)
 
 
 @pytest.mark.parametrize("wrong", ["Yourolled:", "you rolled:", "You rolled"])
 def test_loose_forgives_nothing_else(wrong):
-    verdicts = judge("shutbox", "You rolled:", wrong, terms=quick(loose=True))
+    verdicts = judge("shutbox", "You rolled:", wrong, settings=quick(loose=True))
     assert named(FAILED, verdicts) == ["exact-text"]
     assert "--loose" not in verdicts["exact-text"].reason
 

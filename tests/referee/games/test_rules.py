@@ -11,7 +11,7 @@ from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
 from referee.reports.text import full_report
 from referee.transcripts.format import read
-from stand_in import SLOW, TERMS, judge, named, only, quick
+from stand_in import SETTINGS, SLOW, judge, named, only, quick
 from tools.checkout import TRANSCRIPTS
 from variations import CHECK, FAULTS, LUCKY, PLACE, rules_that_show
 
@@ -22,9 +22,9 @@ CASES = [(game, *fault[:2], fault[2:]) for game in FAULTS for fault in FAULTS[ga
 def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_of_reach, changes):
     is_about_chance = out_of_reach == "*" or not SLOW.isdisjoint(broken.split())
     needed = SLOW - {"first-try"} if is_about_chance else rules_that_show(changes)
-    terms = quick(*needed, *broken.split(), *out_of_reach.split())
-    is_lucky = "first-try" not in terms.skipped and game == "rwx"
-    verdicts = judge(game, *changes, *(LUCKY if is_lucky else ()), terms=terms)
+    settings = quick(*needed, *broken.split(), *out_of_reach.split())
+    is_lucky = "first-try" not in settings.skipped and game == "rwx"
+    verdicts = judge(game, *changes, *(LUCKY if is_lucky else ()), settings=settings)
     assert named(FAILED, verdicts) == broken.split()
     if out_of_reach == "*":  # the game cannot be played far, but the first turn can
         assert len(named(PASSED, verdicts)) >= 4
@@ -118,7 +118,7 @@ def test_what_the_rules_leave_open_is_no_fault(game, old, new):
     if "tries == 1" in new:
         verdicts = judge(game, old, new, *LUCKY)
     else:
-        verdicts = judge(game, old, new, terms=quick("win", "targets"))
+        verdicts = judge(game, old, new, settings=quick("win", "targets"))
     assert named(PASSED, verdicts) == list(verdicts)
 
 
@@ -130,14 +130,14 @@ def test_a_right_program_passes_every_rule_even_if_its_seeds_repeat_as_a_clocks_
 
 def test_a_program_that_stops_at_a_repeat_is_shown_the_published_game_that_goes_on():
     stops = f"        if picks.count(picks[-1]) > 1: lose()\n{CHECK}"
-    reason = judge("shutbox", CHECK, stops, terms=only("shutbox", "asks-count-times"))
+    reason = judge("shutbox", CHECK, stops, settings=only("shutbox", "asks-count-times"))
     quoted = re.findall("    > (.*)", reason["asks-count-times"].reason)
     published = read(TRANSCRIPTS / "shutbox/published-same-lever-twice.txt")
     assert quoted == list(map(str, published.dialogue[1:]))
 
 
 def test_an_unseen_table_may_hold_any_name():
-    verdicts = judge("rwx", files={"high_scores.txt": "ZAA 5000\nZAB 4000\n"}, terms=quick())
+    verdicts = judge("rwx", files={"high_scores.txt": "ZAA 5000\nZAB 4000\n"}, settings=quick())
     assert named(PASSED, verdicts) == list(verdicts)
 
 
@@ -163,21 +163,23 @@ def test_a_report_on_four_faults_and_a_slip_fits_in_120_lines():
 
 @pytest.mark.parametrize("game", FAULTS)
 def test_running_out_of_time_is_neither_a_pass_nor_a_failure(game):
-    verdicts = judge(game, terms=replace(TERMS, time_limit=-1))
+    verdicts = judge(game, settings=replace(SETTINGS, time_limit=-1))
     assert named(NOT_CHECKED, verdicts) == list(GAMES[game].rules)
     assert "--time-limit" in verdicts["runs"].reason
 
 
 def test_a_skipped_rule_is_left_out_and_costs_no_other():
-    terms = replace(TERMS, skipped=frozenset({"win", "runs"}))
-    verdicts = judge("shutbox", 'print("You win!")', "", terms=terms)
-    assert named(PASSED, verdicts) == [r for r in GAMES["shutbox"].rules if r not in terms.skipped]
+    settings = replace(SETTINGS, skipped=frozenset({"win", "runs"}))
+    verdicts = judge("shutbox", 'print("You win!")', "", settings=settings)
+    assert named(PASSED, verdicts) == [
+        r for r in GAMES["shutbox"].rules if r not in settings.skipped
+    ]
 
 
 @pytest.mark.parametrize("rule", ["names", "table-survives", "play-again", "targets"])
 def test_a_rule_that_follows_on_from_others_passes_when_they_are_skipped(rule):
     others = frozenset(GAMES["rwx"].rules) - {rule}
-    assert named(PASSED, judge("rwx", terms=replace(TERMS, skipped=others))) == [rule]
+    assert named(PASSED, judge("rwx", settings=replace(SETTINGS, skipped=others))) == [rule]
 
 
 def test_a_rule_whose_test_proves_nothing_does_not_pass():

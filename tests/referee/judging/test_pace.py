@@ -6,11 +6,11 @@ import pytest
 
 from helpers import needs, needs_faketime, write_files
 from referee.judging import pace
-from referee.judging.exercise import Terms
 from referee.judging.findings import Findings
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
+from referee.judging.settings import CheckSettings
 from referee.submissions.clock import FAST, GENTLE, REAL
-from referee.timing import OutOfTime, Slow
+from referee.timing import NeedsFasterClock, OutOfTime
 from referee.transcripts import exercise as recorded
 from referee.transcripts.exercise import TranscriptFolder
 from stand_in import judge, judge_on_a_terminal, marker_of, only
@@ -18,7 +18,7 @@ from variations import write_sample
 
 RULES = ["runs", "win", "dice"]
 OUTCOMES = {"+": PASSED, "-": FAILED, "?": NOT_CHECKED}
-SLEEPS = (REAL, Slow)
+SLEEPS = (REAL, NeedsFasterClock)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,9 @@ SLEEPS = (REAL, Slow)
         # Each pass: its clock, and how the three rules fare there. "g" is a guess at a prompt.
         pytest.param([(REAL, "+-+")], "+-+", id="an unhurried failure stands"),
         pytest.param([SLEEPS, (FAST, "+++")], "+++", id="a hurried pass stands"),
-        pytest.param([SLEEPS, (FAST, Slow), (REAL, "+-?")], "+-?", id="the fast clock is no help"),
+        pytest.param(
+            [SLEEPS, (FAST, NeedsFasterClock), (REAL, "+-?")], "+-?", id="the fast clock is no help"
+        ),
         pytest.param([(REAL, "+-+g"), (REAL, "+-?")], "+-+", id="haste, confirmed"),
         pytest.param([(REAL, "+-?g"), (REAL, "+++")], "+++", id="haste, cleared"),
         pytest.param([(REAL, "+?+g"), (REAL, "++?")], "+++", id="a doubt is cleared too"),
@@ -41,14 +43,14 @@ SLEEPS = (REAL, Slow)
     ],
 )
 def test_a_hurried_failure_counts_only_if_it_comes_again(monkeypatch, passes, expected):
-    monkeypatch.setattr(Terms, "has_fast_clock", True)
+    monkeypatch.setattr(CheckSettings, "has_fast_clock", True)
     script = iter(passes)
 
     def play(at):
         rate, marks = next(script)
         assert at.rate == rate and at.timing.is_hasty == (at.to_confirm is None)
-        if marks is Slow:
-            raise Slow
+        if marks is NeedsFasterClock:
+            raise NeedsFasterClock
         findings, at.timing.has_guessed = Findings(), "g" in marks
         for rule, mark in zip(RULES, marks):
             if mark == "+":
@@ -57,7 +59,7 @@ def test_a_hurried_failure_counts_only_if_it_comes_again(monkeypatch, passes, ex
                 findings.fault(rule, "It broke.")
         return findings
 
-    verdicts = pace.judge(play, RULES, Terms(), GENTLE)
+    verdicts = pace.judge(play, RULES, CheckSettings(), GENTLE)
     assert [v.outcome for v in verdicts.values()] == [OUTCOMES[mark] for mark in expected]
     assert not list(script)
 
@@ -66,10 +68,10 @@ def guessing(monkeypatch, second_pass=None):
     """Make the first pass count as hurried. The second may get another program, or no time."""
     one_pass = pace.one_pass
 
-    def hurried(play, terms, rate, to_confirm):
+    def hurried(play, settings, rate, to_confirm):
         if to_confirm and second_pass:
             second_pass()
-        findings, at = one_pass(play, terms, rate, to_confirm)
+        findings, at = one_pass(play, settings, rate, to_confirm)
         at.timing.has_guessed = True
         return findings, at
 
@@ -81,15 +83,15 @@ def test_a_crash_is_not_cleared_by_a_pass_that_had_no_time_to_reach_it(monkeypat
     give_count = "referee.games.shutbox.game.BoxGame.give_count"
     guessing(monkeypatch, lambda: monkeypatch.setattr(give_count, no_time))
     crash = "    picks = []", "    picks = [] if count else 1 / 0"
-    runs = judge("shutbox", *crash, terms=only("shutbox", "count-0-loses"))["runs"]
+    runs = judge("shutbox", *crash, settings=only("shutbox", "count-0-loses"))["runs"]
     assert runs.outcome is NOT_CHECKED and "--time-limit" in runs.reason
 
 
 def test_a_game_keeps_all_its_slips_though_the_second_pass_ends_at_the_first(monkeypatch):
     guessing(monkeypatch)
     slips = "You rolled", "you rolled", "Game Over", "Game over"
-    terms = only("shutbox", "count-0-loses", "exact-text")
-    verdict = judge("shutbox", *slips, terms=terms)["exact-text"]
+    settings = only("shutbox", "count-0-loses", "exact-text")
+    verdict = judge("shutbox", *slips, settings=settings)["exact-text"]
     assert verdict.reason.startswith("There are 2 slips")
 
 

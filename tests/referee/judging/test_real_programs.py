@@ -17,19 +17,19 @@ from referee.marking import Marker
 from referee.submissions import clock
 from referee.submissions.build import Setup
 from referee.terminal import wait_until
-from stand_in import TERMS, quick
+from stand_in import SETTINGS, quick
 from variations import SAMPLES, write_sample
 
 PYTHON = shlex.join([sys.executable, "-S", "game.py"])
-HASTY = replace(TERMS, hang_limit=0.3)
+HASTY = replace(SETTINGS, hang_limit=0.3)
 CHATTER = "import time\nwhile True: print(); time.sleep(0.01)"
 SHORT = {"shutbox": {"count-0-loses"}, "rwx": {"refusals"}}
 
 
-def judge(folder, game, command=PYTHON, only=None, terms=TERMS, real_time=False):
+def judge(folder, game, command=PYTHON, only=None, settings=SETTINGS, real_time=False):
     if only is not None:
-        terms = replace(terms, skipped=frozenset(GAMES[game].rules) - {"runs", *only})
-    return Marker(GAMES[game], Setup(command), replace(terms, real_time=real_time)).judge(folder)
+        settings = replace(settings, skipped=frozenset(GAMES[game].rules) - {"runs", *only})
+    return Marker(GAMES[game], Setup(command), replace(settings, real_time=real_time)).judge(folder)
 
 
 def with_habit(folder, game, habit, *changes):
@@ -41,7 +41,7 @@ def with_habit(folder, game, habit, *changes):
 def test_a_right_program_in_another_language_passes(tmp_path, game, script):
     shutil.copy(SAMPLES / script, write_sample(tmp_path, game))
     seeded = f"open R, '>>runs'; srand(tell R); print R 1; close R; do './{script}' or die"
-    result = judge(tmp_path, game, shlex.join(["exec", "perl", "-e", seeded]), terms=quick())
+    result = judge(tmp_path, game, shlex.join(["exec", "perl", "-e", seeded]), settings=quick())
     assert result.overall == "passed"
 
 
@@ -128,7 +128,7 @@ def test_the_fast_clock_leaves_no_shared_memory(tmp_path):
 
 def test_in_real_time_a_rule_out_of_reach_names_the_remedy(tmp_path):
     write_sample(tmp_path, "shutbox")
-    result = judge(tmp_path, "shutbox", terms=replace(TERMS, time_limit=-1), real_time=True)
+    result = judge(tmp_path, "shutbox", settings=replace(SETTINGS, time_limit=-1), real_time=True)
     remedy = "leave out --real-time" if clock.library() else "install faketime"
     assert remedy in result.verdicts["two-dice"].reason
 
@@ -141,36 +141,38 @@ def test_a_hang_costs_only_the_rule_that_meets_it(tmp_path):
         "    picks = []",
         "    picks = [] if count else signal.pause()",
     )
-    terms = replace(TERMS, hang_limit=1)
-    result = judge(tmp_path, "shutbox", only={"count-0-loses", "count-below-0-loses"}, terms=terms)
+    settings = replace(SETTINGS, hang_limit=1)
+    result = judge(
+        tmp_path, "shutbox", only={"count-0-loses", "count-below-0-loses"}, settings=settings
+    )
     assert result.named(FAILED) == ["runs"] and result.named(NOT_CHECKED) == ["count-0-loses"]
 
 
 @pytest.mark.parametrize(
-    ("command", "terms", "words"),
+    ("command", "settings", "words"),
     [
         ("trap '' HUP INT TERM; sleep 600", HASTY, "hung"),
         ("while :; do :; done", HASTY, "hung"),
         ("exec <&- >&- 2>&-; sleep 600", HASTY, "the program ended"),
         (shlex.join([sys.executable, "-Sc", CHATTER]), HASTY, "never asked for an answer"),
-        ("yes", TERMS, "flooded its output"),
-        ("yes ''", replace(TERMS, loose=True), "flooded its output"),
-        ("yes | tr 'y\\n' '\\r\\r'", TERMS, "flooded its output"),
-        ("cat /dev/zero", TERMS, "flooded its output"),
-        ("kill -SEGV $$", TERMS, "crashed (Segmentation fault"),
-        ("printf '\\033[2J'; exit 3", TERMS, "stopped with an error (exit status 3)"),
-        ("./missing", TERMS, "could not be started"),
-        ("true", TERMS, "the program ended"),
+        ("yes", SETTINGS, "flooded its output"),
+        ("yes ''", replace(SETTINGS, loose=True), "flooded its output"),
+        ("yes | tr 'y\\n' '\\r\\r'", SETTINGS, "flooded its output"),
+        ("cat /dev/zero", SETTINGS, "flooded its output"),
+        ("kill -SEGV $$", SETTINGS, "crashed (Segmentation fault"),
+        ("printf '\\033[2J'; exit 3", SETTINGS, "stopped with an error (exit status 3)"),
+        ("./missing", SETTINGS, "could not be started"),
+        ("true", SETTINGS, "the program ended"),
     ],
 )
-def test_an_unruly_program_gets_a_verdict_and_leaves_no_child(tmp_path, command, terms, words):
+def test_an_unruly_program_gets_a_verdict_and_leaves_no_child(tmp_path, command, settings, words):
     (tmp_path / "work").mkdir()
     log = shlex.quote(str(tmp_path / "children"))
     children = (
         f"trap '' HUP; for how in '' setsid; do $how sleep 600 <&- >&- 2>&- & echo $! >>{log}; done"
     )
     result = judge(
-        tmp_path / "work", "shutbox", f"{children}; {command}", terms=terms, real_time=True
+        tmp_path / "work", "shutbox", f"{children}; {command}", settings=settings, real_time=True
     )
     _, reason, dialogue = result.verdicts["runs"]
     assert result.named(FAILED) == ["runs"] and words in reason and not result.named(PASSED)

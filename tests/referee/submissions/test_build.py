@@ -12,7 +12,7 @@ from referee.submissions.detect import find_program
 from referee.submissions.java import java_recipe
 from referee.submissions.program import users_environment
 from referee.submissions.project import Project
-from referee.submissions.unpack import Obstacle, Unusable
+from referee.submissions.unpack import BrokenSubmission, CannotJudge
 
 GAME = "input()\n"
 C_MAIN = '#include <stdio.h>\nint two(void);\nint main() { printf("%d\\n", two()); }'
@@ -71,10 +71,14 @@ def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main
 @pytest.mark.parametrize(
     ("files", "kind", "words"),
     [
-        ({"v1.py": GAME, "new/v2.py": GAME}, Obstacle, r"programs: v1.py, new/v2.py\. .* --cmd"),
-        ({"a.py": GAME, "b.c": "main() { getchar(); }"}, Obstacle, "several programs: a.py, b.c"),
-        ({"essay.pdf": "%PDF"}, Unusable, "No program was found: it holds essay.pdf"),
-        ({}, Unusable, "it holds no files"),
+        ({"v1.py": GAME, "new/v2.py": GAME}, CannotJudge, r"programs: v1.py, new/v2.py\. .* --cmd"),
+        (
+            {"a.py": GAME, "b.c": "main() { getchar(); }"},
+            CannotJudge,
+            "several programs: a.py, b.c",
+        ),
+        ({"essay.pdf": "%PDF"}, BrokenSubmission, "No program was found: it holds essay.pdf"),
+        ({}, BrokenSubmission, "it holds no files"),
     ],
 )
 def test_it_never_guesses(tmp_path, files, kind, words):
@@ -203,5 +207,5 @@ def test_a_build_that_hangs_is_stopped(tmp_path):
 
 def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(Obstacle, match=r"no gcc\. Install it"):
+    with pytest.raises(CannotJudge, match=r"no gcc\. Install it"):
         output_of(tmp_path, C_FILES)

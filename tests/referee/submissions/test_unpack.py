@@ -13,7 +13,7 @@ import pytest
 
 from helpers import files_in, write_files
 from referee.submissions import unpack as unpacking
-from referee.submissions.unpack import Obstacle, Unpacker, Unusable, blamed
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, Unpacker, blamed
 
 FILES = {"my game/box.py": "print()", "notes.txt": "hello"}
 
@@ -102,7 +102,7 @@ def test_a_folders_copy_is_writable_and_has_no_way_back(tmp_path):
 def test_the_limits_hold_while_unpacking(tmp_path, monkeypatch, name, files):
     monkeypatch.setattr(unpacking, "MOST_MEGABYTES", 1)
     monkeypatch.setattr(unpacking, "MOST_FILES", 5)
-    with pytest.raises(Unusable, match="It holds over 5 files or 1 MB"):
+    with pytest.raises(BrokenSubmission, match="It holds over 5 files or 1 MB"):
         unpack(FORMS[name](tmp_path / name, files), tmp_path / "copy")
     written = files_in(tmp_path / "copy")
     assert len(written) <= 5 and not any(written.values())
@@ -113,13 +113,17 @@ def test_the_limits_hold_while_unpacking(tmp_path, monkeypatch, name, files):
 def test_a_damaged_archive_is_refused_with_its_cause(tmp_path, name, damage):
     path = FORMS[name](tmp_path / name, FILES)
     path.write_bytes(path.read_bytes()[damage])
-    with pytest.raises(Unusable, match=r"It cannot be (unpacked|copied): \w"):
+    with pytest.raises(BrokenSubmission, match=r"It cannot be (unpacked|copied): \w"):
         unpack(path, tmp_path / "copy")
 
 
 @pytest.mark.parametrize(
     ("number", "kind"),
-    [(errno.ENFILE, Obstacle), (errno.EMFILE, Obstacle), (errno.ENAMETOOLONG, Unusable)],
+    [
+        (errno.ENFILE, CannotJudge),
+        (errno.EMFILE, CannotJudge),
+        (errno.ENAMETOOLONG, BrokenSubmission),
+    ],
 )
 def test_running_out_of_open_files_is_the_machines_fault(number, kind):
     assert isinstance(blamed(OSError(number, os.strerror(number)), "It cannot be copied"), kind)

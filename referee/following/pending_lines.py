@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.following.meaning import Line, Speech, Text, by_gist
+from referee.following.meaning import Line, ParsedReply, Text, by_gist
 from referee.following.wording import Wording, skeleton
 
 
-class Unread:
-    def __init__(self, speech: Speech, is_waiting: bool, wording: Wording) -> None:
+class PendingLines:
+    def __init__(self, reply: ParsedReply, is_waiting: bool, wording: Wording) -> None:
         self.wording = wording
-        self.lines = dict(enumerate(speech.lines))  # by place
-        self.prompt_place = speech.last_place if is_waiting else None
+        self.lines = dict(enumerate(reply.lines))  # by place
+        self.prompt_place = reply.last_place if is_waiting else None
         self.prompt: Text | None = None  # if it waits at one of the game's
         if self.prompt_place is not None:
-            asked = self.lines[self.prompt_place] = self.as_a_prompt(speech.last)
+            asked = self.lines[self.prompt_place] = self.as_a_prompt(reply.last)
             self.prompt = asked.text if asked.is_prompt else None
 
     def as_a_prompt(self, line: Line) -> Line:
@@ -58,22 +58,22 @@ class Unread:
     def values(self, text: Text, name: str) -> list[str]:
         return [line.value(name) for line in self.candidates(text).values()]
 
-    def strangers(self) -> list[Line]:
+    def unknown_lines(self) -> list[Line]:
         """The lines that may stand in for a missing one."""
         unknown = (line for line in self.lines.values() if line.words and not line.text)
         return [line for line in unknown if not self.wording.slips.is_habit(skeleton(line))]
 
     def remarks(self) -> list[Line]:
         """The strangers, but for one that it waits at."""
-        return [line for line in self.strangers() if line is not self.own_prompt]
+        return [line for line in self.unknown_lines() if line is not self.own_prompt]
 
     def other_meaning(self, texts: Sequence[Text]) -> Line | None:
         """A line that says something else. A prompt may come after anything."""
         decisive = [text for text in texts if text.is_decisive and not text.is_prompt]
-        strangers = self.strangers()
+        unknown_lines = self.unknown_lines()
         others = [line for line in self.lines.values() if line.text in decisive]
-        others += [line for line in strangers if any(by_gist(line, text) for text in decisive)]
-        if not strangers:
+        others += [line for line in unknown_lines if any(by_gist(line, text) for text in decisive)]
+        if not unknown_lines:
             others += [line for line in self.lines.values() if line.is_prompt]
         return next(iter(others), None)
 

@@ -63,7 +63,7 @@ class WrongFile(NamedTuple):
     actual: str | None
 
 
-class Stage:
+class RunFolder:
     def __init__(self, transcript: Transcript, program: Program, folder: Path) -> None:
         self.transcript = transcript
         self.program = program
@@ -111,13 +111,13 @@ def seeded(folder: Path, seed: int) -> dict[str, str]:
 @contextmanager
 def started(
     transcript: Transcript, program: Program, rate: int = clock.REAL
-) -> Iterator[tuple[Terminal, Stage]]:
+) -> Iterator[tuple[Terminal, RunFolder]]:
     """The program, run with the transcript's arguments in a fresh copy of its folder."""
     env = environment_for(program, transcript) | clock.settings(rate)
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
         if transcript.seed is not None:
             env |= seeded(copy.folder, transcript.seed)
-        stage = Stage(transcript, program, copy.folder)
+        run_folder = RunFolder(transcript, program, copy.folder)
         with copy.start(env, arguments, transcript.size) as terminal:
-            yield terminal, stage
+            yield terminal, run_folder

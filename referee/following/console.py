@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import time
 
-from referee.following.meaning import Speech, by_gist
-from referee.following.sitting import Setback, Sitting
+from referee.following.meaning import ParsedReply, by_gist
+from referee.following.pass_state import PassState, RunCutShort
 from referee.following.wording import skeleton
-from referee.judging import mishaps
+from referee.judging import crashes
 from referee.judging.findings import EXACT_TEXT
 from referee.listening import USUAL_REPLY, Cue, End, Listener
 from referee.printable import last_lines
@@ -18,11 +18,11 @@ MOST_ASIDES = 3  # in one reply
 PRESS_ENTER = re.compile(r"(?i)(?<!and )(?<!then )\b(press|hit)\b.*\b(enter|return|key)\b")
 
 
-class Conversation:
-    def __init__(self, terminal: Terminal, sitting: Sitting) -> None:
+class GameConsole:
+    def __init__(self, terminal: Terminal, state: PassState) -> None:
         self.terminal = terminal
-        self.sitting = sitting
-        self.listener = Listener(terminal, sitting.timing)
+        self.state = state
+        self.listener = Listener(terminal, state.timing)
         self.log = ""  # the last few thousand characters that the terminal showed
         self.answers = 0
         self.typed: str | None = None
@@ -31,7 +31,7 @@ class Conversation:
         self.end = End.WAITS
         self.status: int | None = None
 
-    def reply_to(self, typed: str | None) -> Speech:
+    def reply_to(self, typed: str | None) -> ParsedReply:
         """Type at the prompt, or with None just listen. Asides are answered on the way."""
         self.output = b""
         self.exchange(typed)
@@ -43,48 +43,48 @@ class Conversation:
         if typed is not None:
             self.answers += 1
         if self.end is End.EXITED:
-            self.status = self.terminal.status(self.sitting.timing.patience)
-            return self.sitting.reader.read(mishaps.before_the_trace(self.output))
-        return self.sitting.reader.read(self.output)
+            self.status = self.terminal.status(self.state.timing.patience)
+            return self.state.reader.read(crashes.before_the_trace(self.output))
+        return self.state.reader.read(self.output)
 
     def answer_to_an_aside(self) -> str | None:
         """For a wait for Enter, or a question before the game."""
-        lines, last, _ = self.sitting.reader.read(self.output)
+        lines, last, _ = self.state.reader.read(self.output)
         if self.end is not End.WAITS or last.is_exact or not last.raw:
             return None
-        wording = self.sitting.wording
+        wording = self.state.wording
         if wording.meanings(last) or skeleton(last) in wording.not_asides:
             return None
         if PRESS_ENTER.search(last.words):
             return ""
-        is_first_prompt = last.text is self.sitting.reader.prompts[0]
+        is_first_prompt = last.text is self.state.reader.prompts[0]
         has_begun = self.typed is not None or is_first_prompt or any(line.values for line in lines)
         return None if has_begun else "y"
 
     def answer_aside(self, answer: str) -> None:
-        asked = self.sitting.reader.read(self.output).last
+        asked = self.state.reader.read(self.output).last
         self.exchange(answer)
-        is_asked_again = self.sitting.reader.read(self.output).last.raw == asked.raw
+        is_asked_again = self.state.reader.read(self.output).last.raw == asked.raw
         if answer and is_asked_again and self.end is End.WAITS:
             # So that was the game itself, and the answer may have spoilt it.
-            self.sitting.wording.not_asides.add(skeleton(asked))
-            raise Setback(EXACT_TEXT)
+            self.state.wording.not_asides.add(skeleton(asked))
+            raise RunCutShort(EXACT_TEXT)
 
     def exchange(self, typed: str | None) -> None:
-        self.sitting.timing.check_deadline()
+        self.state.timing.check_deadline()
         start = time.monotonic()
         if typed is not None:
             self.terminal.type_line(typed)
             self.log += typed + "\n"
         output, self.end = self.listener.listen(self.cue)
-        self.sitting.note_reply(self.end, time.monotonic() - start)
+        self.state.note_reply(self.end, time.monotonic() - start)
         if self.end is End.FLOOD:
             output = output[:USUAL_REPLY]
         self.output += b"\n" + output if self.output else output
         self.log = (self.log + output.decode(errors="replace"))[-4000:]
 
     def cue(self, output: bytes) -> Cue:
-        reader = self.sitting.reader
+        reader = self.state.reader
         lines, last, _ = reader.read(output[-USUAL_REPLY:])
         if last.text and last.raw == last.text.template and last.is_prompt:
             return Cue.PROMPT
@@ -93,9 +93,9 @@ class Conversation:
                 return Cue.ENDING
         return Cue.UNKNOWN
 
-    def mishap(self) -> str:
+    def crash_or_hang(self) -> str:
         """How the program crashed or hung, if it did."""
-        return mishaps.mishap(self.output, self.end, self.status)
+        return crashes.crash_or_hang(self.output, self.end, self.status)
 
     def passed_over_the_answer(self) -> bool:
         """As scanf does with an empty line. The prompt then still stands."""

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.following.conversation import Conversation
+from referee.following.console import GameConsole
 from referee.following.meaning import Line, Text
-from referee.following.sitting import Setback
-from referee.following.unread import Unread
+from referee.following.pass_state import RunCutShort
+from referee.following.pending_lines import PendingLines
 from referee.following.wording import from_first_sight, skeleton
+from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT, Finding, Kind
-from referee.judging.mishaps import FLUSH, stopped
 from referee.judging.results import RUNS
 from referee.judging.slips import contrast, unclear
 from referee.listening import End
@@ -29,28 +29,28 @@ class Assumption(NamedTuple):
     text: Text
 
 
-class Dialogue:
-    def __init__(self, conversation: Conversation) -> None:
-        self.conversation = conversation
-        self.findings = conversation.sitting.findings
-        self.wording = conversation.sitting.wording
-        self.reader = conversation.sitting.reader
+class GameFollower:
+    def __init__(self, console: GameConsole) -> None:
+        self.console = console
+        self.findings = console.state.findings
+        self.wording = console.state.wording
+        self.reader = console.state.reader
         self.assumptions: set[Assumption] = set()  # since it last did as it should
-        self.astray: str | None = None  # the failed rule that has put us out of step with it
+        self.out_of_step: str | None = None  # the failed rule that has put us out of step with it
         self.hear(None)
 
     def answer(self, typed: object) -> None:
         self.hear(str(typed))
 
     def hear(self, typed: str | None) -> None:
-        speech = self.conversation.reply_to(typed)
-        self.unread = Unread(speech, self.conversation.end is End.WAITS, self.wording)
+        reply = self.console.reply_to(typed)
+        self.pending = PendingLines(reply, self.console.end is End.WAITS, self.wording)
         self.last_taken = -1  # the furthest place
 
     @property
     def prompt(self) -> Text | None:
         """The game's prompt that it waits at, if any."""
-        return self.unread.prompt
+        return self.pending.prompt
 
     def confirm_assumptions(self) -> None:
         """The answers so far did what they should, so its own prompts were rightly understood."""
@@ -69,17 +69,17 @@ class Dialogue:
 
     def take_if_said(self, text: Text, is_first: bool = False, **hoped: str) -> Line | None:
         """Take the line that is most like the text. What comes before a game's first is free."""
-        if not (found := self.unread.candidates(text)):
+        if not (found := self.pending.candidates(text)):
             return None
 
-        def unlikeness(place: int) -> tuple[bool, int]:
+        def distance(place: int) -> tuple[bool, int]:
             return not hoped.items() <= set(found[place].values), found[place].typos
 
         # A welcome may show an example, so of a game's first lines the last is the likeliest.
-        place = min(sorted(found, reverse=is_first), key=unlikeness)
+        place = min(sorted(found, reverse=is_first), key=distance)
         line = found[place]
         if is_first:
-            self.unread.set_aside_welcome(place)
+            self.pending.set_aside_welcome(place)
             line = line._replace(raw=from_first_sight(line.raw))
         self.accept(place, line)
         return line
@@ -89,23 +89,23 @@ class Dialogue:
         if line := self.take_if_said(text, False, **hoped):
             return line
         self.wording.slips.missing(text, text.written(**hoped))
-        if strangers := self.unread.strangers():
-            self.findings.doubt(text.rule, unclear(text.written(**hoped), strangers[0].raw))
+        if unknown_lines := self.pending.unknown_lines():
+            self.findings.doubt(text.rule, unclear(text.written(**hoped), unknown_lines[0].raw))
         return None
 
     def take_all(self, text: Text) -> list[Line]:
-        found = self.unread.candidates(text)
+        found = self.pending.candidates(text)
         for place, line in found.items():
             self.accept(place, line)
         return list(found.values())
 
     def take_block(self, expected: Sequence[str]) -> None:
         """All that comes before the prompt should be these lines."""
-        self.wording.compare_block(expected, self.unread.set_aside_all_but_the_prompt())
+        self.wording.compare_block(expected, self.pending.set_aside_all_but_the_prompt())
 
     def accept(self, place: int, line: Line) -> None:
         assert line.text
-        del self.unread.lines[place]
+        del self.pending.lines[place]
         if place < self.last_taken:
             self.wording.slips.misplaced(line.text, line.raw)
         self.last_taken = max(self.last_taken, place)
@@ -122,12 +122,16 @@ class Dialogue:
 
     def finish(self, prompt: Text, rule: str, why: str) -> None:
         """The reply must end at this prompt, and say nothing else that matters."""
-        place, own = self.unread.prompt_place, self.unread.own_prompt
-        if own and self.wording.may_ask(own, prompt) and not self.unread.says(*self.reader.endings):
+        place, own = self.pending.prompt_place, self.pending.own_prompt
+        if (
+            own
+            and self.wording.may_ask(own, prompt)
+            and not self.pending.says(*self.reader.endings)
+        ):
             self.assumptions.add(Assumption(skeleton(own), prompt))
             asked = own.reworded(prompt)
-        elif place in self.unread.lines and self.prompt is prompt:
-            asked = self.unread.lines[place]
+        elif place in self.pending.lines and self.prompt is prompt:
+            asked = self.pending.lines[place]
         else:
             raise self.lacks(prompt, rule, why)
         assert place is not None
@@ -136,28 +140,28 @@ class Dialogue:
 
     def finish_game(self, rule: str, why: str) -> None:
         """Whatever follows the last line taken is free."""
-        if mishap := self.conversation.mishap():
-            self.note(Kind.FAULT, RUNS, f"The program {mishap}.")
-        lines = self.unread.lines
-        self.unread.lines = {place: lines[place] for place in lines if place < self.last_taken}
+        if crash := self.console.crash_or_hang():
+            self.note(Kind.FAULT, RUNS, f"The program {crash}.")
+        lines = self.pending.lines
+        self.pending.lines = {place: lines[place] for place in lines if place < self.last_taken}
         self.judge_the_rest(rule, why)
 
     def suspect(self, text: Text, rule: str) -> None:
         """The rule cannot pass if some line left over ever turns up in the place of this text."""
-        for line in self.unread.strangers():
+        for line in self.pending.unknown_lines():
             assumptions = frozenset([Assumption(skeleton(line), text)])
             self.findings.add(
                 Finding(Kind.DOUBT, rule, unclear(text.template, line.raw), "", assumptions)
             )
 
     def judge_the_rest(self, rule: str, why: str) -> None:
-        for line in self.unread.lines.values():
+        for line in self.pending.lines.values():
             if line.text and line.text.is_prompt:
                 raise self.did_not_wait(line.text)
             if line.text and line.text.is_decisive:
                 raise self.broken(rule, f"{why} It also printed {quoted(line.raw)}.")
             self.wording.extra(line)
-        self.unread.lines = {}
+        self.pending.lines = {}
 
     # --- Blaming ---
 
@@ -170,54 +174,54 @@ class Dialogue:
             shown = shown or self.shown()
         self.findings.add(Finding(kind, rule, words, shown, assumptions, unless))
 
-    def broken(self, rule: str, why: str) -> Setback:
+    def broken(self, rule: str, why: str) -> RunCutShort:
         """Note a broken rule. Raise what this returns if the game cannot go on."""
-        if self.astray and rule != RUNS:
-            return Setback(self.astray)
-        assumptions, own = frozenset(self.assumptions), self.unread.own_prompt
+        if self.out_of_step and rule != RUNS:
+            return RunCutShort(self.out_of_step)
+        assumptions, own = frozenset(self.assumptions), self.pending.own_prompt
         if own and own.text:  # the blame may rest on what these words sound like
             assumptions |= {Assumption(skeleton(own), own.text)}
         self.findings.add(Finding(Kind.FAULT, rule, why, self.shown(), assumptions))
-        return Setback(rule if assumptions <= self.findings.proved else EXACT_TEXT)
+        return RunCutShort(rule if assumptions <= self.findings.proved else EXACT_TEXT)
 
-    def lacks(self, text: Text, rule: str, why: str, **hoped: str) -> Setback:
+    def lacks(self, text: Text, rule: str, why: str, **hoped: str) -> RunCutShort:
         """Note why a text did not come."""
-        conversation, expected = self.conversation, text.written(**hoped)
+        console, expected = self.console, text.written(**hoped)
         wanted = quoted(expected)
         if hoped.keys() != text.fields.keys():
             wanted = f"a line like {wanted}"
-        other = self.unread.other_meaning(self.reader.texts)
-        has_played = bool(other and conversation.answers)  # so that any exit status is its own
-        mishap = conversation.mishap()
-        if conversation.status and not (mishap or has_played):
-            mishap = stopped(conversation.status)
-        if mishap:
-            return self.broken(RUNS, f"Expected {wanted}, but the program {mishap}.")
-        if text.is_prompt and self.unread.went_past(text):
+        other = self.pending.other_meaning(self.reader.texts)
+        has_played = bool(other and console.answers)  # so that any exit status is its own
+        crash = console.crash_or_hang()
+        if console.status and not (crash or has_played):
+            crash = stopped(console.status)
+        if crash:
+            return self.broken(RUNS, f"Expected {wanted}, but the program {crash}.")
+        if text.is_prompt and self.pending.went_past(text):
             return self.did_not_wait(text)
         if other:
             return self.broken(rule, why + contrast(wanted, quoted(other.raw)))
-        if strangers := self.unread.strangers():
-            return self.not_understood(strangers[0], text, expected, rule)
-        if not conversation.answers and (conversation.end is End.EXITED or not conversation.output):
+        if unknown_lines := self.pending.unknown_lines():
+            return self.not_understood(unknown_lines[0], text, expected, rule)
+        if not console.answers and (console.end is End.EXITED or not console.output):
             rule, why = RUNS, ""
-        if conversation.end is End.EXITED:
+        if console.end is End.EXITED:
             return self.broken(rule, f"{why} Expected {wanted}, but the program ended.")
         instead = f"waits for an answer without showing it. {FLUSH}"
         return self.broken(rule, f"{why} Expected {wanted}, but the program {instead}")
 
-    def not_understood(self, line: Line, text: Text, expected: str, rule: str) -> Setback:
-        if self.astray:
-            return Setback(self.astray)
+    def not_understood(self, line: Line, text: Text, expected: str, rule: str) -> RunCutShort:
+        if self.out_of_step:
+            return RunCutShort(self.out_of_step)
         self.wording.slips.differs(text, skeleton(line), expected, line.raw)
         self.findings.doubt(rule, unclear(expected, line.raw), self.shown())
         if not text.is_prompt:
             self.findings.proved.add(Assumption(skeleton(line), text))  # enough for `suspect`
-        return Setback(EXACT_TEXT)
+        return RunCutShort(EXACT_TEXT)
 
-    def did_not_wait(self, prompt: Text) -> Setback:
+    def did_not_wait(self, prompt: Text) -> RunCutShort:
         why = f"It must wait for an answer after {quoted(prompt.template)}, but it went on."
         return self.broken(prompt.rule, why)
 
     def shown(self) -> str:
-        return self.conversation.shown()
+        return self.console.shown()

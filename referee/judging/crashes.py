@@ -18,7 +18,7 @@ HUNG = (
 FLUSH = "If it is printed, flush the output before reading."
 
 
-def mishap(output: bytes, end: End, status: int | None) -> str:
+def crash_or_hang(output: bytes, end: End, status: int | None) -> str:
     """How a reply ended in a crash or a hang, or "" if it did not."""
     if end is End.WAITS:
         return ""

@@ -9,25 +9,25 @@ import zipfile
 import pytest
 
 from helpers import needs, needs_sandbox, referee, typed, write_files
-from referee.judging.exercise import Terms
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
+from referee.judging.settings import CheckSettings
 from referee.marking import Marker
 from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
 from referee.transcripts.exercise import TranscriptFolder
-from referee.transcripts.stage import seeded
+from referee.transcripts.run_folder import seeded
 
 TWO = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
 
 
 @pytest.fixture
 def judge(tmp_path):
-    def judged(files, cases=None, course=None, is_sandboxed=False, **terms):
+    def judged(files, cases=None, course=None, is_sandboxed=False, **settings):
         exercise = TranscriptFolder(write_files(tmp_path / "ex", cases or {"two.txt": TWO}))
         shared = Course.of([write_files(tmp_path / "kit", course)] if course else [])
         setup = Setup(is_sandboxed=is_sandboxed, course=shared)
-        marker = Marker(exercise, setup, Terms(time_limit=300, **terms))
+        marker = Marker(exercise, setup, CheckSettings(time_limit=300, **settings))
         return marker.judge(write_files(tmp_path / "work", files))
 
     return judged
@@ -96,7 +96,7 @@ def test_a_seed_makes_python_programs_that_draw_alike_play_alike(tmp_path):
     write_files(tmp_path, programs)
     recording = referee("record", "--seed=-7", "ex/a", "same.py", folder=tmp_path, keys=typed(6))
     assert recording.status == 0 and "\n== seed -7\n" in (tmp_path / "ex/a.txt").read_text()
-    marker = Marker(TranscriptFolder(tmp_path / "ex"), Setup(), Terms(time_limit=300))
+    marker = Marker(TranscriptFolder(tmp_path / "ex"), Setup(), CheckSettings(time_limit=300))
     outcomes = [marker.judge(tmp_path / name).verdicts["a"].outcome for name in programs]
     assert outcomes == [PASSED, PASSED, PASSED, FAILED, NOT_CHECKED]
 

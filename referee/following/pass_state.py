@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from referee.following.meaning import Reader
 from referee.following.wording import Wording
-from referee.judging.exercise import Terms
 from referee.judging.findings import Findings
 from referee.judging.pace import Pace
 from referee.judging.results import blocked_by
+from referee.judging.settings import CheckSettings
 from referee.judging.slips import Slips
 from referee.listening import End
 from referee.submissions import clock
 from referee.terminal import GLANCE, wait_until
-from referee.timing import FOREVER, Slow
+from referee.timing import FOREVER, NeedsFasterClock
 
 
-class Unreached(Exception):
+class RuleNotTested(Exception):
     """A rule's test cannot be finished, for the reason given."""
 
 
-class Setback(Unreached):
+class RunCutShort(RuleNotTested):
     """This run cannot go on. Whatever stopped it is in the findings already."""
 
     def __init__(self, cause: str) -> None:
@@ -27,14 +27,16 @@ class Setback(Unreached):
         self.cause = cause  # the rule that is in the way
 
 
-class Sitting:
-    def __init__(self, reader: Reader, terms: Terms, pace: Pace, free_spacing: bool) -> None:
+class PassState:
+    def __init__(
+        self, reader: Reader, settings: CheckSettings, pace: Pace, free_spacing: bool
+    ) -> None:
         self.reader = reader
-        self.terms = terms
+        self.settings = settings
         self.rate = pace.rate  # of the program's clock
         self.timing = pace.timing
         self.findings = Findings()
-        self.wording = Wording(Slips(self.findings, terms.loose, free_spacing))
+        self.wording = Wording(Slips(self.findings, settings.loose, free_spacing))
         self.slowest_reply = 0.0
 
     def note_reply(self, end: End, seconds: float) -> None:
@@ -46,5 +48,5 @@ class Sitting:
     def let_the_clock_tick(self) -> None:
         """For a program that repeats itself, as one seeded from the clock does within a second."""
         if self.rate == clock.REAL and self.timing.most_sleep < FOREVER:
-            raise Slow
-        wait_until(lambda: False, self.terms.clock_tick / self.rate)
+            raise NeedsFasterClock
+        wait_until(lambda: False, self.settings.clock_tick / self.rate)
