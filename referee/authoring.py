@@ -44,7 +44,10 @@ def record_one(options: Namespace) -> int:
 
 
 def data_left_behind(submission: Submission, source: Path, transcript: Transcript) -> list[str]:
-    """A folder's data files; or for a program named alone, those beside it that it mentions."""
+    """The names of the solution's data files that the transcript does not carry.
+
+    For a program that was named alone, these are the files beside it that its code mentions.
+    """
     files = files_of(submission.root)
     if source.is_file() and language_of(source):
         code = text_of(source)

@@ -86,7 +86,7 @@ def check(options: Namespace) -> int:
 
 
 def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
-    """A course site's download stands for its students."""
+    """The submissions to judge. A course site's download gives one for each student."""
     sources: list[HandedIn] = []
     for path in paths:
         if not (download := download_in(path)):

@@ -122,7 +122,7 @@ class Listener:
         return Reply(output, End.EXITED)
 
     def is_endless(self, talked: float) -> bool:
-        """For a program that is still printing after so many seconds."""
+        """Whether to give up on a program that is still printing after so many seconds."""
         patience = min(self.timing.patience, self.timing.impatience)
         if talked <= patience:
             self.timing.check_deadline()
@@ -155,7 +155,7 @@ class Listener:
         return True
 
     def silence_needed(self, cue: Cue, activity: Activity, is_familiar: bool) -> Silence:
-        """A program that has waited at a place once will do so again, so that takes less proof."""
+        """The silence that ends a reply. Less will do where the program has waited before."""
         needed, is_hasty = SILENCE_NEEDED[cue][activity], self.timing.is_hasty
         if needed is LONG and is_familiar:
             return NONE if is_hasty else SHORT
@@ -167,13 +167,13 @@ class Listener:
         return {NONE: 0, SHORT: GLANCE, LONG: self.timing.patience / 3, NEVER: FOREVER}[silence]
 
     def is_surely_asking(self, output: bytes, cue: Cue) -> bool:
-        """The usual case, a read at a known prompt, which needs no look at every thread."""
+        """Whether the program reads at a known prompt, which needs no look at its threads."""
         if cue is Cue.UNKNOWN and self.habit(Activity.READING, output) in self.timing.familiar:
             cue = Cue.PROMPT
         return cue is Cue.PROMPT and bool(output) and self.terminal.is_reading()
 
     def habit(self, activity: Activity, output: bytes) -> Hashable:
-        """What one wait has in common with the next at that place, or None if it is too little."""
+        """A key that is the same for every wait at this prompt, or None if there is no telling."""
         if activity is Activity.WORKING:
             return None
         if not output:

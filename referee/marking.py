@@ -58,7 +58,7 @@ class Marker:
         return self.result(source, verdicts)
 
     def not_judged(self, source: HandedIn, why: str) -> Result:
-        """For a reason that is not the submission's fault."""
+        """A result with no rule checked, for a reason that is not the submission's fault."""
         return self.result(source, dict.fromkeys(self.rules, Verdict(NOT_CHECKED, why)))
 
     def result(
@@ -97,7 +97,7 @@ class Marker:
         scratch: Path,
         finish: Callable[[int, Result], None],
     ) -> bool:
-        """Whether the pool lasted."""
+        """Judge these in parallel. Returns False if a worker died and broke the pool."""
         # Forked workers start at once, and need no helper process or named semaphore.
         fork, workers = multiprocessing.get_context("fork"), max(min(jobs, len(sources)), 1)
         with ProcessPoolExecutor(workers, fork, start_worker, (self, scratch)) as pool:

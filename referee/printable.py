@@ -36,7 +36,7 @@ def quoted(text: str) -> str:
 
 
 def without_scratch(text: str) -> str:
-    """A program may print its own path, and that of our copy would mean nothing to its author."""
+    """The text without the path of our scratch copy, which means nothing to a student."""
     return SCRATCH.sub("", text) if "/referee-" in text else text
 
 

@@ -21,7 +21,7 @@ BUSY = (b"R", b"D")  # running, or waiting for the disk
 
 
 class State(Enum):
-    """Of one thread."""
+    """What one thread is doing."""
 
     RUNNING = auto()
     WATCHING = auto()  # for a key, with no time limit
@@ -49,7 +49,7 @@ def contents(path: str) -> bytes:
 
 
 def name_and_letter(thread: str) -> tuple[bytes, bytes]:
-    """The letter of its state, as ps shows it."""
+    """A thread's name, and the letter for its state, as ps shows them."""
     start, _, rest = contents(f"{thread}/stat").rpartition(b") ")
     return start.partition(b" (")[2], rest[:1]
 

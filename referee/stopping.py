@@ -19,7 +19,7 @@ class Stopped(KeyboardInterrupt):
 
 
 def let_signals_kill() -> None:
-    """Without Python's KeyboardInterrupt, and so without a traceback."""
+    """Let Ctrl-C end this process at once, with no KeyboardInterrupt and no traceback."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS)

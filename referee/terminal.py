@@ -40,14 +40,14 @@ def wait_until(condition: Callable[[], object], patience: float = PATIENCE) -> b
 
 
 def default_signals() -> None:
-    """A child would inherit whatever we ignore or hold, and a background job ignores Ctrl-C."""
+    """Reset the signals, or a child would inherit those that we ignore or hold, such as Ctrl-C."""
     for name in "SIGINT", "SIGQUIT", "SIGHUP", "SIGPIPE", "SIGTSTP":
         signal.signal(getattr(signal, name), signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
 
 def limit_open_files() -> None:
-    """Before each start, ptyprocess closes every descriptor that we could have: maybe a million."""
+    """Lower the limit, since ptyprocess closes every possible descriptor before each start."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if not 0 <= soft <= MOST_OPEN_FILES:
         resource.setrlimit(resource.RLIMIT_NOFILE, (MOST_OPEN_FILES, hard))
@@ -230,7 +230,7 @@ class Terminal:
             self.press(text + "\r")
 
     def deliver_keys(self) -> None:
-        """Linux passes keys on in its own time, unless somebody looks for them."""
+        """Make Linux pass the typed keys on now. It would otherwise take its own time."""
         with suppress(OSError), self.far_side() as side:
             select.select([side], [], [], 0)
 

@@ -35,7 +35,7 @@ END_OF_INPUT = "^D"
 
 
 class ProgramRun(NamedTuple):
-    """Of the solution or of a submission. Turns past the transcript's are waits for Enter."""
+    """One run of the solution or a submission. Any extra turns are waits for Enter."""
 
     turns: Sequence[Turn]
     status: int | None = 0  # None if it still waits, or hung
@@ -87,7 +87,7 @@ def messages_in(run: ProgramRun, exercise: ExpectedOutput) -> set[str]:
 
 
 class Comparison(NamedTuple):
-    """Of one run with its transcript, turn by turn, as far as the first fault."""
+    """Compares one run with its transcript, turn by turn, as far as the first fault."""
 
     recorded: ProgramRun
     run: ProgramRun
@@ -128,7 +128,7 @@ class Comparison(NamedTuple):
         return number < len(run.turns) - 1 or (run.status is None and not run.crash_or_hang)
 
     def read_turn(self, step: ExpectedTurn, reply: str, is_waiting: bool) -> TurnNotes:
-        """A fault that goes away when the reply is laid out another way is only a doubt."""
+        """The notes on one turn. A fault that another layout would explain is only a doubt."""
         notes = self.read_lines(step, self.parse(reply), is_waiting)
         if notes.fault:
             for other in {without_row_numbers(reply), with_parts_joined(reply, step.lines)} - {
@@ -142,7 +142,7 @@ class Comparison(NamedTuple):
     def read_lines(
         self, step: ExpectedTurn, lines: Sequence[ParsedLine], is_waiting: bool
     ) -> TurnNotes:
-        """The messages first, then the prompt, and then how the right numbers are written."""
+        """The notes on a turn's messages, then its prompt, then the forms of its numbers."""
         reader = TurnReader(step, lines, is_waiting, self.matcher, self.vocabulary)
         notes = reader.read_messages()
         partners = [([old], [new]) for old, new in notes.pairs if old and new]

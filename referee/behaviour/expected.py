@@ -40,7 +40,7 @@ class ExpectedTurn:
 
     @property
     def is_opening(self) -> bool:
-        """Whether it comes before the first answer, and so can hold no result."""
+        """Whether the message comes before the first answer, and so can hold no result."""
         return self.after == START and self.before != END
 
 
@@ -80,7 +80,7 @@ class Message:
 
     @cached_property
     def is_a_count(self) -> bool:
-        """Whether its value only numbers it, as in "Item 1", "Item 2" and so on."""
+        """Whether the message's value only counts its lines, as in "Item 1" and "Item 2"."""
         return self.values == {(rough(str(n + 1)),) for n in range(len(self.values))}
 
     @cached_property
@@ -89,7 +89,7 @@ class Message:
 
 
 def shape_of(line: ParsedLine) -> str:
-    """Its layout without ordinary punctuation, or "" if it has no other symbol."""
+    """A line's layout without ordinary punctuation, or "" if it has no other symbol."""
     shape = re.sub(r"""[.,:;!?'"()\[\]{}$£€%\u2018-\u201f]""", "", line.layout)
     return shape if re.search("[^a-z]", shape) else ""
 
@@ -190,7 +190,11 @@ class ExpectedOutput:
         return {name for name in common if not self.rivals(self.messages[name].example)}
 
     def positions(self, step: ExpectedTurn) -> Iterator[tuple[str, int, int]]:
-        """Where each line that could be a banner stands: from the top, and from the bottom."""
+        """For each line that could be a banner: its message, how often that comes, and its place.
+
+        A place is counted from each end, so "Welcome" as the first of three lines gives both
+        ("welcome", 1, -3) and ("welcome", 1, 0).
+        """
         counts = Counter(line.message for line in step.lines)
         is_among_values = False  # as Fizz is
         for index, line in enumerate(step.lines):

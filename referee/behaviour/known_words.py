@@ -29,7 +29,7 @@ SAME, OTHER, UNCLEAR = Fit
 
 
 class LineMatcher:
-    """For the lines of one run."""
+    """Matches the lines of one run with the exercise's messages and prompts."""
 
     def __init__(self, exercise: ExpectedOutput, said: set[str]) -> None:
         self.exercise = exercise
@@ -92,7 +92,7 @@ class LineMatcher:
         )
 
     def fit(self, expected: ParsedLine, printed: ParsedLine) -> Fit:
-        """For two lines with the same message."""
+        """How well a printed line fits an expected one that has the same message."""
         is_same_list = are_same(expected.ungrouped_values, printed.ungrouped_values)
         if is_same_list or are_same(expected.values, printed.values):
             return self.fit_of_symbols(expected, printed)
@@ -146,7 +146,7 @@ class LineMatcher:
         return due.message if due and self.is_misspelt(due, line) else None
 
     def fit_of_prompt(self, due: ParsedLine, asked: ParsedLine | None, spare: Counter[str]) -> Fit:
-        """By the values that vary in a prompt, which may also stand on the turn's spare lines."""
+        """How well a prompt's varying values fit. They may also be on the turn's spare lines."""
         prompt, values = self.exercise.prompts[due.message], asked.values if asked else ()
         if prompt.is_constant or are_same(due.values, values):
             return SAME
@@ -164,7 +164,7 @@ def only(symbols: set[str], layout: str) -> str:
 
 
 def typos_between(one: ParsedLine, other: ParsedLine) -> int:
-    """Counted only until there are too many."""
+    """How many typos part two lines. The count stops once there are too many."""
     return OSA.distance(one.message, other.message, score_cutoff=MOST_TYPOS)
 
 

@@ -34,7 +34,10 @@ def only_breaks_differ(turn: TurnReader) -> bool:
 
 
 def doubt_left(turn: TurnReader) -> str:
-    """A gist leaves out unknown words, though "ot" may make a line another of the messages."""
+    """Why lines with the right gist are still in doubt, or "" if they are not.
+
+    A gist leaves out unknown words, though "is ot" may be meant for "is not".
+    """
     messages = [each.example for each in turn.exercise.some_messages if each.example.words]
     own = (line for line, meaning in zip(turn.lines, turn.meanings) if line.words and not meaning)
     near = ((message, line) for line in own for message in nearest_to(line, messages))
@@ -60,7 +63,7 @@ def gist(line: ParsedLine, wording: set[str]) -> list[str]:
 
 
 def joined(gists: Sequence[list[str]]) -> list[str]:
-    """As one line, with no breaks between words."""
+    """The lines as one, with no breaks between words."""
     runs = groupby(chain(*gists), key=str.isalpha)
     return [token for is_word, run in runs for token in (["".join(run)] if is_word else run)]
 

@@ -57,7 +57,7 @@ class ParsedLine(NamedTuple):
 
     @property
     def ungrouped_values(self) -> list[str]:
-        """With 100,200 as two numbers."""
+        """The line's values, with 100,200 read as two numbers."""
         return [piece for value in self.values for piece in value.split(",")]
 
 
@@ -66,7 +66,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def on_screen(raw: str) -> str:
-    """With one kind of minus sign, and each symbol in its column."""
+    """The text as it is seen, with one kind of minus sign and each symbol in its column."""
     return visible(raw).replace("\u2212", "-").expandtabs()
 
 

@@ -64,7 +64,7 @@ class TurnReader:
         self.spare_values = Counter(rough(value) for line in own for value in line.values)
 
     def read_messages(self) -> TurnNotes:
-        """Everything but the prompt, as far as the first fault."""
+        """The notes on everything but the prompt, as far as the first fault."""
         known = 0  # the place of the next line in the exercise's words
         for expected in self.step.lines:
             known = max(known, self.place)
@@ -101,7 +101,7 @@ class TurnReader:
         return self.lines[place]
 
     def pair(self, expected: ParsedLine, place: int) -> None:
-        """With a line in the same words."""
+        """Match an expected line with a printed one in the same words."""
         printed = self.take(place)
         fit = self.matcher.fit(expected, printed)
         self.notes.note(fit, expected, printed, place)
@@ -119,7 +119,7 @@ class TurnReader:
         return [place for place in places if self.lines[place].is_picture == expected.is_picture]
 
     def likeliest(self, places: Sequence[int]) -> list[int]:
-        """Those that are no prompt, and no greeting if there is any other."""
+        """The candidates that are no prompt, and no greeting if there is any other."""
         lines = {
             p: self.lines[p] for p in places if self.lines[p].message not in self.vocabulary.prompts
         }
@@ -182,7 +182,7 @@ class TurnReader:
             self.vocabulary.right_values[printed.message].add(expected.values)
 
     def miss(self, rewording: Rewording, fits: dict[int, Fit]) -> None:
-        """No line surely says what is expected. The one that is most like it is quoted."""
+        """Note that no line surely says what is expected, and quote the one most like it."""
         expected = rewording.expected
         place = min(
             fits,
@@ -211,7 +211,7 @@ class TurnReader:
     # --- What is left over ---
 
     def take_own_prompt(self) -> None:
-        """The line that it waits at, if nothing else has a claim on that."""
+        """Take the line that the program waits at for its prompt, unless it is something else."""
         last = len(self.lines) - 1
         if (
             self.is_waiting
@@ -254,7 +254,7 @@ class TurnReader:
                 self.notes.pairs.append((None, line))
 
     def is_a_message(self, place: int) -> bool:
-        """One of the exercise's, in its words or in the program's own."""
+        """Whether a line is one of the exercise's messages, in the same words or in others."""
         if self.meanings[place] is not None:
             return self.is_decisive(place)
         meant = self.vocabulary.surely.get(self.lines[place].message)

@@ -48,7 +48,7 @@ class GameConsole:
         return self.state.reader.read(self.output)
 
     def answer_to_an_aside(self) -> str | None:
-        """For a wait for Enter, or a question before the game."""
+        """The answer to a wait for Enter or a question before the game; None for anything else."""
         lines, last, _ = self.state.reader.read(self.output)
         if self.end is not End.WAITS or last.is_exact or not last.raw:
             return None
@@ -98,7 +98,7 @@ class GameConsole:
         return crashes.crash_or_hang(self.output, self.end, self.status)
 
     def passed_over_the_answer(self) -> bool:
-        """As scanf does with an empty line. The prompt then still stands."""
+        """Whether an empty answer got no reply, as with scanf. The prompt then still stands."""
         return self.typed == "" and self.end is End.WAITS and not self.output.strip()
 
     def shown(self) -> str:

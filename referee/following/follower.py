@@ -23,7 +23,7 @@ from referee.printable import quoted
 
 
 class Assumption(NamedTuple):
-    """That words of the program's own stand for one of the game's texts."""
+    """The belief that some words of the program's own stand for one of the game's texts."""
 
     skeleton: str
     text: Text
@@ -49,11 +49,11 @@ class GameFollower:
 
     @property
     def prompt(self) -> Text | None:
-        """The game's prompt that it waits at, if any."""
+        """The game's prompt that the program waits at, if any."""
         return self.pending.prompt
 
     def confirm_assumptions(self) -> None:
-        """The answers so far did what they should, so its own prompts were rightly understood."""
+        """Take the program's own prompts as understood, since the answers did what they should."""
         for assumption in self.assumptions:
             self.wording.learn(assumption.skeleton, assumption.text)
         self.findings.proved.update(self.assumptions)
@@ -62,7 +62,7 @@ class GameFollower:
     # --- Taking lines ---
 
     def take(self, text: Text, rule: str, why: str) -> Line:
-        """The reply must hold this text, or the rule is broken."""
+        """Take this text from the reply. If it is not there, the rule is broken."""
         if line := self.take_if_said(text):
             return line
         raise self.lacks(text, rule, why)
@@ -100,7 +100,7 @@ class GameFollower:
         return list(found.values())
 
     def take_block(self, expected: Sequence[str]) -> None:
-        """All that comes before the prompt should be these lines."""
+        """Compare all that comes before the prompt with these lines."""
         self.wording.compare_block(expected, self.pending.set_aside_all_but_the_prompt())
 
     def accept(self, place: int, line: Line) -> None:
@@ -121,7 +121,7 @@ class GameFollower:
     # --- Finishing a reply ---
 
     def finish(self, prompt: Text, rule: str, why: str) -> None:
-        """The reply must end at this prompt, and say nothing else that matters."""
+        """Check that the reply ends at this prompt, and says nothing else that matters."""
         place, own = self.pending.prompt_place, self.pending.own_prompt
         if (
             own
@@ -139,7 +139,7 @@ class GameFollower:
         self.judge_the_rest(rule, why)
 
     def finish_game(self, rule: str, why: str) -> None:
-        """Whatever follows the last line taken is free."""
+        """Check the last reply of a game. Whatever follows the last line taken is free."""
         if crash := self.console.crash_or_hang():
             self.note(Kind.FAULT, RUNS, f"The program {crash}.")
         lines = self.pending.lines
@@ -147,7 +147,7 @@ class GameFollower:
         self.judge_the_rest(rule, why)
 
     def suspect(self, text: Text, rule: str) -> None:
-        """The rule cannot pass if some line left over ever turns up in the place of this text."""
+        """Put the rule in doubt if any line left over ever turns out to mean this text."""
         for line in self.pending.unknown_lines():
             assumptions = frozenset([Assumption(skeleton(line), text)])
             self.findings.add(
@@ -168,7 +168,7 @@ class GameFollower:
     def note(
         self, kind: Kind, rule: str, words: str = "", shown: str = "", unless: str = ""
     ) -> None:
-        """A finding, which rests on whatever has been assumed about the program's own prompts."""
+        """Add a finding, which rests on whatever has been assumed about the program's prompts."""
         assumptions = frozenset(self.assumptions)
         if kind is Kind.FAULT:
             shown = shown or self.shown()

@@ -73,7 +73,7 @@ class Text:
         return has_room and fuzz.partial_ratio(self.letters, letters) >= least
 
     def cut_values(self, words: str) -> tuple[dict[str, str], str] | None:
-        """A line's values, and what is left of it."""
+        """A line's values and what is left of the line, or None if a value is missing."""
         values = {}
         for name, field in self.fields.items():
             found = re.search(field.pattern or f"({DIGITS.pattern})", words)
@@ -110,7 +110,7 @@ class Line(NamedTuple):
         return dict(self.values)[name]
 
     def reworded(self, text: Text | None) -> Line:
-        """As this text in other words."""
+        """The same line, taken to be this text in other words."""
         return self._replace(text=text, typos=MOST_TYPOS + 1)
 
 
@@ -135,7 +135,7 @@ def near_match(line: Line, text: Text, words: str) -> Line | None:
 
 
 def by_gist(line: Line, text: Text) -> Line | None:
-    """An unknown line as this text in other words. Worth asking only when no line is near it."""
+    """An unknown line as this text in other words, or None if it does not sound like it."""
     if line.text or not text.gist.search(line.words) or not (cut := text.cut_values(line.words)):
         return None
     values, rest = cut
@@ -145,7 +145,7 @@ def by_gist(line: Line, text: Text) -> Line | None:
 
 
 def is_stray_number(line: Line) -> bool:
-    """A text with no words is known by its value alone, so a part of a line must be all of one."""
+    """Whether a part of a line was taken for a text with no words, but is the wrong length."""
     assert line.text
     examples = (field.example for field in line.text.fields.values())
     return not line.text.letters and list(map(len, examples)) != [len(v) for _, v in line.values]
@@ -161,7 +161,7 @@ def place_of_the_prompt(lines: Sequence[Line]) -> int | None:
 
 
 class ParsedReply(NamedTuple):
-    """A whole reply, understood."""
+    """A whole reply, with the meaning of each line."""
 
     lines: tuple[Line, ...]
     last: Line  # that could be a prompt, as the one that it sounds like

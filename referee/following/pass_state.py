@@ -46,7 +46,7 @@ class PassState:
             self.timing.impatience = max(4 * self.slowest_reply, GLANCE)
 
     def let_the_clock_tick(self) -> None:
-        """For a program that repeats itself, as one seeded from the clock does within a second."""
+        """Wait until a program that is seeded from the clock would play a new game."""
         if self.rate == clock.REAL and self.timing.most_sleep < FOREVER:
             raise NeedsFasterClock
         wait_until(lambda: False, self.settings.clock_tick / self.rate)

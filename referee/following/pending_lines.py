@@ -19,25 +19,25 @@ class PendingLines:
             self.prompt = asked.text if asked.is_prompt else None
 
     def as_a_prompt(self, line: Line) -> Line:
-        """What own words have proved to ask for counts for more than what they sound like."""
+        """The line as the prompt that it has proved to be, or else the one it sounds like."""
         if line.is_near or not (meanings := self.wording.meanings(line)):
             return line
         return line.reworded(next(iter(meanings)) if len(meanings) == 1 else None)
 
     @property
     def own_prompt(self) -> Line | None:
-        """The line that it waits at, if that is in words of its own."""
+        """The line that the program waits at, if that is in words of its own."""
         asked = None if self.prompt_place is None else self.lines.get(self.prompt_place)
         return asked if asked and not asked.is_near else None
 
     @property
     def is_surely_asking(self) -> bool:
-        """Whether it waits at one of the game's prompts, and not just at what sounds like one."""
+        """Whether the program waits at one of the game's prompts, and not just one like it."""
         own = self.own_prompt
         return bool(self.wording.meanings(own) if own else self.prompt)
 
     def may_be_asking(self, prompt: Text) -> bool:
-        """Whether it waits at this prompt, or at own words that stand for this one among others."""
+        """Whether the program waits at this prompt, or at own words that may stand for it."""
         own = self.own_prompt
         return self.prompt is prompt or bool(own and prompt in self.wording.meanings(own))
 
@@ -59,16 +59,16 @@ class PendingLines:
         return [line.value(name) for line in self.candidates(text).values()]
 
     def unknown_lines(self) -> list[Line]:
-        """The lines that may stand in for a missing one."""
+        """The lines that were not understood, and so may stand in for a missing one."""
         unknown = (line for line in self.lines.values() if line.words and not line.text)
         return [line for line in unknown if not self.wording.slips.is_habit(skeleton(line))]
 
     def remarks(self) -> list[Line]:
-        """The strangers, but for one that it waits at."""
+        """The unknown lines, except one that the program waits at."""
         return [line for line in self.unknown_lines() if line is not self.own_prompt]
 
     def other_meaning(self, texts: Sequence[Text]) -> Line | None:
-        """A line that says something else. A prompt may come after anything."""
+        """A line that says something else than was expected, if there is one."""
         decisive = [text for text in texts if text.is_decisive and not text.is_prompt]
         unknown_lines = self.unknown_lines()
         others = [line for line in self.lines.values() if line.text in decisive]
@@ -78,12 +78,12 @@ class PendingLines:
         return next(iter(others), None)
 
     def went_past(self, prompt: Text) -> bool:
-        """Whether it printed the prompt, but did not wait there."""
+        """Whether the program printed the prompt, but did not wait there."""
         earlier = (line for place, line in self.lines.items() if place != self.prompt_place)
         return any(prompt.is_within(line.words) for line in earlier)
 
     def set_aside(self, *texts: Text) -> list[Line]:
-        """Any lines that are these texts, for the caller to judge."""
+        """Remove and return any lines that are these texts, for the caller to judge."""
         places = [place for place, line in self.lines.items() if line.text in texts]
         return [self.lines.pop(place) for place in places]
 
@@ -93,7 +93,7 @@ class PendingLines:
         return [self.lines.pop(place) for place in places]
 
     def set_aside_welcome(self, start: int) -> None:
-        """All before the game's first line, but for a value that the game gives nowhere else."""
+        """Remove all before the game's first line, except a value that is given nowhere else."""
         later = {line.text for place, line in self.lines.items() if place >= start}
         for place, line in list(self.lines.items()):
             if place < start and (line.text in later or not line.values):

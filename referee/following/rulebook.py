@@ -24,7 +24,7 @@ CUT_SHORT = "Words that the referee could not follow cut the play short."
 
 
 class Player(Protocol):
-    """What a game's tests play with. One is made for each sitting."""
+    """What a game's tests play with. One is made for each pass through the rules."""
 
     def begin_game(self) -> object:
         """Play as far as the first prompt."""
@@ -112,7 +112,7 @@ class Rulebook(Generic[P]):
     def put_to_the_test(
         self, rule: str, test: Callable[[], None], runner: GameRunner
     ) -> str | None:
-        """A test that is cut short leaves its rule in doubt, for the reason that this returns."""
+        """Run one rule's test. If it is cut short, the rule is in doubt: returns the reason."""
         state, reason = runner.state, None
         runner.runs_cut_short, runner.blocking_rule = 0, None
         try:

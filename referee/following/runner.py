@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 class GameRunner:
-    """One run at a time, in a copy of the program's folder that lasts from each to the next."""
+    """Runs the program, one run at a time, in a copy of its folder that outlasts each run."""
 
     def __init__(self, program: Program, state: PassState) -> None:
         self.program = program
@@ -85,7 +85,7 @@ class Attempts:
         self.made = 0
 
     def make(self, play: Callable[[], T]) -> T | None:
-        """What one more game gives, or None after a setback."""
+        """Play one more game, and return what it gives, or None if it was cut short."""
         if self.made >= self.most:
             raise self.runner.out_of_reach(f"{self.most} games were not enough to {self.goal}.")
         self.made += 1

@@ -43,12 +43,12 @@ class Wording:
         return self.own_prompts.get(skeleton(line), set())
 
     def may_ask(self, line: Line, prompt: Text) -> bool:
-        """Own words may be any prompt, unless the program has other words for this one."""
+        """Whether own words may be this prompt. They may, unless the program has others for it."""
         meanings = self.meanings(line)
         return not meanings or prompt in meanings or prompt not in self.known
 
     def compare(self, line: Line) -> None:
-        """A line against its own text and values, so that a wrong value is no slip."""
+        """Note a line's slips against its own text and values, so that a wrong value is no slip."""
         assert line.text
         expected = line.text.template.format_map(dict(line.values))
         if expected != line.raw:
@@ -61,7 +61,7 @@ class Wording:
         self.slips.extra(skeleton(line), line.raw)
 
     def compare_block(self, expected: Sequence[str], lines: Sequence[Line]) -> None:
-        """Lines with no meaning of their own, such as a banner. What comes before them is free."""
+        """Note the slips in lines with no meaning, such as a banner. What comes before is free."""
         lines = [line for line in lines if line.raw.strip(" \t\n")]
         if [line.raw for line in lines] == expected:
             return

@@ -43,7 +43,7 @@ def parts_of(path: Path) -> tuple[str, ...]:
 
 
 def report_names(names: Sequence[str]) -> list[str]:
-    """Different even on a disk that ignores letter case."""
+    """A file name for each report. They differ even on a disk that ignores letter case."""
     flat = (
         name.replace("/", "_").encode()[-LONGEST_NAME:].decode(errors="ignore") for name in names
     )
@@ -51,7 +51,7 @@ def report_names(names: Sequence[str]) -> list[str]:
 
 
 def numbered(names: Sequence[str], key: Callable[[str], str]) -> list[str]:
-    """A name that comes again gets (2), (3) and so on."""
+    """The names, with (2), (3) and so on added to any that comes again."""
     taken: dict[str, str] = {}
     for name in names:
         forms = (f"{name} ({n})" if n > 1 else name for n in count(1))
@@ -61,7 +61,7 @@ def numbered(names: Sequence[str], key: Callable[[str], str]) -> list[str]:
 
 
 def as_cell(text: str) -> str:
-    """Never a formula, even in a spreadsheet that splits cells at semicolons."""
+    """The text as a cell that is never a formula, even where semicolons split cells."""
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", text)
 
 
@@ -112,5 +112,5 @@ def junit(results: Mapping[str, Result]) -> bytes:
 
 
 def feedback(result: Result) -> bytes:
-    """Dated, so that it is never taken for a later run's."""
+    """The report to hand back. It is dated, so that it is never taken for a later run's."""
     return f"{full_report(result)}\nJudged on {time.strftime('%Y-%m-%d at %H:%M:%S')}.\n".encode()

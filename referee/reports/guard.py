@@ -14,7 +14,7 @@ GLIMPSE = 200  # bytes from each end of a file, which tell what kind it is
 
 
 class Form(NamedTuple):
-    """Of one kind of output."""
+    """How to know one kind of output, and what else it may replace."""
 
     pattern: bytes  # that its start and its end, joined, match
     spares_all_others: bool = True  # or only the user's programs and the files that were given
@@ -58,7 +58,7 @@ class Guard:
 
 
 def places_of(path: Path) -> set[Path]:
-    """Where it stands, and where it leads if it is a link."""
+    """Where a path stands, and where it leads if it is a link."""
     whole = Path(os.path.abspath(path))
     return {Path(os.path.realpath(whole.parent), whole.name), Path(os.path.realpath(path))}
 

@@ -35,7 +35,7 @@ class Outputs:
 
     @property
     def results(self) -> dict[str, Result]:
-        """By name, in the order given."""
+        """The finished results by name, in the order in which the submissions were given."""
         return {self.names[place]: self.finished[place] for place in sorted(self.finished)}
 
     def prepare(self, guard: Guard) -> None:
@@ -69,7 +69,7 @@ class Outputs:
             write(self.to.junit, junit(self.results))
 
     def other_reports(self) -> list[Path]:
-        """Those in the folder that are not from this run."""
+        """The reports in the folder that are not from this run."""
         if not self.to.reports:
             return []
         return sorted(set(self.to.reports.glob("*.txt")) - set(self.reports))

@@ -8,7 +8,7 @@ from referee.submissions.unpack import BrokenSubmission, CannotJudge, TooLarge, 
 
 
 def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command: bool) -> None:
-    """Each that a student uploaded; or the one in a folder that holds no program of its own."""
+    """Unpack each archive that a student uploaded, or the one in a folder with no program."""
     copy, files = unpacker.copy, files_of(unpacker.copy)
     archives = [path for path in files if is_archive(path)]
     has_a_program = any(map(language_of, files))

@@ -94,7 +94,7 @@ class Submission:
         return self.programs[own_name]
 
     def versions(self) -> str:
-        """A line for the program's language; or, if --build failed, for each among the files."""
+        """A line with the version of the program's language, or of each language in the files."""
         held = [found.language for found in self.found[-1:]] or map(language_of, self.files())
         versions = {language.version() for language in set(held) if language}
         return "".join(f"    Version here: {printable(v)}\n" for v in sorted(versions) if v)
@@ -115,7 +115,7 @@ class Submission:
             check_execution(self.root.parent)
 
     def code(self) -> list[Code]:
-        """Of the files that run: with --cmd, the ones that it names, or failing that all."""
+        """The code of the files that run. With --cmd, those that it names, or failing that all."""
         files = self.files()
         named = [p for p in files if language_of(p) and p.name in (self.setup.command or "")]
         starts = self.starts or named or files
@@ -134,7 +134,7 @@ class Submission:
             top = inside[0]
 
     def given(self, own_name: str) -> Program:
-        """Started by --cmd. It is built as detected only if the command starts what that builds."""
+        """The program that --cmd starts. It is built only if the command needs the usual build."""
         line, top = str(self.setup.command), self.top
         for path in filter(shebang, files_of(self.root)):
             make_runnable(path)
@@ -169,7 +169,7 @@ class Submission:
         return replace(program, is_python=language is PYTHON)
 
     def project(self, found: Found) -> Project:
-        """With the course's files put in."""
+        """The project around the program that was found, with the course's files put in."""
         main, course = found.main, self.setup.course
         folder = main.parent if self.setup.build else start_folder(found, self.top)
         if not self.setup.build or folder != self.top:  # or --build has had them already
@@ -192,7 +192,7 @@ class Submission:
         return made[0]
 
     def build_any(self, builds: Sequence[Sequence[str]], folder: Path) -> None:
-        """If none works, the first one's errors are given."""
+        """Try each command until one works. If none does, raise the first one's errors."""
         failures = []
         for argv in builds:
             try:
@@ -226,7 +226,7 @@ class Submission:
 def unpacked(
     source: HandedIn, setup: Setup, file_names: Iterable[str] = ()
 ) -> Iterator[Submission]:
-    """The submission itself is never changed, and nothing that it starts outlives the block.
+    """A scratch copy of a submission. Nothing that it starts outlives the `with` block.
 
     `file_names` are those that the exercise uses.
     """

@@ -35,7 +35,7 @@ def c_recipe(project: Project) -> Recipe:
 
 
 def cpp_recipe(project: Project) -> Recipe:
-    """A library in C is compiled as C. If that does not link, it is compiled as C++."""
+    """How to build C++. A library in C is compiled as C, or as C++ if that does not link."""
     sources = sources_of(project)
     in_c = [source for source in sources if source.suffix in C_SUFFIXES]
     in_cpp = ["-x", "c++", *(project.path_to(source) for source in sources if source not in in_c)]
@@ -50,7 +50,7 @@ def cpp_recipe(project: Project) -> Recipe:
 
 
 def sources_of(project: Project) -> list[Path]:
-    """A source file that another file includes is not compiled a second time by itself."""
+    """The files to compile. One that another file includes is not compiled a second time."""
     return [project.main, *(helper for helper in project.helpers if helper not in project.used)]
 
 
@@ -73,7 +73,7 @@ def header_options(project: Project) -> list[str]:
 
 
 def add_extern_c(header: Path) -> None:
-    """To our copy of a C library's header, unless the header provides for C++ itself."""
+    """Wrap our copy of a C library's header in extern "C", unless it provides for C++."""
     text = header.read_bytes().removeprefix(codecs.BOM_UTF8)
     if b"__cplusplus" not in text:
         start, end = IF_LINKED_AS_C % b'extern "C" {', IF_LINKED_AS_C % b"}"

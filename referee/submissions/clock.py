@@ -16,7 +16,7 @@ LATEST_START = 10 * 365 * 86_400  # seconds from now
 
 @cache
 def library() -> str | None:
-    """The threaded build, which Java and Node need."""
+    """The path of libfaketime's threaded build, which Java and Node need; None if missing."""
     command = shutil.which("faketime")
     prefixes = [Path(command).resolve().parents[1]] if command else []
     for prefix in *prefixes, Path("/usr/local"), Path("/usr"):
@@ -39,7 +39,7 @@ def settings(rate: int, offset: int = 0) -> dict[str, str]:
 
 
 def clear_away(pid: int) -> None:
-    """libfaketime leaves its shared memory behind when the process that made it is killed."""
+    """Delete the shared memory that libfaketime leaves behind when a process is killed."""
     for name in f"faketime_shm_{pid}", f"sem.faketime_sem_{pid}":
         with suppress(OSError):
             Path("/dev/shm", name).unlink()

@@ -17,7 +17,7 @@ class Course(NamedTuple):
 
     @classmethod
     def of(cls, paths: Sequence[Path]) -> Course:
-        """A folder stands for what it holds. Raises OSError for a file that cannot be read."""
+        """The files at these paths, a folder standing for what it holds. May raise OSError."""
         files = {}
         for path in paths:
             for file in files_of(path) if path.is_dir() else [path]:
@@ -31,7 +31,7 @@ class Course(NamedTuple):
         return next((self.files[place] for place in same), None)
 
     def put_in(self, root: Path, folders: Iterable[Path]) -> None:
-        """Into these folders, and in place of any copy that the student has under the root."""
+        """Copy the files into these folders, and over any copy that the student has."""
         for copy in files_of(root):
             if original := self.original_of(copy):
                 shutil.copyfile(original, copy)

@@ -51,7 +51,7 @@ def find_program(
     is_the_courses: Callable[[Path], object] = lambda path: False,
     from_the_top: bool = False,
 ) -> Found:
-    """`own_name` is what the exercise calls its program, such as shutbox.py.
+    """The program in a folder. `own_name` is the exercise's name for it, such as shutbox.py.
 
     `from_the_top` takes a program from a sub-folder only if there is no other.
     """
@@ -132,7 +132,7 @@ def reads_input(source: Source, sources: list[Source]) -> bool:
 
 
 def narrowed(sources: list[Source], own_name: str) -> list[Source]:
-    """Each sign of being the program counts only among those with all the earlier ones."""
+    """The sources likeliest to be the program. Each sign narrows what the earlier ones left."""
 
     def is_named(source: Source) -> bool:
         can_run = source.language.is_compiled or "__main__" in source.text

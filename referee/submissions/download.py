@@ -54,7 +54,7 @@ def site_name(entry: str) -> SiteName | None:
 
 
 def download_in(path: Path) -> Download | None:
-    """None if this is anything else, or cannot be read: it is then one submission."""
+    """The download at this path, or None if it is anything else or cannot be read."""
     try:
         entries = folder_listing(path) if path.is_dir() else zip_listing(path)
     except (OSError, *DAMAGE, RuntimeError):
@@ -77,7 +77,7 @@ def is_students_work(path: Path) -> bool:
 
 
 def students_entries(entries: Listing) -> dict[str, SiteName]:
-    """Only Moodle gives a student a folder."""
+    """The entries that are a student's. Only Moodle gives a student a folder."""
     names = ((entry, site_name(entry)) for entry in entries)
     return {e: name for e, name in names if name and (name.is_moodles or is_file(entries[e]))}
 
@@ -87,7 +87,10 @@ def is_file(parts: list[Part]) -> bool:
 
 
 def is_a_download(names: list[SiteName], strays: Listing) -> bool:
-    """Canvas's names could be one student's own, so they must outnumber any other programs."""
+    """Whether these entries make a download, and are not one student's own file names.
+
+    Names in Canvas's form must outnumber any other programs.
+    """
     if any(name.is_moodles for name in names):
         return True
     programs = sum(name.file.lower().endswith(PROGRAM_SUFFIXES) for name in names)
@@ -97,7 +100,7 @@ def is_a_download(names: list[SiteName], strays: Listing) -> bool:
 
 
 def student(download: Path, own: dict[str, SiteName], entries: Listing) -> Student:
-    """Two files that would have one name are told apart by the site's name for the second."""
+    """One student's files. If two would share a name, the second keeps the site's name."""
     parts: list[Part] = []
     files: set[str] = set()
     for entry, name in own.items():
@@ -116,7 +119,7 @@ def is_a_wrapper(entries: Listing) -> bool:
 
 
 def is_litter_entry(entry: str) -> bool:
-    """A name in Moodle may start with a dot. One that starts with "._" is macOS's own."""
+    """Whether an entry is some tool's. A student's name in Moodle may start with a dot too."""
     name = None if entry.startswith("._") else site_name(entry)
     return is_litter_name(entry) and not (name and name.is_moodles)
 

@@ -23,7 +23,7 @@ def names_class(code: Code, other: Path) -> bool:
 
 
 def java_recipe(project: Project) -> Recipe:
-    """Helpers that have a main of their own are compiled too, or else left for javac to find."""
+    """How to build Java. A helper with a main is compiled too, or left for javac to find."""
     code = bare_code(project.main)
     helpers = [path for path in project.helpers if path.name != "module-info.java"]
     names = {path.name for path in (project.main, *helpers)}
@@ -44,7 +44,7 @@ def java_recipe(project: Project) -> Recipe:
 
 
 def class_path(project: Project) -> str:
-    """The same for javac and for java: the project's folders and jars, and the user's CLASSPATH."""
+    """The class path for javac and java: the project's folders and jars, then CLASSPATH."""
     folders = [".", *project.folders_around([project.main])]
     jars = sorted(map(project.path_to, project.root.rglob("*.jar")))
     users = os.environ.get("CLASSPATH", "").split(os.pathsep)
@@ -53,14 +53,14 @@ def class_path(project: Project) -> str:
 
 
 def class_with_main(code: str) -> str | None:
-    """None if main stands outside every class, as Java 25 allows: the file then names its class."""
+    """The class that holds main, or None if main is outside every class, as Java 25 allows."""
     before = re.split(MAIN, code)[0]
     classes = outer_classes(before)
     return classes[-1] if classes and before.count("{") > before.count("}") else None
 
 
 def ready_for_javac(path: Path) -> Path:
-    """javac takes no byte-order mark, and minds the file's name, which a course site changes."""
+    """The source, without a byte-order mark and under the file name that javac demands."""
     path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))
     code, stem = bare_code(path), path.stem
     if re.search(MAIN, code) and not class_with_main(code):

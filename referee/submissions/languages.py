@@ -72,7 +72,7 @@ def interpreted(
 
 
 def imports(pattern: str) -> Callable[[Code, Path], bool]:
-    """In the pattern, {} stands for the other file's name without its suffix."""
+    """A test of whether code imports a file. In the pattern, {} stands for the file's stem."""
 
     def uses(code: Code, other: Path) -> bool:
         return bool(re.search(pattern.replace("{}", re.escape(other.stem)), code.text, re.M))
@@ -122,7 +122,7 @@ LANGUAGES = [
 
 
 def language_of(path: Path) -> Language | None:
-    """By the file's suffix, or else by its #! line."""
+    """A file's language, by its suffix or else by its #! line; None if it is in none."""
     for language in LANGUAGES:
         if path.suffix.lower() in language.suffixes:
             return language

@@ -32,7 +32,7 @@ NOT_INHERITED = {
 
 
 def users_environment() -> dict[str, str]:
-    """A compiler or interpreter may need it. A dumb terminal keeps line editors quiet."""
+    """The user's variables, which a compiler may need, and a dumb terminal for line editors."""
     env = {
         name: value
         for name, value in os.environ.items()
@@ -70,7 +70,7 @@ def check_execution(scratch: Path) -> None:
 
 
 def kill_strays(scratch: Path) -> None:
-    """Whatever was started in this folder, and left its process group to outlive its run."""
+    """Kill whatever was started in this folder and left its process group to outlive its run."""
     for pid in processes.kill_all_with(f"{BADGE}={scratch}"):
         clock.clear_away(pid)
 
@@ -97,7 +97,7 @@ class Program:
 
     @property
     def may_run_its_own_files(self) -> bool:
-        """Rather than have an interpreter read them."""
+        """Whether its files may be executed, and not only read by an interpreter."""
         return self.argv[0].startswith("./") or bool(line_of(self.argv))
 
     @contextmanager

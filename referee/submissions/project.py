@@ -16,7 +16,7 @@ class Project(NamedTuple):
     used: Sequence[Path] = ()  # the files that the main file or a helper imports or includes
 
     def path_to(self, path: Path) -> str:
-        """As a command names it. The "./" keeps a name such as -a.py from being an option."""
+        """A path as a command names it. The "./" keeps a name like -a.py from being an option."""
         relative = os.path.relpath(path, self.folder)
         return relative if relative in (".", "..") or relative[:3] == "../" else f"./{relative}"
 
@@ -40,5 +40,5 @@ class Recipe(NamedTuple):
 
 
 def folders_above(file: Path, root: Path) -> list[Path]:
-    """From the file's own folder up to the root."""
+    """The folders from the file's own up to the root."""
     return [folder for folder in file.parents if folder.is_relative_to(root)]

@@ -70,7 +70,7 @@ class Entry(NamedTuple):
 
 
 def blamed(error: OSError, what: str) -> Exception:
-    """On the machine or on the submission, as its cause says."""
+    """The exception for an error: CannotJudge if the machine caused it, else BrokenSubmission."""
     where = f"{Path(error.filename).name}: " if error.filename else ""
     why = f"{what}: {where}{error.strerror or error}."
     return (
@@ -147,7 +147,7 @@ class Unpacker:
                 yield from file_entries(path, name)
 
     def count(self, entry: Entry) -> None:
-        """No archive yields more than the size that it declares, so that is what is counted."""
+        """Count an entry against the limits, at its declared size: no archive yields more."""
         checkpoint()
         self.files, self.size = self.files + 1, self.size + entry.size
         if self.files > MOST_FILES or self.size > MOST_MEGABYTES * 10**6:
@@ -179,7 +179,7 @@ def file_entries(path: Path, name: str) -> Iterator[Entry]:
 
 
 def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entry]:
-    """Links are copied as what they point to, so that none leads back out."""
+    """A folder's entries. A link is copied as what it points to, so that none leads back out."""
 
     def refuse(error: OSError) -> None:
         raise error
@@ -199,7 +199,7 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
 
 
 def zip_entries(source: Path, parts: Sequence[Part] = ()) -> Iterator[Entry]:
-    """All of them, or just these parts."""
+    """All of a zip's entries, or just these parts."""
     with zipfile.ZipFile(source) as archive:
         chosen = [(archive.getinfo(part.place), part.name) for part in parts]
         for member, written in chosen or [(each, each.filename) for each in archive.infolist()]:

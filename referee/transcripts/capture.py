@@ -122,7 +122,7 @@ def whole_text(name: str, text: str) -> str:
 
 
 def verify(transcript: Transcript, program: Program) -> None:
-    """The program must pass it time after time, played as `referee check` would play it."""
+    """Raise CannotCapture unless the program passes time after time, as `check` plays it."""
     if transcript.screens:
         verify_screens(transcript, program)
     else:
@@ -164,7 +164,7 @@ def first_difference(transcript: Transcript, played: Play) -> str:
 
 
 def next_reply(listener: Listener, see: Callable[[bytes], None]) -> tuple[str, bool]:
-    """And whether the program then waits."""
+    """The text of the program's next reply, and whether the program then waits."""
 
     def cue(output: bytes) -> Cue:
         see(output)

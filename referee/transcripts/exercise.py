@@ -32,7 +32,7 @@ def program_name(transcript: Transcript) -> str:
 
 
 def names_in(transcript: Transcript) -> list[str]:
-    """All that may be the name of a file."""
+    """Every word of a transcript that may be the name of a file."""
     _, program, arguments = split_command(transcript.command)
     return [program, *arguments, *transcript.answers, *transcript.before, *transcript.after]
 
@@ -71,7 +71,7 @@ class TranscriptFolder:
 
 
 class TranscriptChecker:
-    """Of one submission. Each pass plays first, and compares afterwards."""
+    """Checks one submission. Each pass plays the transcripts first, and then compares."""
 
     def __init__(
         self,
@@ -113,7 +113,7 @@ class TranscriptChecker:
         return self.compared({r: self.plays[r] for r in due if r in self.plays}, findings)
 
     def try_to_play(self, rule: str, pace: Pace, findings: Findings) -> str:
-        """Returns the reason if the transcript cannot be checked, or else ""."""
+        """Play one transcript. Returns the reason if it cannot be checked, or else ""."""
         transcript, earlier = self.exercise.transcripts[rule], self.plays.pop(rule, None)
         program, timing = self.submission.program(program_name(transcript)), pace.timing
         if transcript.seed is not None and not program.is_python:

@@ -90,7 +90,7 @@ class Command(NamedTuple):
 
 
 def split_command(command: str) -> Command:
-    """Such as `NO_COLOR=1 darkroom.py --seed 7`."""
+    """The parts of a `== run` line, such as `NO_COLOR=1 darkroom.py --seed 7`."""
     words = shlex.split(command)
     settings = list(takewhile(re.compile(r"[^=/]+=").match, words))
     program, *arguments = words[len(settings) :] or [""]
@@ -98,7 +98,7 @@ def split_command(command: str) -> Command:
 
 
 def why_untypable(answer: str) -> str:
-    """Or "" if a terminal would pass the answer on as it is."""
+    """Why a terminal would not pass this answer on as it is, or "" if it would."""
     if len(answer.encode()) > LONGEST_ANSWER:
         return f"the answer is too long for a terminal, whose line holds {LONGEST_ANSWER} bytes"
     if found := re.search(r"[\0-\x08\n-\x1a\x1c-\x1f\x7f]", answer):
@@ -107,7 +107,7 @@ def why_untypable(answer: str) -> str:
 
 
 def transcripts_in(folder: Path) -> list[Path]:
-    """At any depth. A hidden file is some tool's."""
+    """The .txt files at any depth, except hidden ones, which are some tool's."""
     paths = (path for path in sorted(folder.rglob("*.[tT][xX][tT]")) if path.is_file())
     return [p for p in paths if not any(part[0] == "." for part in p.relative_to(folder).parts)]
 
@@ -312,7 +312,7 @@ def unquoted(written: str) -> str:
 
 
 def render(transcript: Transcript) -> str:
-    """What is written reads back the same, even after an editor has trimmed its lines."""
+    """A transcript's text, which reads back the same even if an editor trims its lines."""
     lines = [transcript.description, ""]
 
     def section(heading: str, body: Iterable[str] = ()) -> None:

@@ -31,7 +31,7 @@ class Play(NamedTuple):
 
 
 def recorded_run(transcript: Transcript) -> ProgramRun:
-    """A traceback after Ctrl-C is set apart: it is the language's, and no two are alike."""
+    """The run that a transcript shows, less any traceback after Ctrl-C: no two are alike."""
     *turns, last = [
         Turn(as_text(exchange.printed), exchange.asks.typed if exchange.asks else None)
         for exchange in exchanges(transcript.dialogue)
@@ -77,7 +77,7 @@ def cue_of(question: bytes | None, output: bytes) -> Cue:
 
 
 def with_closing_waits(recorded: ProgramRun) -> Iterator[Turn]:
-    """A program that waits after the last answer gets Enter, or else the end of input again."""
+    """The recorded turns, then Enter or the end of input for a program that still waits."""
     *asking, last = recorded.turns
     key = END_OF_INPUT if asking and asking[-1].typed == END_OF_INPUT else ""
     closing = repeat(Turn("", key), CLOSING_WAITS - 1)

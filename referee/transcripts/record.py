@@ -45,7 +45,7 @@ class CannotRecord(Exception):
 
 
 class Refused(CannotRecord):
-    """And that was plain before play began."""
+    """Nothing was recorded, for a reason that was plain before play began."""
 
 
 def plan(path: Path, program: Sequence[str], arguments: Sequence[str]) -> Transcript:

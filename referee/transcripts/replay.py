@@ -60,7 +60,7 @@ def exchanges(dialogue: list[DialogueLine]) -> Iterator[Exchange]:
 
 
 def side_by_side(expected: object, actual: object) -> list[str]:
-    """Quoted, so that spaces, line ends and control characters show."""
+    """Both texts, quoted so that spaces, line ends and control characters show."""
     return [f"expected: {expected!r}", f"  actual: {actual!r}"]
 
 
@@ -138,7 +138,7 @@ class Replay:
         return Mismatch(transcript, number, "stuck", details)
 
     def rest_of_the_reply(self) -> bytes:
-        """So that a failure shows whole lines, and an error message says what it has to say."""
+        """The rest of a wrong reply, so that a failure shows whole lines and any error message."""
         self.terminal.echo = None
         return Listener(self.terminal, Timing(GLANCE)).listen(lambda _: Cue.UNKNOWN).output
 

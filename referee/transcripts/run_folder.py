@@ -21,7 +21,7 @@ MARGIN = 4096  # bytes
 
 
 def environment() -> dict[str, str]:
-    """Built from nothing: an inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
+    """A bare environment. An inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
     measuring = {name: value for name, value in os.environ.items() if name.startswith("COVERAGE_")}
     return {"TERM": "linux", "LANG": LOCALE, **measuring}
 
@@ -49,7 +49,7 @@ def stamps(folder: Path) -> dict[str, tuple[int, int]]:
 
 
 def text_in(path: Path, most: int = -1) -> str | None:
-    """Bytes that are not UTF-8 stay apart from one another, as lone surrogates."""
+    """A file's text, or None. Bytes that are not UTF-8 stay distinct, as lone surrogates."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -83,13 +83,13 @@ class RunFolder:
         return text_in(self.program.folder / name)
 
     def names_to_check(self) -> list[str]:
-        """Of each file that has been touched, or that the transcript names."""
+        """The name of each file that has been touched, or that the transcript names."""
         now = stamps(self.folder)
         touched = {name for name in {*now, *self.stamps} if now.get(name) != self.stamps.get(name)}
         return sorted({*touched, *self.transcript.before, *self.transcript.after})
 
     def wrong_files(self) -> list[WrongFile]:
-        """A file that is not listed afterwards must be as it was, or not be there."""
+        """The files that end up wrong. One with no `== after` must be as it was, or absent."""
         wrong = []
         for name in self.names_to_check():
             expected = self.transcript.after.get(name, self.at_the_start(name))

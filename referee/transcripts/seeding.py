@@ -9,7 +9,7 @@ VARIABLE = "REFEREE_SEED"
 
 
 def seed_for_good(seed: int) -> None:
-    """Every generator that the program makes, or seeds again, goes on with the one sequence."""
+    """Seed `random`, so that even a new or reseeded generator goes on with one sequence."""
     random.seed(seed)
     draw, draw_bits = random.random, random.getrandbits
 
@@ -24,7 +24,7 @@ def seed_for_good(seed: int) -> None:
 
 
 def load_hidden_sitecustomize() -> None:
-    """The interpreter may have a sitecustomize of its own, which this copy would hide."""
+    """Run the interpreter's own sitecustomize, if it has one, which this copy would hide."""
     sys.path.remove(os.path.dirname(__file__))
     ours = sys.modules.pop(__name__)
     try:

@@ -103,7 +103,7 @@ class BetweenGames:
             self.end_run(cut_short)
 
     def give_up_on_the_question(self, cut_short: RunCutShort) -> None:
-        """Its answer was not seen to work, whichever rule is to blame."""
+        """End the run, and leave `play-again` in doubt, since the answer was not seen to work."""
         self.runner.state.findings.doubt("play-again", str(cut_short))
         self.end_run(cut_short)
 

@@ -63,14 +63,14 @@ class GuessingGame:
 
     @property
     def tries(self) -> int:
-        """With the latest guess."""
+        """How many valid guesses have been made, the latest included."""
         return len(self.misses) + 1
 
     def is_won_on(self, tries: int) -> bool:
         return bool(self.win) and self.tries == tries
 
     def counting_rule(self, usual: str) -> str:
-        """A count that goes wrong only among refused guesses is the fault of the refusals."""
+        """The rule to blame for a wrong count: `refusals`, if only refused guesses upset it."""
         is_new_fault = self.with_blunders and not self.follower.findings.has_failed(usual)
         return "refusals" if is_new_fault else usual
 
@@ -90,7 +90,7 @@ class GuessingGame:
                 raise
 
     def blunder(self) -> None:
-        """Once one goes wrong, the rest are still typed, since they may make the program crash."""
+        """Type every bad guess, even after one goes wrong, since a later one may cause a crash."""
         console, cut_short = self.follower.console, None
         for blunder in BAD_GUESSES:
             self.follower.answer(blunder)
@@ -235,7 +235,7 @@ class GuessingGame:
         return score
 
     def is_first_try_win(self, sounds_like_a_win: bool) -> bool:
-        """It may be in any words."""
+        """Whether the first guess has won, in whatever words the program says so."""
         if self.tries != 1 or self.is_going_on():
             return False
         if sounds_like_a_win or self.gives_10000():
@@ -245,7 +245,7 @@ class GuessingGame:
         return is_at_a_known_prompt and not is_no_win
 
     def is_going_on(self) -> bool:
-        """Or has crashed: in either case the game is not over."""
+        """Whether the game has not ended: the program asks for a guess, or has crashed."""
         return self.follower.prompt is GUESS or bool(self.follower.console.crash_or_hang())
 
     def gives_10000(self) -> bool:
@@ -267,14 +267,14 @@ class GuessingGame:
         self.target, self.win = self.guess, Win(score, is_first_try=score == score_for(1))
 
     def is_last_try_win(self) -> bool:
-        """A 23rd guess that fits every hint was right, unless the program shows another target."""
+        """Whether a 23rd guess has won: it fits every hint, and no other target is shown."""
         if self.tries != LAST_TRY or self.is_going_on() or self.follower.pending.says(HINT):
             return False
         targets = self.follower.pending.values(LOST_ANSWER, "code")
         return self.guesser.may_be_right(self.guess) and targets in ([], [self.guess])
 
     def follow_last_try_win(self) -> None:
-        """It may win or lose, in any words. If it gives a score, that is the lowest."""
+        """Accept a win or a loss, in any words. A score, if given, must be the lowest."""
         score = self.stated_score()
         if score not in (None, score_for(LAST_TRY)):
             self.follower.broken("score", f"No win scores less than 1000.00, but it says {score}.")

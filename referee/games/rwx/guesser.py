@@ -25,7 +25,7 @@ def hint_for(guess: str, target: str) -> str:
 
 @lru_cache
 def in_order(hint: str) -> str:
-    """The rules do not say whether an R comes before an X."""
+    """The hint with its letters sorted. The rules do not say whether R comes before X."""
     return "".join(sorted(hint))
 
 

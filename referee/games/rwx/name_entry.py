@@ -29,7 +29,7 @@ class NameEntry:
         self.has_tried_bad_names = False
 
     def enter(self, win: Win, with_bad_names: bool) -> bool:
-        """Returns whether the program asked for a name."""
+        """Give a name if the program asks for one, and return whether it asked."""
         follower = self.runner.follower
         if not self.is_asked_for_a_name(follower):
             is_muddled = follower.console.crash_or_hang() or follower.pending.unknown_lines()
@@ -46,7 +46,7 @@ class NameEntry:
         return True
 
     def is_asked_for_a_name(self, follower: GameFollower) -> bool:
-        """Own words that it has used for nothing else are taken to ask for one."""
+        """Whether the program waits at the name prompt, or at words used for no other prompt."""
         own = follower.pending.own_prompt
         if not own or follower.prompt in (NAME, AGAIN):
             return follower.prompt is NAME
@@ -57,7 +57,7 @@ class NameEntry:
         raise RunCutShort(EXACT_TEXT)
 
     def give_new_name(self, follower: GameFollower, in_lower_case: bool = False) -> str:
-        """A table that has not been seen in this run may hold the name."""
+        """Type names until one is accepted, and return it. A table not yet seen may hold some."""
         for _ in range(SIZE + 1):
             name = next(name for name in self.names if name not in self.table.names)
             typed = name.lower() if in_lower_case else name
@@ -90,7 +90,7 @@ class NameEntry:
             raise
 
     def give_taken_name(self, follower: GameFollower, name: str) -> bool:
-        """It may refuse in any words, and need not ask again. Returns whether it does."""
+        """Type a name that must be refused, and return whether the program asks again."""
         follower.answer(name)
         why = f'"{name}" is in the table already, so it must be refused.'
         asks_again = is_refused(follower)
@@ -121,7 +121,7 @@ class NameEntry:
 
 
 def is_refused(follower: GameFollower) -> bool:
-    """Whether it wants another name, in any words, which may be a prompt of their own."""
+    """Whether the program wants another name, in any words or with a prompt of its own."""
     if follower.console.end is not End.WAITS or follower.prompt in (AGAIN, GUESS):
         return False
     return follower.prompt is NAME or not follower.pending.says(TABLE, ROW, in_any_words=False)

@@ -164,7 +164,10 @@ def fault_between_games(player: RWXPlayer) -> str | None:
 
 
 def different_changes(seen: list[str]) -> int:
-    """From one target to the next. A run that repeats another, from the same seed, adds none."""
+    """How many different steps there are from one target to the next.
+
+    A run that repeats another, from the same seed, adds none.
+    """
     return len({(old, new) for old, new in zip(seen, seen[1:]) if old != new})
 
 

@@ -26,7 +26,7 @@ def deserves_a_place(score: Decimal, rows: list[Row]) -> bool:
 
 
 class KnownTable:
-    """Equal scores may stand in either order, and a tie with fifth place may enter or not."""
+    """The rows known so far. Equal scores may be in either order, and a tie may enter or not."""
 
     def __init__(self, runner: GameRunner) -> None:
         self.runner = runner
@@ -54,7 +54,7 @@ class KnownTable:
         return len(rows) == SIZE and all(row.score > score for row in rows)
 
     def passed_over(self, score: Decimal, rule: str) -> None:
-        """A win got no name prompt. If it earned one, that breaks the rule."""
+        """Note a win that got no name prompt. If the win earned one, that breaks the rule."""
         if self.rows is None:
             self.best_passed_over = max(self.best_passed_over, score)
         elif deserves_a_place(score, self.rows):
@@ -64,7 +64,7 @@ class KnownTable:
             self.has_kept_out = True
 
     def shown(self, rows: list[Row], entry: Row, is_first_try: bool) -> None:
-        """The table was shown after a new entry."""
+        """Check the table that was shown after a new entry, and remember it."""
         is_sound = not is_first_try or self.check_first_try(rows, entry)
         if is_sound and self.check_in_itself(rows, entry):
             self.check_against_the_past(rows, entry)

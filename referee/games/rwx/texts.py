@@ -10,13 +10,16 @@ from referee.judging.numbers import whole_number
 
 
 def spell_code(written: str) -> str:
-    """A code that was printed as a number has lost its leading 0."""
+    """A code with all three digits, though it was printed as a number: "012" for "12"."""
     digits = digits_of(written)
     return "0" + digits if len(digits) == 2 else digits
 
 
 def spell_score(written: str) -> str | None:
-    """8100, 8100.0, 8100,00, 8,100.00 or 8 100. No score is so low that 8.100 is a fraction."""
+    """A score in its proper form, from 8100, 8100.0, 8100,00, 8,100.00 or 8 100.
+
+    No score is so low that 8.100 is a fraction.
+    """
     text = re.sub(r"[\s']", "", written)
     text = re.sub(r"^([0-9]{1,2})[,.]([0-9]{3})(?![0-9])", r"\1\2", text).replace(",", ".")
     return f"{Decimal(text):.2f}" if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", text) else None

@@ -18,12 +18,12 @@ def log_chance(rolls: Sequence[int], odds: Odds) -> float:
 
 
 def log_chance_if_even(rolls: Sequence[int], odds: Odds) -> float:
-    """If every total were as likely as any other, as with one draw from 2-12."""
+    """The log of the rolls' chance if every total were equally likely, as in one draw."""
     return -len(rolls) * math.log(len(odds))
 
 
 def log_chance_if_loaded(rolls: Sequence[int], odds: Odds) -> float:
-    """If the dice were loaded in some unknown way: predict each roll from those before it."""
+    """The log of the rolls' chance with loaded dice, each predicted from those before it."""
     seen: Counter[int] = Counter()
     total = 0.0
     for index, roll in enumerate(rolls):

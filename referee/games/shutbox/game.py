@@ -46,7 +46,7 @@ class BoxGame:
         return self.is_asking and not moves(self.box, self.roll)
 
     def follow_turn(self, why: str) -> None:
-        """The box, the roll and the question."""
+        """Follow the start of a turn: the box, the roll and the question."""
         follower, pending = self.follower, self.follower.pending
         has_ended = self.box != FULL_BOX and pending.says(LOSS, WIN, in_any_words=False)
         if has_ended and drawn(self.box) not in pending.values(BOX, "levers"):
@@ -59,7 +59,7 @@ class BoxGame:
         follower.finish(COUNT, WAITS, "It must ask after every roll, even if no move is possible.")
 
     def expect_box(self, rule: str, why: str) -> None:
-        """A wrong picture need not end the game, but nothing else is blamed until it is right."""
+        """Check the picture of the box. While it is wrong, no other rule is blamed."""
         follower, wanted = self.follower, drawn(self.box)
         is_first = self.box == FULL_BOX
         line = follower.take_if_said(BOX, is_first, levers=wanted)
@@ -95,7 +95,7 @@ class BoxGame:
             self.follower.answer(lever)
 
     def pick_until_it_loses(self, picks: Picks) -> Picks:
-        """To lose before it has asked for them all is a fault of its own. Returns those given."""
+        """Give the picks, and return those that were asked for. To lose early is a fault."""
         follower = self.follower
         self.give_count(len(picks))
         for given, lever in enumerate(picks):
@@ -121,7 +121,7 @@ class BoxGame:
         self.expect_ending(WIN, "win", why)
 
     def expect_ending(self, ending: Text, rule: str, why: str) -> None:
-        """After it a program may exit, wait, offer another game or start one, but not go on."""
+        """Check the ending. Then the program may exit, wait or start a new game, but not go on."""
         follower, pending = self.follower, self.follower.pending
         opposite = LOSS if ending is WIN else WIN
         follower.take(ending, rule, why)
@@ -137,7 +137,10 @@ class BoxGame:
         follower.note(Kind.HELD, rule)
 
     def pick_no_lever(self, lever: int) -> bool:
-        """It may lose, ask again in any words, or even crash. Returns whether that was clear."""
+        """Pick a lever that does not exist, and return whether the outcome was clear.
+
+        The program may lose, ask again in any words, or even crash.
+        """
         follower = self.follower
         self.pick([lever])
         pending = follower.pending

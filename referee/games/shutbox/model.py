@@ -17,7 +17,7 @@ HIGH = frozenset({7, 8, 9})
 
 @cache
 def moves(box: Box, roll: int) -> list[Picks]:
-    """Fewest levers first. Five different levers add up to more than any roll."""
+    """The legal moves, fewest levers first. Five levers add up to more than any roll."""
     sizes = range(1, 5)
     return [m for size in sizes for m in combinations(sorted(box), size) if sum(m) == roll]
 

@@ -64,13 +64,13 @@ class BoxPlayer:
         return self.attempts("find a roll that suits", most_games).first_success(search_one_game)
 
     def attempts_for_dice(self, goal: str) -> Attempts:
-        """All tests share MOST_GAMES of these, on which the chance of a false alarm depends."""
+        """Attempts out of the MOST_GAMES that all tests share, which bounds a false alarm."""
         attempts = self.attempts(goal)
         attempts.made = len(self.rolls.games)
         return attempts
 
     def play_for_dice(self, strategy: Strategy = best_move) -> None:
-        """Always the same moves, so the same seed gives the very same game."""
+        """Play one game and keep its rolls. The same seed always gives the very same game."""
         game = self.begin_game()
         try:
             while game.box and (move := strategy(game.box, game.roll)):

@@ -19,7 +19,7 @@ class Rolls:
         self.logs: dict[tuple[Box, int], str] = {}
 
     def add(self, game: Sequence[Roll], may_be_a_repeat: bool) -> None:
-        """A game that is the last one again, because the seed was, counts once."""
+        """Count a game's rolls, unless it only repeats the last game, from the same seed."""
         totals = [roll.total for roll in game]
         is_repeat = may_be_a_repeat and self.games[-1:] == [totals]
         self.games.append(totals)

@@ -13,7 +13,7 @@ BETWEEN = r"""\s,|'"\[\]()"""
 
 
 def spell_levers(written: str) -> str | None:
-    """Anything with digits in it is some kind of box, if only a wrong one."""
+    """A box in its proper form, or None. Anything with digits is a box, if a wrong one."""
     cells = re.sub(f"[{BETWEEN}]", "", written)
     if len(cells) > 9:
         cells = cells.strip(".*#")  # punctuation after all
@@ -22,7 +22,7 @@ def spell_levers(written: str) -> str | None:
 
 
 def spell_roll(written: str) -> str | None:
-    """A total, even beside its two dice."""
+    """The total that was rolled, or None. Its two dice may be beside it: "3 + 4 = 7"."""
     if total := whole_number(re.sub(r"^1 +(?=[012]$)", "1", written).replace(",", ".")):
         return total
     numbers = sorted(map(int, re.findall("[0-9]{1,9}", written)))
