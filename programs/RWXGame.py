@@ -202,7 +202,8 @@ def ask_play_again() -> bool:
 
 
 # ==================================================================================================
-# That is the whole game, and a learner may stop here. The rest is extras, files and options.
+# Those are all the rules and the dialogue. They call on a few things below: `ask` reads an answer,
+# `Style` lays out the text, `advice` is the coach, and `HighScores` keeps the table in its file.
 # ==================================================================================================
 
 

@@ -330,7 +330,8 @@ def with_border(inside: Room) -> Room:
 
 
 # ==================================================================================================
-# That is the whole game, and a learner may stop here. The rest is files, the screen and options.
+# Those are all the rules, and the game in lines. It calls on `ask` and `warn`, below, and `play`
+# can take `FullScreen` in place of `Lines`. The rest is room files, that screen and options.
 # ==================================================================================================
 
 
