@@ -10,14 +10,17 @@ $(foreach name,$(SETTINGS),$(eval $(name) =))
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(SETTINGS)
 
-.PHONY: help test lint check record update fuzz coverage bench picture dist venv
+.PHONY: help test test-games lint check record update fuzz coverage bench picture dist venv
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
 
 # Without cached bytecode, each worker would compile every test anew.
 test: venv ## replay every transcript and run every test
 	PYTHONDONTWRITEBYTECODE= $(BIN)/$(PYTEST)
+
+test-games: venv ## test the games alone: the transcripts and tests/programs
+	PYTHONDONTWRITEBYTECODE= $(BIN)/$(PYTEST) transcripts tests/programs
 
 lint: venv ## run ruff on all code and mypy on the source
 	$(BIN)/ruff check .

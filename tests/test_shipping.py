@@ -89,6 +89,13 @@ def test_the_archive_holds_the_game_and_the_starting_scores_whatever_was_played(
         assert run(*command, folder=tmp_path).endswith("-----Thank you for playing!-----\n")
 
 
+def test_make_test_games_is_listed_and_leaves_the_referees_tests_out():
+    assert re.search(r"^make test-games +test the games", make().out, re.M)
+    collected = make("test-games", "PYTEST=pytest -q --collect-only").out
+    folders = set(re.findall(r"^(transcripts|tests/\w+).*::", collected, re.M))
+    assert folders == {"transcripts", "tests/programs"}
+
+
 def built(project, target):
     build = ["build", f"--target={target}", "--directory=built"]
     subprocess.run([sys.executable, "-m", "hatchling", *build], cwd=project, check=True)
