@@ -107,12 +107,11 @@ def run(source, answers):
     return ProgramRun([*turns, Turn("".join(printed))], status, crash)
 
 
-def verdicts_on_runs(recorded, played, source="", loose=False, exact_numbers=False):
-    findings = Findings()
+def verdicts_on_runs(recorded, played, source="", loose=False, exact_numbers=False, code=None):
+    """`code` is what the referee has read of a submission, in place of one file of `source`."""
+    findings, code = Findings(), code or [lexed(source, "a.py")]
     recorded, played = ({str(n): r for n, r in enumerate(runs)} for runs in (recorded, played))
-    compare(
-        recorded, played, lambda: [lexed(source, "a.py")], Slips(findings, loose), exact_numbers
-    )
+    compare(recorded, played, lambda: code, Slips(findings, loose), exact_numbers)
     return list(verdicts(findings, [*recorded, "exact-text"]).values())
 
 

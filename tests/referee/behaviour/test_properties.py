@@ -6,8 +6,9 @@ from hypothesis import assume, given, note
 from hypothesis import strategies as st
 
 from exercises import marks, run, verdicts_on, verdicts_on_runs
-from helpers import MANY
+from helpers import FEW, MANY, write_files
 from referee.behaviour.lines import Turn
+from referee.submissions.build import Setup, unpacked
 
 # Each result is worked out from the answers: a number n and a word s.
 RESULTS = [
@@ -117,3 +118,19 @@ def test_a_comment_or_a_docstring_changes_no_verdict(exercise, data):
     note(commented)
     before, after = (verdicts_on(each, solution.source(), cases) for each in (source, commented))
     assert before == after
+
+
+@FEW
+@given(exercise=exercises(), data=st.data())
+def test_an_unused_file_changes_no_verdict(tmp_path_factory, exercise, data):
+    solution, cases = exercise
+    results = data.draw(st.lists(st.sampled_from(RESULTS), min_size=1, max_size=3))
+    note(source := data.draw(rewordings(solution))._replace(results=results).source())
+    recorded, played = ([run(each, case) for case in cases] for each in (solution.source(), source))
+    printed = "".join(each.turns[-1].printed for each in recorded + played)
+    name = data.draw(st.sampled_from(["sample-run.txt", "notes.py"]))
+    files = {"a.py": source, name: f"print({printed!r})"}
+    with unpacked(write_files(tmp_path_factory.mktemp("work"), files), Setup()) as submission:
+        submission.program("a.py")
+        with_the_file = verdicts_on_runs(recorded, played, code=submission.code())
+    assert with_the_file == verdicts_on_runs(recorded, played, source)
