@@ -7,9 +7,10 @@ from decimal import Decimal
 from itertools import cycle, product
 from string import ascii_uppercase
 
-from referee.following.follower import GameFollower
+from referee.following.follower import Assumption, GameFollower
 from referee.following.pass_state import RunCutShort
 from referee.following.runner import GameRunner
+from referee.following.wording import skeleton
 from referee.games.rwx.game import Win
 from referee.games.rwx.score_table import SIZE, KnownTable, Row
 from referee.games.rwx.texts import AGAIN, GUESS, NAME, NOT_LETTERS, ROW, TABLE
@@ -32,6 +33,9 @@ class NameEntry:
         """Give a name if the program asks for one, and return whether it asked."""
         follower = self.runner.follower
         if not self.is_asked_for_a_name(follower):
+            if (own := follower.pending.own_prompt) and NAME not in follower.wording.known:
+                # The question's words may ask for a name too, so each score needs its own proof.
+                follower.assumptions.add(Assumption(f"{skeleton(own)} {win.score}", AGAIN))
             is_muddled = follower.console.crash_or_hang() or follower.pending.unknown_lines()
             if win.score is not None and (follower.prompt or not is_muddled):
                 self.table.passed_over(win.score, "first-try" if win.is_first_try else "table")

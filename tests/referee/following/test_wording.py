@@ -4,7 +4,7 @@ import contextlib
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from helpers import FEW, MANY
@@ -31,7 +31,11 @@ without_slips = cache(outcomes)
 @given(data=st.data())
 def test_slips_fail_exact_text_and_change_no_other_verdict(game, data):
     broken, _, *fault = data.draw(st.just(("", "")) | st.sampled_from(FAULTS[game]))
-    sloppy = outcomes(game, *fault, *data.draw(slips(game, fault)), broken=broken)
+    changes = data.draw(slips(game, fault))
+    # A divider in place of the last box is just what a right program prints: see docs/judging.md.
+    has_a_divider = any('"-" * 9' in new for new in changes)
+    assume(not (has_a_divider and fault == ['print("---------")', ""]))
+    sloppy = outcomes(game, *fault, *changes, broken=broken)
     assert sloppy == {**without_slips(game, *fault, broken=broken), "exact-text": FAILED}
 
 
@@ -44,6 +48,18 @@ def test_other_words_never_pass_a_broken_rule_or_fail_a_kept_one(game, data):
     verdicts = judge(game, *fault, *changes, settings=quick("win", *broken.split()))
     assert set(named(FAILED, verdicts)) <= {*broken.split(), "exact-text"}
     assert not set(named(PASSED, verdicts)) & {*broken.split(), "exact-text"}
+
+
+@pytest.mark.parametrize("refusal", ["Invalid name! Please enter a 3 letter name", "No good"])
+def test_the_same_words_for_the_name_and_the_question_fail_no_rule_of_the_game(refusal):
+    changes = [
+        "Please enter a 3 character name: ",
+        "> ",
+        "Would you like to play again (Y/N)? ",
+        "> ",
+    ]
+    changes += ["Invalid name! Please enter a 3 letter name", refusal]
+    assert named(FAILED, judge("rwx", *changes, settings=quick())) == ["exact-text"]
 
 
 def test_a_prompt_that_is_not_waited_at_is_blamed_alike_when_it_is_misspelt():
