@@ -17,7 +17,7 @@ from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
 from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program
-from referee.submissions.imports import Imports
+from referee.submissions.imports import Imports, files_in_use
 from referee.submissions.languages import PYTHON, code_of, language_of, shebang
 from referee.submissions.lexing import Code
 from referee.submissions.program import (
@@ -118,8 +118,7 @@ class Submission:
         """The code of the files that run. With --cmd, those that it names, or failing that all."""
         files = self.files()
         named = [p for p in files if language_of(p) and p.name in (self.setup.command or "")]
-        starts = self.starts or named or files
-        return list(map(code_of, sorted({*starts, *Imports(files).used_by(starts)})))
+        return list(map(code_of, files_in_use(self.starts or named or files, files)))
 
     @cached_property
     def top(self) -> Path:

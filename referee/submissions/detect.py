@@ -25,6 +25,7 @@ class Source(NamedTuple):
     language: Language
     text: str
     is_test: bool
+    has_main: bool
     used: set[Path]  # the files that it imports or includes, at any remove
 
 
@@ -63,7 +64,14 @@ def find_program(
     ]
     imports = Imports([path for path, _ in known[:MOST_SOURCES]])
     sources = [
-        Source(path, language, text_of(path), is_test(path, folder), imports.used_by([path]))
+        Source(
+            path,
+            language,
+            text_of(path),
+            is_test(path, folder),
+            has_main(path),
+            imports.used_by([path]),
+        )
         for path, language in known[:MOST_SOURCES]
     ]
     if not sources:
@@ -94,7 +102,7 @@ def find_program(
     helpers = [
         source.path
         for source in sources
-        if source.language is main.language and not (source.is_test or has_main(source.path))
+        if source.language is main.language and not (source.is_test or source.has_main)
         if source is not main
     ]
     others = [
@@ -117,12 +125,12 @@ def has_main(path: Path) -> bool:
 def is_helper(source: Source, sources: list[Source]) -> bool:
     """Whether another program uses it, and it does not use that program in turn."""
     users = (other for other in sources if source.path in other.used and not other.is_test)
-    return any(has_main(user.path) and user.path not in source.used for user in users)
+    return any(user.has_main and user.path not in source.used for user in users)
 
 
 def stands_alone(source: Source, sources: list[Source]) -> bool:
     is_written = bool(source.text.strip()) and not source.is_test
-    return is_written and has_main(source.path) and not is_helper(source, sources)
+    return is_written and source.has_main and not is_helper(source, sources)
 
 
 def reads_input(source: Source, sources: list[Source]) -> bool:
@@ -140,7 +148,7 @@ def narrowed(sources: list[Source], own_name: str) -> list[Source]:
         return plain(source.path.stem) == plain(Path(own_name).stem) and not is_only_a_helper
 
     sources = [source for source in sources if source.text.strip()] or sources
-    candidates = [source for source in sources if has_main(source.path)] or sources
+    candidates = [source for source in sources if source.has_main] or sources
     if named := [source for source in candidates if is_named(source)]:
         top = min(len(source.path.parts) for source in named)
         candidates = [source for source in named if len(source.path.parts) == top]

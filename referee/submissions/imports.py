@@ -36,3 +36,8 @@ class Imports:
         others = (other for other in self.files if other.suffix.lower() in suffixes)
         mentioned = (other for other in others if other != path and other.stem in text)
         return [other for other in mentioned if language.uses(code_of(path), other)]
+
+
+def files_in_use(starts: Sequence[Path], files: Sequence[Path]) -> list[Path]:
+    """The files that a program starts from, and all among `files` that those use."""
+    return sorted({*starts, *Imports(files).used_by(starts)})

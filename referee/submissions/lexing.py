@@ -24,7 +24,7 @@ def text_of(path: Path) -> str:
 @lru_cache(maxsize=64)
 def lexed(text: str, file_name: str) -> Code:
     """A file's code, in the language that its name tells. Any other file holds no code."""
-    # Slow to load, and a right Python program never needs it.
+    # Slow to load, and a right Python program in one file never needs it.
     from pygments.lexers import find_lexer_class_for_filename
     from pygments.token import Comment, String
 

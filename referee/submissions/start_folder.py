@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.submissions.c_family import HEADERS
 from referee.submissions.detect import MOST_SOURCES, Found, files_of
-from referee.submissions.imports import Imports
+from referee.submissions.imports import files_in_use
 from referee.submissions.languages import code_of, language_of
 from referee.submissions.project import folders_above
 
@@ -33,8 +33,7 @@ def start_folder(found: Found, root: Path) -> Path:
     if found.language.is_compiled:
         with_data = {folder for path in data for folder in Path(path).parents}
         folders.sort(key=lambda folder: folder not in with_data and folder != root)
-    starts = [found.main, *found.helpers]
-    sources = {*starts, *Imports(files[:MOST_SOURCES]).used_by(starts)}
+    sources = files_in_use([found.main, *found.helpers], files[:MOST_SOURCES])
     names = {text.strip("\"'`") for path in sources for text in code_of(path).strings}
 
     def files_found_from(folder: Path) -> int:
