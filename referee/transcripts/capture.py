@@ -79,9 +79,10 @@ def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
 
 def crash_at_the_end(run: Transcript, terminal: Terminal) -> str:
     """How the run crashed, or "" if it did not. Ctrl-C may end a program in any way."""
-    keys = run.screens[-1].keys if run.screens else run.answers
+    if run.ends_with_ctrl_c:
+        return ""
     last = "\n".join(run.screens[-1].rows) if run.screens else recorded_run(run).turns[-1].printed
-    return "" if keys[-1:] == ["^C"] else how_it_crashed(last, terminal)
+    return how_it_crashed(last, terminal)
 
 
 def how_it_crashed(last_output: str, terminal: Terminal) -> str:

@@ -82,6 +82,11 @@ class Transcript:
     def answers(self) -> list[str]:
         return [line.typed for line in self.dialogue if line.typed is not None]
 
+    @property
+    def ends_with_ctrl_c(self) -> bool:
+        keys = self.screens[-1].keys if self.screens else self.answers
+        return keys[-1:] == ["^C"]
+
 
 class Command(NamedTuple):
     variables: dict[str, str]

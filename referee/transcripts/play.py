@@ -37,7 +37,7 @@ def recorded_run(transcript: Transcript) -> ProgramRun:
         for exchange in exchanges(transcript.dialogue)
     ]
     said = last.printed
-    if transcript.answers[-1:] == ["^C"]:
+    if transcript.ends_with_ctrl_c:
         said = before_the_trace(said.encode()).decode()
     turns.append(last._replace(printed=said))
     return ProgramRun(turns, transcript.status, trace=last.printed[len(said) :])
