@@ -148,6 +148,9 @@ def test_the_smallest_windows_obey_q(start, size):
         assert read_until(terminal, None).endswith(after("q").report() + "\n")
 
 
+needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="there is no /proc")
+
+
 def naps_and_ticks(pid):
     """How often a process has gone to sleep, and the hundredths of a second that it has worked."""
     naps = re.search(r"\nvoluntary_ctxt_switches:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
@@ -155,6 +158,7 @@ def naps_and_ticks(pid):
     return int(naps[1]), sum(map(int, times))
 
 
+@needs_proc
 def test_an_idle_game_waits_and_does_not_spin(start):
     with start() as terminal:
         read_until(terminal, KEYS_LINE)
@@ -245,6 +249,7 @@ def test_suspending_gives_the_terminal_back_and_resuming_redraws(start, usual_mo
     [("GAME", "\x1a"), ("GAME &", "")],
     ids=["Ctrl-Z", "started in the background"],
 )
+@needs_proc
 def test_a_stopped_game_can_be_killed(start, usual_modes, tmp_path, how, stop):
     game = how.replace("GAME", """sh -c 'echo $$ >pid; exec "$@"' sh GAME""")
     with start(shell=f"set -m; {game}\necho stopped; read line") as terminal:
