@@ -1,3 +1,3 @@
 """Checks console programs: against the rules of a game, or against transcripts."""
 
-__version__ = "1.3.0"
+__version__ = "2.0.0"

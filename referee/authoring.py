@@ -7,7 +7,9 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
-from referee.options import BadRequest, course_of, must_exist, must_hold_transcripts
+from referee.confinement.rights import best_enforcer
+from referee.keeping import Keeper
+from referee.options import BadRequest, confined, course_of, must_exist, must_hold_transcripts
 from referee.printable import complain, in_brief, printable
 from referee.submissions.build import Setup, Submission, unpacked
 from referee.submissions.detect import files_of
@@ -25,7 +27,8 @@ from referee.transcripts.update import update_folder
 
 def record_one(options: Namespace) -> int:
     must_exist(options.program)
-    with unpacked(options.program, Setup(course=course_of(options))) as submission:
+    rights = confined(best_enforcer(), [options.file, options.program])
+    with unpacked(options.program, Setup(rights=rights, course=course_of(options))) as submission:
         program = submission.program(options.program.name)
         name = f"./{program.name}" if "=" in program.name else program.name
         if options.seed is not None and not program.is_python:
@@ -64,8 +67,9 @@ def update_all(options: Namespace) -> int:
     must_hold_transcripts(options.folder)
     if options.program and download_in(source):
         raise from_a_download(source)
-    setup = Setup(course=course_of(options), is_unnamed=not options.program)
-    with unpacked(source, setup) as submission:
+    rights = confined(best_enforcer(), [options.folder, source])
+    setup = Setup(rights=rights, course=course_of(options), is_unnamed=not options.program)
+    with unpacked(source, setup) as submission, Keeper() as keeper:
 
         @cache
         def program_named(name: str) -> Program:
@@ -76,7 +80,9 @@ def update_all(options: Namespace) -> int:
             say_which(program, source)
             return program
 
-        return update_folder(options.folder, lambda old: program_named(program_name(old)))
+        return update_folder(
+            options.folder, lambda old: program_named(program_name(old)), keeper.replace
+        )
 
 
 def origins(main: Path, source: Path) -> list[Path]:

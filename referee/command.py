@@ -12,13 +12,17 @@ from functools import partial
 from pathlib import Path
 
 from referee.authoring import record_one, update_all
+from referee.confinement import bubblewrap
+from referee.confinement.rights import Enforcer, Rights, best_enforcer
 from referee.games import GAMES
 from referee.judging.exercise import Exercise
 from referee.judging.results import Result
 from referee.judging.settings import CheckSettings
+from referee.keeping import Keeper
 from referee.marking import Marker, usable_cores
 from referee.options import (
     BadRequest,
+    confined,
     course_of,
     must_exist,
     must_hold_transcripts,
@@ -30,7 +34,6 @@ from referee.reports.guard import CannotWrite, Guard
 from referee.reports.outputs import Destinations, Outputs
 from referee.reports.text import class_summary, full_report, show_progress
 from referee.stopping import signals_held
-from referee.submissions import sandbox
 from referee.submissions.build import NotBuilt, Setup
 from referee.submissions.download import download_in
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
@@ -70,15 +73,16 @@ def check(options: Namespace) -> int:
     sources = handed_in(options.submissions)
     jobs = min(options.jobs or usable_cores(), len(sources))
     marker = marker_for(options, jobs)
-    outputs = outputs_for(options, sources, marker)
-    try:
-        if len(sources) == 1:
-            outputs.add(0, judge_one(marker, sources[0]))
-        else:
-            judge_class(marker, outputs, jobs)
-    finally:
-        outputs.write_tables()
-        report(outputs)
+    with Keeper() as keeper:
+        outputs = outputs_for(options, sources, marker, keeper)
+        try:
+            if len(sources) == 1:
+                outputs.add(0, judge_one(marker, sources[0]))
+            else:
+                judge_class(marker, outputs, jobs)
+        finally:
+            outputs.finish()
+            report(outputs)
     overall = {result.overall for result in outputs.finished.values()}
     if "failed" in overall:
         return SOME_FAILED
@@ -99,10 +103,12 @@ def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
     return sources
 
 
-def outputs_for(options: Namespace, sources: Sequence[HandedIn], marker: Marker) -> Outputs:
+def outputs_for(
+    options: Namespace, sources: Sequence[HandedIn], marker: Marker, keeper: Keeper
+) -> Outputs:
     exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
     destinations = Destinations(options.csv, options.junit, options.reports)
-    outputs = Outputs(destinations, sources, [*marker.rules])
+    outputs = Outputs(destinations, sources, [*marker.rules], keeper)
     outputs.prepare(Guard(options.submissions, [*exercise, *options.course]))
     return outputs
 
@@ -117,8 +123,6 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
     for option, line in ("--cmd", options.cmd), ("--build", options.build):
         if line and (tool := unknown_tool(line)):
             raise BadRequest(f"{option}: {tool!r} is not on the PATH; for a file, write ./{tool}")
-    if options.sandbox and (why := sandbox.why_unusable()):
-        raise BadRequest(f"--sandbox cannot be had: {why}")
     crowding = max(jobs / usable_cores(), 1)
     skipped = frozenset(options.skip)
     settings = CheckSettings(
@@ -130,9 +134,25 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
         options.exact_numbers,
     )
     setup = Setup(
-        options.cmd, options.build, options.sandbox, 2 * settings.patience, course_of(options)
+        options.cmd, options.build, rights_for(options), 2 * settings.patience, course_of(options)
     )
     return Marker(exercise, setup, settings)
+
+
+def rights_for(options: Namespace) -> Rights:
+    if options.unconfined:
+        return Rights.of_the_user()
+    if options.sandbox and (why := bubblewrap.why_unusable()):
+        raise BadRequest(f"--sandbox cannot be had: {why}")
+    enforcer = Enforcer.BUBBLEWRAP if options.sandbox else best_enforcer()
+    if enforcer is Enforcer.NONE:
+        raise BadRequest(
+            "this system has neither Landlock nor a working bubblewrap to confine a submission;"
+            " --unconfined runs it with your rights and variables"
+        )
+    outputs = options.csv, options.junit, options.reports
+    own = Path(options.exercise), *options.submissions, *outputs
+    return confined(enforcer, own, options.cmd, options.build)
 
 
 def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | None) -> Exercise:

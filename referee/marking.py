@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecu
 from dataclasses import dataclass
 from pathlib import Path
 
+from referee.judging.excuses import excused
 from referee.judging.exercise import Announce, Exercise
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, Verdicts, blocked_by
 from referee.judging.settings import CheckSettings
@@ -43,6 +44,7 @@ class Marker:
                     verdicts = self.exercise.examine(submission, self.settings, announce)
                     if any(verdicts[rule].outcome is FAILED for rule in self.rules):
                         submission.check_machine()
+                        verdicts = excused(verdicts, submission)
                 return self.result(source, verdicts, program.description, submission.passed_over())
             except (CannotJudge, OSError) as error:
                 return self.not_judged(source, printable(error, 600))

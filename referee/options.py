@@ -8,21 +8,24 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 from referee import __version__
+from referee.confinement.readable import Private, readable
+from referee.confinement.rights import Enforcer, Rights
 from referee.games import GAMES
 from referee.judging.settings import DEFAULT_TIME_LIMIT
 from referee.submissions.course import Course
+from referee.submissions.languages import TOOLS
 from referee.transcripts.format import SEED, transcripts_in
 
 EXAMPLES = """\
 examples:
   referee check shutbox                    the program in this folder
   referee check rwx a3.tgz
-  referee check shutbox handed-in/* --csv marks.csv --reports feedback --sandbox
+  referee check shutbox handed-in/* --csv marks.csv --reports feedback
   referee record exercise/boiling.txt temp.py
   referee check exercise submissions.zip --csv marks.csv --reports feedback
 
@@ -106,6 +109,12 @@ def course_of(options: argparse.Namespace) -> Course:
     return Course.of(options.course)
 
 
+def confined(enforcer: Enforcer, own: Iterable[Path | None], *lines: str | None) -> Rights:
+    """The rights of a program that is kept from the user's `own` paths, and may use these lines."""
+    places = readable([*TOOLS, "faketime"], filter(None, lines), Private(filter(None, own)))
+    return Rights.confined(enforcer, places)
+
+
 def add_with(parser: OptionParser) -> None:
     parser.add_argument(
         "--with",
@@ -151,10 +160,14 @@ def add_check(check: OptionParser) -> None:
         help=f"for each submission (default: {DEFAULT_TIME_LIMIT:g})",
     )
     add("--real-time", action="store_true", help="leave the program's clock alone")
-    add(
+    confinement = check.add_mutually_exclusive_group()
+    confinement.add_argument(
         "--sandbox",
         action="store_true",
-        help="build and run under bubblewrap; without this, a submission has all your rights",
+        help="confine with bubblewrap, which also hides the network and other processes",
+    )
+    confinement.add_argument(
+        "--unconfined", action="store_true", help="give a submission your rights and variables"
     )
     add("--jobs", metavar="N", type=how_many, help="submissions at once (default: the cores)")
     add("--csv", metavar="FILE", type=path, help="write a row and a mark for each submission")

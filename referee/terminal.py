@@ -61,7 +61,12 @@ class Terminal:
     """Use it in a `with` block, which ends the program's whole process group."""
 
     def __init__(
-        self, argv: list[str], env: Mapping[str, str], folder: Path, size: Size = DEFAULT_SIZE
+        self,
+        argv: list[str],
+        env: Mapping[str, str],
+        folder: Path,
+        size: Size = DEFAULT_SIZE,
+        before_exec: Callable[[], None] = lambda: None,
     ) -> None:
         def prepare() -> None:
             # Not pexpect's `cwd`: if that fails, the fork carries on as a second copy of us.
@@ -72,6 +77,7 @@ class Terminal:
             for limit, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, LARGEST_WRITE):
                 if not 0 <= resource.getrlimit(limit)[0] <= most:
                     resource.setrlimit(limit, (most, most))
+            before_exec()
 
         limit_open_files()
         # With no arguments, pexpect would split the program's name at its spaces.

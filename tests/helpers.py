@@ -16,7 +16,9 @@ from hypothesis import HealthCheck, settings
 
 import darkroom
 from referee.command import run as run_the_referee
-from referee.submissions import clock, sandbox
+from referee.confinement import bubblewrap, landlocked
+from referee.confinement.rights import Enforcer, best_enforcer
+from referee.submissions import clock
 from tools.checkout import ROOT, launch
 
 # Submissions run on this Python, whose start-up no package of the user's slows.
@@ -26,6 +28,8 @@ PATIENCE = 300  # seconds; only a failure waits so long, however busy the machin
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
 # The first target of `RWXGame.py --seed 1`, by the formula in docs/decisions.md.
 TARGET = "187"
+# Submissions are confined, as they are for a user, on any system that can do it.
+IF_NEED_BE = ["--unconfined"] if best_enforcer() is Enforcer.NONE else []
 
 
 class Result(NamedTuple):
@@ -132,7 +136,7 @@ def referee_command(*arguments, **variables):
     env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
     env.update(PYTHONPATH=str(ROOT), LANG="C.UTF-8", TERM="xterm")
     action, *rest = map(str, arguments)
-    limit = [f"--time-limit={PATIENCE}"] if action == "check" else []
+    limit = [f"--time-limit={PATIENCE}", *IF_NEED_BE] if action == "check" else []
     argv = [sys.executable, "-m", "referee", action, *limit, *rest]
     return argv, {**env, **{name: str(value) for name, value in variables.items()}}
 
@@ -181,7 +185,10 @@ def needs(*tools):
 
 
 needs_faketime = pytest.mark.skipif(not clock.library(), reason="faketime is not installed")
-needs_sandbox = pytest.mark.skipif(bool(sandbox.why_unusable()), reason="bubblewrap is not usable")
+needs_sandbox = pytest.mark.skipif(
+    bool(bubblewrap.why_unusable()), reason="bubblewrap is not usable"
+)
+needs_landlock = pytest.mark.skipif(not landlocked.version(), reason="the kernel has no Landlock")
 
 LONG_RUN = int(os.environ.get("FUZZ_EXAMPLES", 0))
 MANY = settings(

@@ -16,7 +16,7 @@ import pytest
 import darkroom
 import RWXGame
 import shutbox
-from helpers import PATIENCE, TARGET, copy_project, make, typed, write_files
+from helpers import IF_NEED_BE, PATIENCE, TARGET, copy_project, make, typed, write_files
 from referee.transcripts.format import read
 from referee.transcripts.run_folder import environment
 from tools.checkout import PROGRAMS, ROOT, TRANSCRIPTS
@@ -124,7 +124,7 @@ def test_the_wheel_gives_the_games_and_a_referee_that_works_outside_the_checkout
     assert re.fullmatch(r"referee [\d.]+\n", command("referee", "--version"))
     assert "--sandbox" in command("referee", "check", "--help")
     write_sample(tmp_path / "work", "rwx")
-    skips = "--skip=first-try", "--skip=targets", f"--time-limit={PATIENCE}"
+    skips = "--skip=first-try", "--skip=targets", f"--time-limit={PATIENCE}", *IF_NEED_BE
     assert "10 passed, 0 failed" in command("referee", "check", "rwx", "work", *skips)
 
 

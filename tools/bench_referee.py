@@ -11,11 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.confinement.rights import best_enforcer
 from referee.games import GAMES
 from referee.games.rwx.texts import BANNER
 from referee.judging.results import FAILED, NOT_CHECKED
 from referee.judging.settings import CheckSettings
 from referee.marking import Marker, usable_cores
+from referee.options import confined
 from referee.submissions import clock
 from referee.submissions.build import Setup, unpacked
 from referee.transcripts.exercise import TranscriptFolder
@@ -160,10 +162,11 @@ def recorded_exercise(folder: Path) -> list[bool]:
     for number, answers in enumerate(METER_CASES):
         record(cases / str(number), solution, answers)
     exercise = TranscriptFolder(cases)
-    marker = Marker(exercise, Setup(), CheckSettings())
+    setup = Setup(rights=confined(best_enforcer(), [cases, solution]))
+    marker = Marker(exercise, setup, CheckSettings())
 
     def replay_exactly() -> None:
-        with unpacked(solution, Setup()) as submission:
+        with unpacked(solution, setup) as submission:
             for transcript in exercise.transcripts.values():
                 replay(transcript, submission.program(solution.name))
 
@@ -185,6 +188,15 @@ def recorded_exercise(folder: Path) -> list[bool]:
         show("one with slips", sloppy, right, 1.5),
         show("one that fails every case", wrong, right, 3.0),
     ]
+
+
+def confinement(folder: Path) -> list[bool]:
+    """On the smaller download that `downloads` has made."""
+    job = partial(seconds_to_check, str(folder / "meter"), folder / "20.zip", "--jobs=2")
+    free, held = medians(partial(job, "--unconfined"), job, rounds=7)
+    print("Marking 20 students")
+    show("with --unconfined", free, free)
+    return [show("confined", held, free, 1.15)]
 
 
 def downloads(folder: Path) -> list[bool]:
@@ -212,4 +224,4 @@ def measure(folder: Path) -> list[bool]:
         written(folder / game, game, {})
     results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
     results += recorded_exercise(folder) + long_output(folder) + downloads(folder)
-    return results
+    return results + confinement(folder)

@@ -7,6 +7,7 @@ import re
 import sys
 from pathlib import Path
 
+from referee.keeping import write_whole
 from referee.printable import printable_lines
 from referee.stopping import let_signals_kill, signals_held
 from referee.transcripts.format import split_command
@@ -45,7 +46,7 @@ def main(action: str, *settings: str) -> int:
     let_signals_kill()
     with signals_held():
         if action == "update":
-            return update_folder(FOLDER, script_of)
+            return update_folder(FOLDER, script_of, write_whole)  # git has the earlier ones
         try:
             record_game(*settings)
         except (ValueError, CannotRecord) as error:

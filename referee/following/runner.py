@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import TypeVar
 
+from referee.confinement.variables import PLAIN_TERMINAL
 from referee.following.console import GameConsole
 from referee.following.follower import GameFollower
 from referee.following.pass_state import PassState, RuleNotTested, RunCutShort
 from referee.judging.results import RUNS, blocked_by
 from referee.printable import printable
 from referee.submissions import clock
-from referee.submissions.program import Program, users_environment
+from referee.submissions.program import Program
 from referee.submissions.unpack import BrokenSubmission
 
 ALIKE_TO_FAIL = 6
@@ -28,7 +29,6 @@ class GameRunner:
     def __init__(self, program: Program, state: PassState) -> None:
         self.program = program
         self.state = state
-        self.environment = users_environment()
         self.copy: Program | None = None
         self.running: GameFollower | None = None
         self.copy_closer, self.run_closer = ExitStack(), ExitStack()
@@ -48,7 +48,7 @@ class GameRunner:
         own_clock = clock.settings(self.state.rate, moment)
         try:
             self.copy = self.copy or self.copy_closer.enter_context(self.program.fresh_copy())
-            terminal = self.run_closer.enter_context(self.copy.start(self.environment | own_clock))
+            terminal = self.run_closer.enter_context(self.copy.start(PLAIN_TERMINAL | own_clock))
         except BrokenSubmission as error:
             self.state.findings.fault(RUNS, printable(error))
             raise RunCutShort(RUNS) from None

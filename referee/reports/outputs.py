@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from referee.judging.results import Result
+from referee.keeping import Keeper, drafted
 from referee.reports.files import feedback, gradebook, junit, report_names, unique_names
 from referee.reports.guard import FEEDBACK, GRADEBOOK, JUNIT, CannotWrite, Guard
 from referee.submissions.unpack import HandedIn, Student
@@ -21,7 +22,10 @@ class Destinations:
 
 
 class Outputs:
-    def __init__(self, to: Destinations, sources: Sequence[HandedIn], rules: Sequence[str]) -> None:
+    def __init__(
+        self, to: Destinations, sources: Sequence[HandedIn], rules: Sequence[str], keeper: Keeper
+    ) -> None:
+        self.keeper = keeper
         self.to = to
         self.sources = sources
         self.rules = rules
@@ -39,34 +43,42 @@ class Outputs:
         return {self.names[place]: self.finished[place] for place in sorted(self.finished)}
 
     def prepare(self, guard: Guard) -> None:
-        """Refuse what must not or cannot be written. Only then clear away an earlier run's."""
+        """Refuse what must not or cannot be written. No file is changed yet."""
         tables = [(self.to.csv, GRADEBOOK), (self.to.junit, JUNIT)]
         outputs = [(path, form) for path, form in tables if path]
         outputs += [(path, FEEDBACK) for path in self.reports]
         for path, form in outputs:
             guard.check(path, form)
         for path, _ in outputs:
-            was_there = os.path.lexists(path)
-            write(path, b"", "ab")
-            if not was_there:
-                path.unlink()
-        for path in self.reports:
-            try:
-                path.unlink(missing_ok=True)
-            except OSError as error:
-                raise CannotWrite(path, error.strerror) from None
-        self.write_tables()
+            with writing(path):
+                if path.exists():
+                    path.open("ab").close()
+        for path in {path.parent: path for path, _ in outputs if not is_a_stream(path)}.values():
+            with writing(path), drafted(path, b""):
+                pass
 
     def add(self, place: int, result: Result) -> None:
         self.finished[place] = result
         if self.reports:
-            write(self.reports[place], feedback(result))
+            self.write(self.reports[place], feedback(result))
 
-    def write_tables(self) -> None:
+    def finish(self) -> None:
+        """Write the tables, and put away the earlier report on anyone who was not reached."""
         if self.to.csv:
-            write(self.to.csv, gradebook(self.rules, self.results, self.ids))
+            self.write(self.to.csv, gradebook(self.rules, self.results, self.ids))
         if self.to.junit:
-            write(self.to.junit, junit(self.results))
+            self.write(self.to.junit, junit(self.results))
+        for place, path in enumerate(self.reports):
+            if place not in self.finished:
+                with writing(path):
+                    self.keeper.remove(path)
+
+    def write(self, path: Path, data: bytes) -> None:
+        with writing(path):
+            if is_a_stream(path):
+                path.write_bytes(data)
+            else:
+                self.keeper.replace(path, data)
 
     def other_reports(self) -> list[Path]:
         """The reports in the folder that are not from this run."""
@@ -75,11 +87,15 @@ class Outputs:
         return sorted(set(self.to.reports.glob("*.txt")) - set(self.reports))
 
 
-def write(path: Path, data: bytes, mode: str = "wb") -> None:
+def is_a_stream(path: Path) -> bool:
+    """Whether a path is a device or a pipe, such as /dev/stdout, which cannot be replaced."""
+    return str(path.parent) in ("/dev", "/dev/fd") or (path.exists() and not path.is_file())
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open(mode) as file:
-            file.write(data)
+        yield
     except OSError as error:
         cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
         raise CannotWrite(path, cause) from None

@@ -8,10 +8,12 @@ import shlex
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from referee.confinement.rights import Enforcer, Rights
+from referee.confinement.variables import PLAIN_TERMINAL
 from referee.listening import Cue, End, Listener
 from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
@@ -21,12 +23,12 @@ from referee.submissions.imports import Imports, files_in_use
 from referee.submissions.languages import PYTHON, code_of, language_of, shebang
 from referee.submissions.lexing import Code
 from referee.submissions.program import (
+    COPY,
     Program,
     check_execution,
     check_room,
     kill_strays,
     scratch_folder,
-    users_environment,
 )
 from referee.submissions.project import Project
 from referee.submissions.renaming import shorten_names
@@ -38,6 +40,7 @@ from referee.submissions.unpack import (
     HandedIn,
     Student,
     Unpacker,
+    is_inside,
 )
 from referee.terminal import as_text
 from referee.timing import Timing
@@ -58,10 +61,10 @@ class Setup:
 
     command: str | None = None  # lines of shell, in place of what is detected
     build: str | None = None
-    is_sandboxed: bool = False
+    rights: Rights = field(default_factory=Rights.of_the_user)
     build_limit: float = 30.0  # seconds
     course: Course = NO_COURSE
-    is_unnamed: bool = False  # no submission was named, so the folder may hold a whole class
+    is_unnamed: bool = False  # no submission was named, so only a program at its top counts
 
 
 class Submission:
@@ -89,7 +92,7 @@ class Submission:
             self.programs[own_name] = replace(
                 program,
                 description=printable(program.description),
-                is_sandboxed=self.setup.is_sandboxed,
+                rights=self.setup.rights,
             )
         return self.programs[own_name]
 
@@ -206,10 +209,12 @@ class Submission:
         if tuple(argv) in self.builds:
             return
         place, limit = folder.relative_to(self.root), self.setup.build_limit
-        builder = Program(argv, self.root, place, is_sandboxed=self.setup.is_sandboxed)
-        with builder.start(users_environment()) as terminal:
+        builder = Program(argv, self.root, place, rights=self.setup.rights)
+        with builder.start(PLAIN_TERMINAL) as terminal:
             output, end = Listener(terminal, Timing(limit)).listen(lambda _: Cue.UNASKED, 10**6)
             status = terminal.status(limit) if end is End.EXITED else None
+        if self.setup.rights.enforcer is not Enforcer.NONE:
+            remove_links_out(self.root)
         if status != 0:
             too_long = f"took over {limit:g} s"
             causes = {End.EXITED: "failed", End.SILENT: too_long, End.ENDLESS: too_long}
@@ -233,12 +238,13 @@ def unpacked(
         raise CannotJudge("Text or a link was handed in, and no file.")
     with scratch_folder() as scratch:
         try:
-            unpacker = Unpacker(scratch / "submission", bool(setup.command or setup.build))
+            unpacker = Unpacker(scratch / COPY, bool(setup.command or setup.build))
             unpacker.unpack(source)
             if isinstance(source, Student) and source.is_from_canvas:
                 in_lines = re.findall(r"[\w.-]+", f"{setup.command or ''} {setup.build or ''}")
                 shorten_names(unpacker.copy, [*file_names, *in_lines])
-            open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
+            if not setup.is_unnamed:
+                open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
             yield Submission(unpacker.copy, setup)
         except BrokenSubmission:
             check_room(scratch)
@@ -247,6 +253,14 @@ def unpacked(
             raise
         finally:
             kill_strays(scratch)
+
+
+def remove_links_out(root: Path) -> None:
+    """Remove the links that a build made out of its copy: we would read or write through them."""
+    for parent, folders, names in os.walk(root):
+        for path in (Path(parent, name) for name in folders + names):
+            if path.is_symlink() and not is_inside(path, root):
+                path.unlink()
 
 
 def holds_a_build(folder: Path, tool: str) -> bool:

@@ -54,7 +54,7 @@ def find_program(
 ) -> Found:
     """The program in a folder. `own_name` is the exercise's name for it, such as shutbox.py.
 
-    `from_the_top` takes a program from a sub-folder only if there is no other.
+    `from_the_top` never takes a program from a sub-folder.
     """
     files = [path for path in files_of(folder) if not is_the_courses(path)]
     known = [
@@ -74,7 +74,7 @@ def find_program(
         )
         for path, language in known[:MOST_SOURCES]
     ]
-    if not sources:
+    if not (sources or from_the_top):
         names = ", ".join(language.name for language in LANGUAGES)
         held = names_of(files, folder) or "no files"
         held += ", apart from the course's" if len(files) < len(files_of(folder)) else ""
@@ -83,16 +83,12 @@ def find_program(
             " for another, use --build and --cmd."
         )
     programs = [source for source in sources if stands_alone(source, sources)]
-    at_the_top = [source for source in sources if source.path.parent == folder]
-    if from_the_top and any(source in at_the_top for source in programs):
-        likeliest = narrowed(at_the_top, own_name)
-    elif from_the_top and len(programs) > 1:
-        raise CannotJudge(
-            f"This folder holds several programs: {names_of([s.path for s in programs], folder)}."
-            " Name the right one as the SUBMISSION."
+    choices = [source for source in sources if source.path.parent == folder or not from_the_top]
+    if not choices:
+        raise BrokenSubmission(
+            "This folder holds no program of its own. Name your solution as the SUBMISSION."
         )
-    else:
-        likeliest = narrowed(sources, own_name)
+    likeliest = narrowed(choices, own_name)
     if len(likeliest) > 1:
         raise CannotJudge(
             f"It holds several programs: {names_of([s.path for s in likeliest], folder)}."

@@ -5,10 +5,12 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import shlex
 from pathlib import Path
 
 from referee.submissions.lexing import Code, lexed, text_of
 from referee.submissions.project import Project, Recipe
+from referee.submissions.shell import in_shell, line_of
 
 MAIN = r"\bvoid\s+main\s*\("
 # Quicker to start; and a JVM that is killed leaves its performance data behind.
@@ -50,6 +52,14 @@ def class_path(project: Project) -> str:
     users = os.environ.get("CLASSPATH", "").split(os.pathsep)
     users = [os.path.abspath(path) for path in users if path.strip("./")]
     return os.pathsep.join(dict.fromkeys([*folders, *jars, *users]))
+
+
+def with_own_folders(argv: list[str], home: Path, temporary: Path) -> list[str]:
+    """A command that starts java, with the options that it needs in place of HOME and TMPDIR."""
+    options = [f"-Duser.home={home}", f"-Djava.io.tmpdir={temporary}"]
+    if (line := line_of(argv)).startswith("java "):
+        return [*in_shell(f"java {shlex.join(options)}{line.removeprefix('java')}"), *argv[3:]]
+    return ["java", *options, *argv[1:]] if argv[0] == "java" else argv
 
 
 def class_with_main(code: str) -> str | None:

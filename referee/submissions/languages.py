@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shutil
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.confinement.variables import answer_to, python
 from referee.submissions import c_family, java
 from referee.submissions.c_family import C_SUFFIXES, CPP_SUFFIXES, c_recipe, cpp_recipe, includes
 from referee.submissions.lexing import Code, lexed, text_of
@@ -47,20 +43,6 @@ class Language(NamedTuple):
         return f"{tool} {line}" if re.fullmatch(r"v[\d.]+", line) else line
 
 
-def answer_to(command: Sequence[str]) -> str:
-    """What a tool prints, or "" if it fails."""
-    with suppress(OSError, subprocess.SubprocessError):
-        done = subprocess.run(command, capture_output=True, check=True, timeout=30)
-        return os.fsdecode(done.stdout).strip()
-    return ""
-
-
-@cache
-def python() -> str:
-    """The user's python3 itself: a version manager's shim would slow every start several times."""
-    return answer_to(["python3", "-I", "-c", "import sys; print(sys.executable)"]) or sys.executable
-
-
 def interpreted(
     tool: Callable[[], str], options: Sequence[str], checking: Sequence[str]
 ) -> Callable[[Project], Recipe]:
@@ -91,8 +73,7 @@ PYTHON = Language(
     ("python3",),
     "",
     imports(r"^[ \t]*(?:from|import)\b.*\b{}\b"),
-    # Its warnings and caches are not the program's.
-    interpreted(python, ["-B", "-Wignore"], ["-I", "-S", "-c", COMPILE_PYTHON]),
+    interpreted(python, [], ["-I", "-S", "-c", COMPILE_PYTHON]),
 )
 C = Language("C", C_SUFFIXES, ("gcc",), c_family.MAIN, includes, c_recipe)
 CPP = Language("C++", CPP_SUFFIXES, ("g++",), c_family.MAIN, includes, cpp_recipe)
@@ -119,6 +100,7 @@ LANGUAGES = [
         interpreted(lambda: "perl", ["-I."], ["-c"]),
     ),
 ]
+TOOLS = [tool for language in LANGUAGES for tool in language.tools]
 
 
 def language_of(path: Path) -> Language | None:

@@ -1,4 +1,4 @@
-"""A program that is ready to run, and the environment that it runs in."""
+"""A program that is ready to run, and the scratch folder that it runs in."""
 
 from __future__ import annotations
 
@@ -8,45 +8,20 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee import processes
-from referee.submissions import clock, sandbox
-from referee.submissions.languages import python
+from referee.confinement.rights import Rights
+from referee.submissions import clock, java
 from referee.submissions.shell import line_of, with_arguments
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, blamed
 from referee.terminal import DEFAULT_SIZE, Size, Terminal
 
 BADGE = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
-LOCALE = "C.UTF-8"  # for all that we start, or Java would print 8100,00 in Germany
+COPY = "submission"  # the folder of its files, in a scratch folder
 LEAST_ROOM = 4 * 10**6  # bytes
 OTHER_DISK = "Set TMPDIR to a folder on another."
-NOT_INHERITED = {
-    *("PYTHONUNBUFFERED", "PYTHONINSPECT"),  # would hide a missing flush, or never exit
-    "PYTHONOPTIMIZE",  # would drop its assertions
-    *("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"),  # the JVM announces these
-    *("FORCE_COLOR", "CLICOLOR_FORCE", "PYTHON_COLORS"),
-    *("MAKEFLAGS", "MAKELEVEL", "PWD", "PYTEST_CURRENT_TEST"),  # describe our own caller
-}
-
-
-def users_environment() -> dict[str, str]:
-    """The user's variables, which a compiler may need, and a dumb terminal for line editors."""
-    env = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in NOT_INHERITED and not name.startswith(("LC_", "LANG"))
-    }
-    return {**env, "PATH": search_path(), "LANG": LOCALE, "TERM": "dumb", "NO_COLOR": "1"}
-
-
-def search_path() -> str:
-    """The user's PATH, with the real python3 ahead of a version manager's slow shim."""
-    path = os.environ.get("PATH", os.defpath)
-    if Path(shutil.which("python3") or "").parent.name == "shims":
-        return os.path.dirname(python()) + os.pathsep + path
-    return path
 
 
 @contextmanager
@@ -82,7 +57,7 @@ class Program:
     place: Path = Path()  # where in the copy it runs
     name: str = ""  # of its main file
     description: str = ""  # what was chosen, for the report
-    is_sandboxed: bool = False
+    rights: Rights = field(default_factory=Rights)
     is_python: bool = False
 
     @classmethod
@@ -104,13 +79,15 @@ class Program:
     def fresh_copy(self) -> Iterator[Program]:
         with tempfile.TemporaryDirectory(
             prefix="referee-", dir=self.root.parent if self.root else None
-        ) as root:
+        ) as scratch:
+            root = Path(scratch, COPY).resolve()
+            root.mkdir()
             if self.root:
                 try:
                     shutil.copytree(self.root, root, symlinks=True, dirs_exist_ok=True)
                 except OSError:
                     raise CannotJudge(f"Its files could not be copied. {OTHER_DISK}") from None
-            yield replace(self, root=Path(root))
+            yield replace(self, root=root)
 
     @contextmanager
     def start(
@@ -126,12 +103,12 @@ class Program:
             )
         env = {**env, BADGE: str(self.root)}
         argv = with_arguments(self.argv, arguments)
-        if self.is_sandboxed:
-            argv, env = sandbox.confined(argv, env, self.root, self.folder)
-        elif argv[0].startswith("./"):
+        if self.rights.has_own_home:
+            argv = java.with_own_folders(argv, *self.rights.own_folders(self.root))
+        if argv[0].startswith("./"):
             argv[0] = str(self.folder / argv[0])
         try:
-            terminal = Terminal(argv, env, self.folder, size)
+            terminal = self.rights.start(argv, env, self.root, self.folder, size)
         except OSError as error:
             raise blamed(error, "The program could not be started") from None
         try:

@@ -80,6 +80,11 @@ def blamed(error: OSError, what: str) -> Exception:
     )
 
 
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether a path leads into a folder, which is given by its real name."""
+    return Path(os.path.realpath(path)).is_relative_to(folder)
+
+
 def is_archive(path: Path) -> bool:
     return path.is_file() and path.name.lower().endswith(ARCHIVES)
 
@@ -139,7 +144,9 @@ class Unpacker:
             yield from zip_entries(student.download, student.parts)
             return
         for place, name, is_folder in student.parts:
-            path = student.download / place
+            path = student.download.resolve() / place
+            if not is_inside(path, path):  # it is a link to what is not the student's
+                continue
             if is_folder:
                 for entry in folder_entries(path, self.copy, self.keep_litter):
                     yield entry._replace(name=f"{name}/{entry.name}")
@@ -179,7 +186,8 @@ def file_entries(path: Path, name: str) -> Iterator[Entry]:
 
 
 def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entry]:
-    """A folder's entries. A link is copied as what it points to, so that none leads back out."""
+    """A folder's entries. A link is copied as what it points to, unless that is outside."""
+    source = source.resolve()
 
     def refuse(error: OSError) -> None:
         raise error
@@ -190,11 +198,12 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
         folders[:] = [
             name
             for name in folders
-            if (here / name).resolve() not in way_in and (keep_litter or not is_litter(here / name))
+            if Path(os.path.realpath(here / name)) not in way_in and is_inside(here / name, source)
+            if keep_litter or not is_litter(here / name)
         ]
         yield Entry(str(here.relative_to(source)), is_folder=True)
         for name in names:
-            if (here / name).is_file():
+            if is_inside(here / name, source) and (here / name).is_file():
                 yield from file_entries(here / name, str(here.relative_to(source) / name))
 
 

@@ -102,7 +102,7 @@ def with_files(transcript: Transcript, run_folder: RunFolder) -> Transcript:
     for name in run_folder.names_to_check():
         start, end = (
             run_folder.at_the_start(name),
-            text_in(run_folder.folder / name, LARGEST_FILE + 1),
+            text_in(run_folder.folder, name, LARGEST_FILE + 1),
         )
         if start == end and name not in transcript.after:
             continue

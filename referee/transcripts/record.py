@@ -35,7 +35,7 @@ from referee.transcripts.format import (
     why_untypable,
 )
 from referee.transcripts.run_folder import started
-from referee.transcripts.saving import drafted, save_new
+from referee.transcripts.saving import check_it_can_be_saved, save_new
 
 MOST_ENDS = 10  # a pipe that has run dry gives Ctrl-D for ever
 
@@ -107,8 +107,7 @@ def rehearse(transcript: Transcript, program: Program) -> None:
                 "two runs start differently. Does the program use chance, the time or its own"
                 f" path? Python's chance can be fixed with --seed. One ended {first[-120:]!r}"
             )
-        with drafted(transcript):
-            pass
+        check_it_can_be_saved(transcript)
     except (Malformed, CannotCapture, BrokenSubmission, UnicodeError) as trouble:
         raise Refused(trouble) from None
 

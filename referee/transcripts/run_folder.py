@@ -1,4 +1,4 @@
-"""Setting the scene for a transcript: a fresh folder, its starting files and a bare environment."""
+"""Setting the scene for a transcript: a fresh folder, its starting files and its variables."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.confinement.variables import LOCALE
 from referee.submissions import clock
-from referee.submissions.program import LOCALE, Program, search_path
+from referee.submissions.program import Program
+from referee.submissions.unpack import is_inside
 from referee.terminal import Terminal
 from referee.transcripts import seeding
 from referee.transcripts.format import Transcript, split_command
@@ -21,19 +23,16 @@ MARGIN = 4096  # bytes
 
 
 def environment() -> dict[str, str]:
-    """A bare environment. An inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
+    """For our own games. An inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
     measuring = {name: value for name, value in os.environ.items() if name.startswith("COVERAGE_")}
     return {"TERM": "linux", "LANG": LOCALE, **measuring}
 
 
 def environment_for(program: Program, transcript: Transcript) -> dict[str, str]:
-    env = environment()
-    if program.root:  # a submission, whose language needs finding, and must add nothing of its own
-        env.update({name: os.environ[name] for name in ("HOME", "JAVA_HOME") if name in os.environ})
-        env.update(PATH=search_path(), PYTHONDONTWRITEBYTECODE="1", PYTHONWARNINGS="ignore")
-        env.update(PYTHON_COLORS="0")
-        if re.search(r"\bnode(js)?\b", " ".join(program.argv)) and not transcript.screens:
-            env.update(TERM="dumb")  # or Node wraps its prompts and numbers in escape codes
+    """The transcript's terminal and variables, which go with those of the program's rights."""
+    env = {"TERM": "linux"} if program.root else environment()
+    if re.search(r"\bnode(js)?\b", " ".join(program.argv)) and not transcript.screens:
+        env.update(TERM="dumb")  # or Node wraps its prompts and numbers in escape codes
     return {**env, **split_command(transcript.command).variables}
 
 
@@ -48,10 +47,14 @@ def stamps(folder: Path) -> dict[str, tuple[int, int]]:
     return found
 
 
-def text_in(path: Path, most: int = -1) -> str | None:
-    """A file's text, or None. Bytes that are not UTF-8 stay distinct, as lone surrogates."""
+def text_in(folder: Path, name: str, most: int = -1) -> str | None:
+    """A file's text, or None. Bytes that are not UTF-8 stay distinct, as lone surrogates.
+
+    A link out of the folder is no file, or a program could have us quote what it may not read.
+    """
+    path = folder / name
     with suppress(OSError):
-        if path.is_file():
+        if is_inside(path, folder) and path.is_file():
             with path.open("rb") as file:
                 return file.read(most).decode(errors="surrogateescape")
     return None
@@ -80,7 +83,7 @@ class RunFolder:
     def at_the_start(self, name: str) -> str | None:
         if name in self.transcript.before or name not in self.stamps:
             return self.transcript.before.get(name)
-        return text_in(self.program.folder / name)
+        return text_in(self.program.folder, name)
 
     def names_to_check(self) -> list[str]:
         """The name of each file that has been touched, or that the transcript names."""
@@ -95,17 +98,18 @@ class RunFolder:
             expected = self.transcript.after.get(name, self.at_the_start(name))
             # More than this is sure to differ, so it need not fill the memory.
             most = MARGIN if expected is None else 4 * len(expected) + MARGIN
-            if (actual := text_in(self.folder / name, most)) != expected:
+            if (actual := text_in(self.folder, name, most)) != expected:
                 wrong.append(WrongFile(name, expected, actual))
         return wrong
 
 
-def seeded(folder: Path, seed: int) -> dict[str, str]:
+def seeded(folder: Path, seed: int, python_path: str | None = None) -> dict[str, str]:
     """The variables that make Python load our seeding from a new folder inside this one."""
     home = folder / ".referee-seed"
     home.mkdir(exist_ok=True)
     shutil.copy(seeding.__file__, home / "sitecustomize.py")
-    return {"PYTHONPATH": str(home), "PYTHONDONTWRITEBYTECODE": "1", seeding.VARIABLE: str(seed)}
+    path = os.pathsep.join(filter(None, [str(home), python_path]))
+    return {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1", seeding.VARIABLE: str(seed)}
 
 
 @contextmanager
@@ -117,7 +121,8 @@ def started(
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
         if transcript.seed is not None:
-            env |= seeded(copy.folder, transcript.seed)
+            python_path = {**program.rights.variables, **env}.get("PYTHONPATH")
+            env |= seeded(copy.folder, transcript.seed, python_path)
         run_folder = RunFolder(transcript, program, copy.folder)
         with copy.start(env, arguments, transcript.size) as terminal:
             yield terminal, run_folder

@@ -3,37 +3,34 @@
 from __future__ import annotations
 
 import os
-import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from referee.keeping import drafted
 from referee.transcripts.capture import CannotCapture
 from referee.transcripts.format import Transcript, render
 
+Replace = Callable[[Path, bytes], None]  # puts new bytes in a file's place
+
 
 @contextmanager
-def drafted(transcript: Transcript) -> Iterator[Path]:
-    """A hidden file beside the transcript's, ready to be renamed."""
-    path = transcript.path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def saving(transcript: Transcript) -> Iterator[bytes]:
+    """The transcript's bytes. A failure to write them becomes CannotCapture."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(render(transcript).encode())
-                file.flush()
-                os.fsync(file.fileno())
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
+        yield render(transcript).encode()
     except OSError as error:
         raise CannotCapture(f"{transcript.path} cannot be written: {error.strerror}") from None
 
 
+def check_it_can_be_saved(transcript: Transcript) -> None:
+    with saving(transcript) as data, drafted(transcript.path, data):
+        pass
+
+
 def save_new(transcript: Transcript) -> None:
     path = transcript.path
-    with drafted(transcript) as draft:
+    with saving(transcript) as data, drafted(path, data) as draft:
         try:
             path.touch(exist_ok=False)
         except FileExistsError:
@@ -42,10 +39,8 @@ def save_new(transcript: Transcript) -> None:
         draft.replace(path)
 
 
-def save_over(transcript: Transcript, as_it_was: bytes) -> None:
-    path = transcript.path.resolve()
-    with drafted(transcript) as draft:
-        if path.read_bytes() != as_it_was:
+def save_over(transcript: Transcript, as_it_was: bytes, replace: Replace) -> None:
+    with saving(transcript) as data:
+        if transcript.path.read_bytes() != as_it_was:
             raise CannotCapture("it was edited meanwhile")
-        shutil.copymode(path, draft)
-        draft.replace(path)
+        replace(transcript.path, data)

@@ -12,7 +12,7 @@ from referee.timing import Timing
 from referee.transcripts.capture import CannotCapture, capture, verify
 from referee.transcripts.format import Malformed, Transcript, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
-from referee.transcripts.saving import save_over
+from referee.transcripts.saving import Replace, save_over
 
 HASTY_PATIENCE = 1.0  # a false alarm only costs a capture that comes out the same
 
@@ -30,7 +30,7 @@ class SameAnswers:
         return self.left.pop(0)
 
 
-def update(old: Transcript, as_it_was: bytes, program: Program) -> bool:
+def update(old: Transcript, as_it_was: bytes, program: Program, replace: Replace) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
     try:
         replay(old, program, Timing(HASTY_PATIENCE))
@@ -44,17 +44,19 @@ def update(old: Transcript, as_it_was: bytes, program: Program) -> bool:
     if old.published:
         raise CannotCapture("it is a published example, so mend the game instead")
     verify(new, program)
-    save_over(new, as_it_was)
+    save_over(new, as_it_was, replace)
     return True
 
 
-def update_folder(folder: Path, program_for: Callable[[Transcript], Program]) -> int:
+def update_folder(
+    folder: Path, program_for: Callable[[Transcript], Program], replace: Replace
+) -> int:
     """Returns the exit status: 1 if any transcript had to be left out of date."""
     status = 0
     for path in transcripts_in(folder):
         try:
             as_it_was, old = path.read_bytes(), read(path)
-            if update(old, as_it_was, program_for(old)):
+            if update(old, as_it_was, program_for(old), replace):
                 print(f"rewrote {printable(path)}", flush=True)
         except (CannotCapture, Malformed, OSError) as error:
             print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)

@@ -14,6 +14,7 @@ import pytest
 from referee import command
 from referee.games import GAMES
 from referee.judging.settings import DEFAULT_TIME_LIMIT
+from referee.keeping import Keeper
 from referee.options import read_options
 from referee.reports.text import full_report
 from tools.checkout import PROGRAMS
@@ -45,7 +46,7 @@ class Case:
                 ["check", game, f"--cmd={line}", *options, str(folder.absolute())]
             )
             self.marker = command.marker_for(request, jobs=1)
-            command.outputs_for(request, [folder], self.marker)
+            command.outputs_for(request, [folder], self.marker, Keeper())
         except command.BAD_REQUESTS as error:
             raise pytest.UsageError(in_makes_terms(str(error))) from None
 
@@ -70,7 +71,8 @@ def read_cases(game, folder, line, loose, limit, junit=None):
     place = Path(folder).expanduser() if folder else PROGRAMS
     if not place.is_dir():
         raise pytest.UsageError(f"DIR {str(place)!r} is not a folder")
-    options = ["--loose"] if loose == "1" else []
+    options = [] if folder else ["--unconfined"]  # our own games are no submission
+    options += ["--loose"] if loose == "1" else []
     options += [f"--time-limit={limit}"] if limit else []
     options += [f"--junit={Path(junit).expanduser()}"] if junit else []  # which pytest then fills
     for name in [game] if game else GAMES:

@@ -4,11 +4,21 @@ import csv
 import os
 import signal
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
 
-from helpers import PATIENCE, files_in, is_gone, read_until, referee, referee_command, write_files
+from helpers import (
+    IF_NEED_BE,
+    PATIENCE,
+    files_in,
+    is_gone,
+    read_until,
+    referee,
+    referee_command,
+    write_files,
+)
 from referee.command import run
 from referee.games import GAMES
 from referee.terminal import Terminal, default_signals, wait_until
@@ -64,7 +74,14 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
     write_files(tmp_path, {**EXERCISE, **programs, "out/zoë.py.txt": "old", "out/left.txt": "old"})
     outputs = ["--csv", "new/marks.csv", "--junit", "j.xml", "--reports", "out"]
     result = referee(
-        "check", "echo", "--jobs=2", "--real-time", *programs, *outputs, folder=tmp_path
+        "check",
+        "echo",
+        "--jobs=2",
+        "--real-time",
+        "--unconfined",
+        *programs,
+        *outputs,
+        folder=tmp_path,
     )
     assert result.status == 1
     assert [line.split()[:3] for line in result.out.splitlines()] == [
@@ -91,7 +108,9 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
         *programs
     ]
     reports = files_in(tmp_path / "out")
-    assert len(reports) == 8 and "3 passed, 0 failed" in reports["zoë.py.txt"]
+    assert (
+        len(list(tmp_path.glob("out/*.txt"))) == 8 and "3 passed, 0 failed" in reports["zoë.py.txt"]
+    )
     assert 'printed: "\\x1b[2JHi A"' in reports["=wrong.py.txt"]
 
 
@@ -154,7 +173,7 @@ def test_a_bad_request_is_one_line_and_nothing_runs(
     (tmp_path / "empty").mkdir()
     before = files_in(tmp_path)
     monkeypatch.chdir(tmp_path)
-    assert run(arguments.split()) == 2
+    assert run([*arguments.split(), *(IF_NEED_BE if "check" in arguments else [])]) == 2
     out, err = capsys.readouterr()
     assert out == "" and words in err and err.count("\n") == 1 and files_in(tmp_path) == before
 
@@ -162,9 +181,9 @@ def test_a_bad_request_is_one_line_and_nothing_runs(
 def test_an_output_may_replace_an_earlier_one_of_its_kind_anywhere(tmp_path, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, {**EXERCISE, "b/a.py": RIGHT, "empty.csv": ""}))
     outputs = ["--csv=b/marks", "--junit=b/j", "--reports=b"]
-    assert [run(["check", "echo", "b", *outputs]) for _ in range(2)] == [0, 0]
-    assert run(["check", "echo", "b", "--csv=b/j"]) == 2
-    assert run(["check", "echo", "b", "--csv=empty.csv"]) == 0
+    assert [run(["check", "echo", "b", *IF_NEED_BE, *outputs]) for _ in range(2)] == [0, 0]
+    assert run(["check", "echo", "b", *IF_NEED_BE, "--csv=b/j"]) == 2
+    assert run(["check", "echo", "b", *IF_NEED_BE, "--csv=empty.csv"]) == 0
 
 
 def test_it_works_optimised_and_with_any_limit_on_open_files(tmp_path):
@@ -208,7 +227,7 @@ def test_an_interruption_keeps_the_finished_rows_and_leaves_nothing_behind(tmp_p
     )
     write_files(tmp_path, {"hangs.py": STUBBORN.format(log=str(log)), "out/hangs.py.txt": "old"})
     (tmp_path / "scratch").mkdir()
-    options = ["--jobs=1", "--csv=marks.csv", "--reports=out"]
+    options = ["--jobs=1", "--unconfined", "--csv=marks.csv", "--reports=out"]
     argv, env = referee_command("check", "echo", *names, *options, TMPDIR=tmp_path / "scratch")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
@@ -219,8 +238,23 @@ def test_an_interruption_keeps_the_finished_rows_and_leaves_nothing_behind(tmp_p
         _, err = child.communicate(timeout=PATIENCE)
     finished = names[: names.index("hangs.py")]
     assert child.returncode == -number
-    assert err.decode() == f"referee: stopped after {len(finished)} of {len(names)} submissions\n"
+    stopped, kept = err.decode().splitlines()
+    assert stopped == f"referee: stopped after {len(finished)} of {len(names)} submissions"
+    assert kept.startswith("referee: kept the earlier marks.csv, hangs.py.txt in ")
     assert [row[0] for row in rows_of(tmp_path / "marks.csv")] == finished
-    assert os.listdir(tmp_path / "out") == [f"{name}.txt" for name in finished]
+    assert [path.name for path in tmp_path.glob("out/*.txt")] == [
+        f"{name}.txt" for name in finished
+    ]
     assert os.listdir(tmp_path / "scratch") == []
     assert wait_until(lambda: all(is_gone(int(pid)) for pid in log.read_text().split()))
+
+
+def test_windows_is_told_in_one_line_that_it_needs_wsl():
+    as_windows = (
+        "import runpy, signal; del signal.SIGHUP; runpy.run_module('referee', None, '__main__')"
+    )
+    _, env = referee_command("--help")
+    done = subprocess.run(
+        [sys.executable, "-c", as_windows, "--help"], env=env, capture_output=True
+    )
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1) and b"WSL" in done.stderr

@@ -10,9 +10,10 @@ from tools.checkout import ROOT
 
 LAYERS = """
     __main__ command authoring options marking reports games transcripts behaviour following
-    judging submissions listening timing terminal processes stopping printable __init__
+    judging submissions confinement listening timing terminal processes stopping keeping printable
+    __init__
 """.split()  # noqa: SIM905
-DEPENDENCIES = {"junitparser", "pexpect", "pygments", "pyte", "rapidfuzz", "tqdm"}
+DEPENDENCIES = {"junitparser", "landlock", "pexpect", "pygments", "pyte", "rapidfuzz", "tqdm"}
 
 
 @cache

@@ -9,8 +9,8 @@ import pytest
 
 from helpers import needs
 from referee import processes
+from referee.confinement.variables import PLAIN_TERMINAL, tool_variables
 from referee.listening import Cue, End, Listener
-from referee.submissions.program import users_environment
 from referee.terminal import Terminal, wait_until
 from referee.timing import OutOfTime, Stopwatch, Timing
 
@@ -44,7 +44,7 @@ def python(pause, read=READ):
     ids=["sleep", "event", "work", "child", "select", "cat before", "cat after", "node"],
 )
 def test_a_pause_is_waited_out_and_the_wait_that_follows_is_seen(tmp_path, line):
-    with Terminal(["/bin/sh", "-c", line], users_environment(), tmp_path) as terminal:
+    with Terminal(["/bin/sh", "-c", line], tool_variables() | PLAIN_TERMINAL, tmp_path) as terminal:
         listener = Listener(terminal, Timing(is_hasty=True))
         assert listener.listen(lambda output: Cue.UNKNOWN) == (b"Loading... ? ", End.WAITS)
         assert not listener.timing.has_guessed
@@ -52,7 +52,7 @@ def test_a_pause_is_waited_out_and_the_wait_that_follows_is_seen(tmp_path, line)
 
 def test_a_wait_that_the_system_does_not_show_is_known_by_its_silence(tmp_path):
     line = python("pass", "select.select([0], [], [], 600)")
-    with Terminal(["/bin/sh", "-c", line], users_environment(), tmp_path) as terminal:
+    with Terminal(["/bin/sh", "-c", line], tool_variables() | PLAIN_TERMINAL, tmp_path) as terminal:
         assert terminal.has_output(30)
         timing = Timing(patience=0.9)
         assert Listener(terminal, timing).listen(lambda output: Cue.UNKNOWN).end is End.WAITS
@@ -63,7 +63,7 @@ def test_time_spent_waiting_for_a_core_is_no_silence(tmp_path, monkeypatch):
     """The program seems to be queueing all the while, so only the deadline can end the wait."""
     start = time.monotonic()
     monkeypatch.setattr(processes, "queueing_times", lambda _: {"": time.monotonic() - start})
-    with Terminal(["sleep", "600"], users_environment(), tmp_path) as terminal:
+    with Terminal(["sleep", "600"], tool_variables() | PLAIN_TERMINAL, tmp_path) as terminal:
         listener = Listener(terminal, Timing(patience=0.2, deadline=start))
         with pytest.raises(OutOfTime):
             listener.listen(lambda output: Cue.UNKNOWN)

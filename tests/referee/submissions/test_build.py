@@ -6,11 +6,11 @@ import shutil
 import pytest
 
 from helpers import files_in, needs, read_until, write_files
+from referee.confinement.variables import PLAIN_TERMINAL
 from referee.submissions import clock
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.detect import find_program
 from referee.submissions.java import java_recipe
-from referee.submissions.program import users_environment
 from referee.submissions.project import Project
 from referee.submissions.unpack import BrokenSubmission, CannotJudge
 
@@ -91,7 +91,7 @@ def output_of(folder, files, names=("shutbox.py",), **setup):
     with unpacked(folder, Setup(**setup)) as submission:
         program, *others = map(submission.program, names)
         assert all(other.argv == program.argv for other in others)
-        with program.fresh_copy() as copy, copy.start(users_environment()) as terminal:
+        with program.fresh_copy() as copy, copy.start(PLAIN_TERMINAL) as terminal:
             output = read_until(terminal, None)
     assert files_in(folder) == before and not submission.root.exists()
     return output

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from helpers import files_in, referee, write_files
+from helpers import IF_NEED_BE, files_in, referee, write_files
 from referee.command import run
 from referee.submissions import unpack
 from referee.submissions.build import Setup, unpacked
@@ -124,7 +124,10 @@ def test_each_student_gets_a_row_a_mark_and_a_report(download, tmp_path, monkeyp
     }
     write_files(tmp_path, {"ex/two.txt": "Two.\n== run a.py\n== dialogue\n2\n== status 0"})
     monkeypatch.chdir(tmp_path)
-    assert run(["check", "ex", str(download(files)), "--csv=marks.csv", "--reports=out"]) == 1
+    assert (
+        run(["check", "ex", str(download(files)), "--csv=marks.csv", "--reports=out", *IF_NEED_BE])
+        == 1
+    )
     rows = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert [(row["submission"], row["runs"], row["mark"], row["id"]) for row in rows] == [
         ("ann (1)", "passed", "100", "1"),
@@ -204,3 +207,10 @@ def test_a_folder_of_archives_is_not_checked(tmp_path):
     write_files(tmp_path / "all", {f"{name}.zip": zip_of({f"{name}.py": ""}) for name in "ab"})
     marks, reports = marks_for("all", tmp_path)
     assert marks == {"all": ""} and "several archives: a.zip, b.zip" in reports["all.txt"]
+
+
+def test_a_students_entry_that_is_a_link_is_left_out(tmp_path):
+    write_files(tmp_path, {"solution/a.py": "mine", "in/Bo_1_assignsubmission_file/a.py": "b"})
+    (tmp_path / "in/Cy_2_assignsubmission_file").symlink_to(tmp_path / "solution")
+    (tmp_path / "in/Di_3_assignsubmission_file_a.py").symlink_to(tmp_path / "solution/a.py")
+    assert list(map(files_of, download_in(tmp_path / "in").students)) == [{"a.py": "b"}, {}, {}]

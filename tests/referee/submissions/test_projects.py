@@ -7,10 +7,9 @@ import zipfile
 import pytest
 
 from helpers import needs, read_until, write_files
+from referee.confinement.variables import PLAIN_TERMINAL, python
 from referee.submissions.build import NotBuilt, Setup, unpacked
 from referee.submissions.course import Course
-from referee.submissions.languages import python
-from referee.submissions.program import users_environment
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def output(tmp_path):
         kit = Course.of([write_files(tmp_path / "kit", course)] if course else [])
         with unpacked(write_files(tmp_path / "work", files), Setup(course=kit, **setup)) as work:
             program = work.program("exercise.py")
-            with program.fresh_copy() as copy, copy.start(users_environment()) as terminal:
+            with program.fresh_copy() as copy, copy.start(PLAIN_TERMINAL) as terminal:
                 return read_until(terminal, None)
 
     return output_of

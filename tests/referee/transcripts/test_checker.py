@@ -1,6 +1,5 @@
 """Marking real programs against transcripts: seeds, a course's files, and plain feedback."""
 
-import os
 import random
 import subprocess
 import sys
@@ -8,10 +7,12 @@ import zipfile
 
 import pytest
 
-from helpers import needs, needs_sandbox, referee, typed, write_files
+from helpers import needs, referee, typed, write_files
+from referee.confinement.rights import best_enforcer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.settings import CheckSettings
 from referee.marking import Marker
+from referee.options import confined
 from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
@@ -23,10 +24,10 @@ TWO = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
 
 @pytest.fixture
 def judge(tmp_path):
-    def judged(files, cases=None, course=None, is_sandboxed=False, **settings):
+    def judged(files, cases=None, course=None, **settings):
         exercise = TranscriptFolder(write_files(tmp_path / "ex", cases or {"two.txt": TWO}))
         shared = Course.of([write_files(tmp_path / "kit", course)] if course else [])
-        setup = Setup(is_sandboxed=is_sandboxed, course=shared)
+        setup = Setup(rights=confined(best_enforcer(), [tmp_path]), course=shared)
         marker = Marker(exercise, setup, CheckSettings(time_limit=300, **settings))
         return marker.judge(write_files(tmp_path / "work", files))
 
@@ -103,8 +104,7 @@ def test_a_seed_makes_python_programs_that_draw_alike_play_alike(tmp_path):
 
 def test_a_seed_leaves_the_interpreters_own_sitecustomize_working(tmp_path):
     write_files(tmp_path, {"site/sitecustomize.py": "import builtins; builtins.COURSE = 'CS1'"})
-    env = seeded(tmp_path, 7)
-    env["PYTHONPATH"] += f"{os.pathsep}{tmp_path / 'site'}"
+    env = seeded(tmp_path, 7, str(tmp_path / "site"))
     argv = [sys.executable, "-c", "import random; print(COURSE, random.randint(1, 100))"]
     done = subprocess.run(argv, env=env, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == (f"CS1 {random.Random(7).randint(1, 100)}\n", "")
@@ -116,7 +116,6 @@ def test_a_seeded_transcript_is_not_checked_in_another_language(judge):
     assert result.overall == "incomplete" and "only for a Python" in result.verdicts["two"].reason
 
 
-@pytest.mark.parametrize("is_sandboxed", [False, pytest.param(True, marks=needs_sandbox)])
 @pytest.mark.parametrize(
     ("files", "course"),
     [
@@ -135,8 +134,8 @@ def test_a_seeded_transcript_is_not_checked_in_another_language(judge):
     ],
     ids=["Python", "C"],
 )
-def test_a_courses_files_are_put_beside_the_program(judge, files, course, is_sandboxed):
-    assert judge(files, course=course, is_sandboxed=is_sandboxed).overall == "passed"
+def test_a_courses_files_are_put_beside_the_program(judge, files, course):
+    assert judge(files, course=course).overall == "passed"
 
 
 @needs("javac")

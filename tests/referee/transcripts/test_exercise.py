@@ -1,5 +1,6 @@
 """Anyone's exercise: `referee record`, `check` and `update`, outside the checkout."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -16,6 +17,7 @@ from helpers import (
     typed,
     write_files,
 )
+from referee.confinement.rights import Enforcer
 from referee.terminal import Terminal, default_signals, wait_until
 from referee.transcripts import capture
 from tools.checkout import PROGRAMS, TRANSCRIPTS
@@ -57,6 +59,12 @@ def one_proof(request, monkeypatch):
     """Nine more would prove nothing here, but for the test that counts them."""
     if "does_not_repeat" not in request.node.name:
         monkeypatch.setattr(capture, "PROOFS", 1)
+
+
+@pytest.fixture
+def unconfined(monkeypatch):
+    """For a solution that must reach a file of the test's, outside its own copy."""
+    monkeypatch.setattr("referee.authoring.best_enforcer", lambda: Enforcer.NONE)
 
 
 def record(folder, program, *answers, arguments=()):
@@ -147,6 +155,7 @@ COUNTS_RUNS = "runs = open({!r}, 'ab', 0); runs.write(b'.'); input('? '); "
         ("open('log', 'w').truncate(10**7 + 1)", "log is over 10 MB"),
     ],
 )
+@pytest.mark.usefixtures("unconfined")
 def test_a_play_that_does_not_repeat_or_cannot_be_held_whole_is_not_kept(tmp_path, ending, words):
     result = record(tmp_path, COUNTS_RUNS.format(str(tmp_path / "runs")) + ending, "1")
     assert result.status == 1 and words in result.err
@@ -207,6 +216,7 @@ def test_a_pause_is_not_recorded_as_a_prompt(tmp_path):
 
 
 @pytest.mark.parametrize("action", ["record ex/boiling.txt", "update ex"])
+@pytest.mark.usefixtures("unconfined")
 def test_a_file_that_is_saved_meanwhile_is_kept(tmp_path, action):
     path = tmp_path / "ex/boiling.txt"
     write_files(tmp_path, {"temp.py": f"input('? '); open({str(path)!r}, 'w').write('mine')"})
@@ -224,15 +234,14 @@ def test_recording_warns_of_data_that_a_class_would_lack(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("solution", "status"), [("solution/solution.py", 2), ("solution.py", 0)])
-def test_update_never_takes_a_students_program_for_the_solution(tmp_path, solution, status):
-    files = {
-        "ex/boiling.txt": BOILING,
-        solution: TEMP,
-        "handed-in/a/temp.py": TEMP.replace("32", "3"),
-    }
-    result = referee("update", "ex", folder=write_files(tmp_path, files))
-    assert result.status == status and solution in result.err
+@pytest.mark.parametrize(("own", "status"), [({}, 2), ({"solution.py": TEMP}, 0)])
+@pytest.mark.parametrize("is_zipped", [False, True], ids=["folder", "zip"])
+def test_update_never_takes_a_program_from_a_sub_folder(tmp_path, own, status, is_zipped):
+    write_files(tmp_path, {"ex/boiling.txt": BOILING, "in/bob/temp.py": TEMP.replace("32", "3")})
+    if is_zipped:
+        shutil.make_archive(tmp_path / "bob", "zip", tmp_path / "in/bob")
+        shutil.rmtree(tmp_path / "in")
+    assert referee("update", "ex", folder=write_files(tmp_path, own)).status == status
     assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
 
 
@@ -249,7 +258,7 @@ def test_update_refuses_a_download_with_one_program(tmp_path, entry, is_zipped, 
         shutil.rmtree(tmp_path / "class")
         arguments = [f"{name}.zip" for name in arguments]
     result = referee("update", "ex", *arguments, folder=tmp_path)
-    assert result.status == 2 and "is students' work, from a download" in result.err
+    assert result.status == 2 and "Name your" in result.err
     assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
 
 
@@ -267,8 +276,9 @@ def test_a_program_that_ignores_the_end_of_input_is_not_recorded_for_ever(tmp_pa
 def test_update_follows_a_reworded_prompt_at_any_depth(tmp_path):
     files = {"ex/a/b/boiling.txt": BOILING, "solution/t.py": TEMP.replace("Celsius:", "How hot?")}
     result = referee("update", "ex", "solution", folder=write_files(tmp_path, files))
-    assert result == (0, "rewrote ex/a/b/boiling.txt\n", "Running t.py (Python), in solution\n")
-    assert files_in(tmp_path / "ex") == {"a/b/boiling.txt": BOILING.replace("Celsius:", "How hot?")}
+    assert result[:2] == (0, "rewrote ex/a/b/boiling.txt\n")
+    assert result.err.startswith("Running t.py (Python), in solution\n")
+    assert (tmp_path / "ex/a/b/boiling.txt").read_text() == BOILING.replace("Celsius:", "How hot?")
 
 
 def test_update_never_loses_an_answer(tmp_path):
@@ -288,12 +298,13 @@ def test_a_failed_write_leaves_the_transcript_whole(tmp_path):
 
 
 def test_ctrl_c_ends_an_update_quietly(tmp_path):
-    stalls = f"open({str(tmp_path / 'started')!r}, 'w'); import signal; signal.pause()"
+    stalls = "open('started', 'w'); import signal; signal.pause()"
     write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": stalls})
-    argv, env = referee_command("update", "ex", "temp.py")
+    (tmp_path / "scratch").mkdir()
+    argv, env = referee_command("update", "ex", "temp.py", TMPDIR=tmp_path / "scratch")
     options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "preexec_fn": default_signals}
     with subprocess.Popen(argv, env=env, **options) as child:
-        assert wait_until((tmp_path / "started").exists, PATIENCE)
+        assert wait_until(lambda: any("started" in at[2] for at in os.walk(tmp_path)), PATIENCE)
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=PATIENCE)[1] == b"Running temp.py (Python), in temp.py\n"
     assert child.returncode == -signal.SIGINT and files_in(tmp_path / "ex") == {

@@ -1,0 +1,97 @@
+"""Writing a file whole or not at all, and keeping whatever it replaces."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from referee.printable import complain, in_brief, printable
+
+EARLIER = ".referee-earlier"
+DATE_LINE = re.compile(rb"\nJudged on [-0-9]+ at [:0-9]+\.\n\Z")
+
+
+@contextmanager
+def drafted(path: Path, data: bytes) -> Iterator[Path]:
+    """A hidden file beside the path, with the data on the disk, ready to be renamed."""
+    draft = path.with_name(f".referee-{os.getpid()}.tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes, at_the_last: Callable[[], None] = lambda: None) -> None:
+    """A kill or a full disk leaves the old file or the new one. A link is followed.
+
+    `at_the_last` is called when the new file is ready, and the old one is still in place.
+    """
+    path = Path(os.path.realpath(path))
+    with drafted(path, data) as draft:
+        if path.exists():
+            shutil.copymode(path, draft)
+        at_the_last()
+        draft.replace(path)
+
+
+class Keeper:
+    """Replaces files for one command. At the end of its `with` block, it says what it kept."""
+
+    def __init__(self) -> None:
+        self.date = time.strftime("%Y-%m-%d_%H-%M-%S")
+        self.folders: dict[Path, Path] = {}  # the dated one, in each folder that needed one
+        self.kept: list[Path] = []
+        self.written: dict[Path, int] = {}  # a hash of what this command has put there
+
+    def __enter__(self) -> Keeper:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.kept:
+            names = in_brief([path.name for path in self.kept], 3)
+            folders = in_brief(list(dict.fromkeys(str(path.parent) for path in self.kept)))
+            complain(printable(f"kept the earlier {names} in {folders}", 1000))
+
+    def replace(self, path: Path, data: bytes) -> None:
+        """May raise OSError, and then the file is as it was."""
+        write_whole(path, data, lambda: self.keep(path, unless_like=data))
+        self.written[path] = hash(data)
+
+    def remove(self, path: Path) -> None:
+        self.keep(path, unless_like=b"")
+        path.unlink(missing_ok=True)
+
+    def keep(self, path: Path, unless_like: bytes) -> None:
+        old = path.read_bytes() if path.is_file() else b""
+        is_the_same = DATE_LINE.sub(b"", old) == DATE_LINE.sub(b"", unless_like)
+        if old and not is_the_same and self.written.get(path) != hash(old):
+            copy = self.place_for(path)
+            with drafted(copy, old) as draft:
+                shutil.copymode(path, draft)
+                draft.replace(copy)
+            self.kept.append(copy)
+
+    def place_for(self, path: Path) -> Path:
+        """A free name in a dated folder beside the file. No other command uses that folder."""
+        folder = self.folders.get(path.parent)
+        names = (f"{self.date}_{n}" if n > 1 else self.date for n in count(1))
+        while not folder or (folder / path.name).exists():
+            (path.parent / EARLIER).mkdir(exist_ok=True)
+            folder = path.parent / EARLIER / next(names)
+            try:
+                folder.mkdir()
+            except FileExistsError:
+                folder = None
+        self.folders[path.parent] = folder
+        return folder / path.name
