@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -33,6 +33,8 @@ from referee.printable import complain, in_brief, printable
 from referee.reports.guard import CannotWrite, Guard
 from referee.reports.outputs import Destinations, Outputs
 from referee.reports.text import class_summary, full_report, show_progress
+from referee.rulings.review import Review
+from referee.rulings.store import Rulings
 from referee.stopping import signals_held
 from referee.submissions.build import NotBuilt, Setup
 from referee.submissions.download import download_in
@@ -73,14 +75,29 @@ def check(options: Namespace) -> int:
     sources = handed_in(options.submissions)
     jobs = min(options.jobs or usable_cores(), len(sources))
     marker = marker_for(options, jobs)
+    rulings = rulings_for(options)
     with Keeper() as keeper:
         outputs = outputs_for(options, sources, marker, keeper)
+        unruled: dict[int, Result] = {}
+
+        def finished(place: int, result: Result) -> None:
+            unruled[place] = result
+            outputs.add(place, rulings.applied_to(result) if rulings else result)
+
+        def apply_rulings() -> None:
+            for place, result in unruled.items():
+                finished(place, result)
+
         try:
             if len(sources) == 1:
-                outputs.add(0, judge_one(marker, sources[0]))
+                finished(0, judge_one(marker, sources[0]))
             else:
-                judge_class(marker, outputs, jobs)
+                judge_class(marker, sources, jobs, finished)
+            if rulings and (options.review or options.review_failed):
+                by_name = {name: unruled[place] for place, name in enumerate(outputs.names)}
+                Review(rulings, options.review_failed, wants_colour()).go_through(by_name)
         finally:
+            apply_rulings()
             outputs.finish()
             report(outputs)
     overall = {result.overall for result in outputs.finished.values()}
@@ -101,6 +118,18 @@ def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
             strays = in_brief(download.strays)
             complain(printable(f"{path} also holds what is no student's: {strays}", 600))
     return sources
+
+
+def rulings_for(options: Namespace) -> Rulings | None:
+    is_reviewed = options.review or options.review_failed
+    if options.exercise in GAMES:
+        if is_reviewed:
+            raise BadRequest("only a recorded exercise can be reviewed, and not a game")
+        return None
+    rulings = Rulings(Path(options.exercise))
+    if is_reviewed:
+        rulings.check_it_can_be_saved()
+    return rulings
 
 
 def outputs_for(
@@ -176,24 +205,30 @@ def judge_one(marker: Marker, source: HandedIn) -> Result:
         announce()
 
 
-def judge_class(marker: Marker, outputs: Outputs, jobs: int) -> None:
+def judge_class(
+    marker: Marker, sources: Sequence[HandedIn], jobs: int, finished: Callable[[int, Result], None]
+) -> None:
     from tqdm import tqdm  # slow to load, and only a class needs it
 
     # No thread or semaphore of the bar's may be about when the workers are forked.
     tqdm.monitor_interval = 0
     tqdm.set_lock(threading.RLock())
-    with tqdm(total=len(outputs.sources), unit=" programs", leave=False, disable=None) as bar:
+    with tqdm(total=len(sources), unit=" programs", leave=False, disable=None) as bar:
 
-        def finished(place: int, result: Result) -> None:
-            outputs.add(place, result)
+        def count(place: int, result: Result) -> None:
+            finished(place, result)
             bar.update()
 
-        marker.judge_class(outputs.sources, jobs, finished)
+        marker.judge_class(sources, jobs, count)
+
+
+def wants_colour() -> bool:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return bool(sys.stdout) and sys.stdout.isatty() and not is_plain
 
 
 def report(outputs: Outputs) -> None:
-    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    in_colour = bool(sys.stdout) and sys.stdout.isatty() and not is_plain
+    in_colour = wants_colour()
     done, given = len(outputs.finished), len(outputs.sources)
     if done and given == 1:
         print(full_report(outputs.finished[0], in_colour))

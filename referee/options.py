@@ -169,6 +169,8 @@ def add_check(check: OptionParser) -> None:
     confinement.add_argument(
         "--unconfined", action="store_true", help="give a submission your rights and variables"
     )
+    add("--review", action="store_true", help="afterwards, ask you to rule on each case in doubt")
+    add("--review-failed", action="store_true", help="the same, and on each case that failed")
     add("--jobs", metavar="N", type=how_many, help="submissions at once (default: the cores)")
     add("--csv", metavar="FILE", type=path, help="write a row and a mark for each submission")
     add("--junit", metavar="FILE", type=path, help="write JUnit XML")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from referee.behaviour.compare import ProgramRun, compare
+from referee.behaviour.compare import Comparer
 from referee.behaviour.lines import Turn
+from referee.behaviour.runs import ProgramRun
 from referee.judging.findings import Findings, verdicts
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.slips import Slips
@@ -111,7 +112,7 @@ def verdicts_on_runs(recorded, played, source="", loose=False, exact_numbers=Fal
     """`code` is what the referee has read of a submission, in place of one file of `source`."""
     findings, code = Findings(), code or [lexed(source, "a.py")]
     recorded, played = ({str(n): r for n, r in enumerate(runs)} for runs in (recorded, played))
-    compare(recorded, played, lambda: code, Slips(findings, loose), exact_numbers)
+    Comparer(lambda: code, Slips(findings, loose), exact_numbers).compare(recorded, played)
     return list(verdicts(findings, [*recorded, "exact-text"]).values())
 
 

@@ -1,4 +1,4 @@
-"""What an exercise's transcripts show together: its prompts, messages and banners."""
+"""What an exercise's transcripts show together: its prompts, menus, messages and banners."""
 
 from __future__ import annotations
 
@@ -7,18 +7,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby
 
 from referee.behaviour.code_text import WORD
-from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines_of, on_screen
-from referee.behaviour.values import rough
+from referee.behaviour.lines import (
+    Answers,
+    LineParser,
+    ParsedLine,
+    Turn,
+    lines_of,
+    listed_in,
+    on_screen,
+)
+from referee.behaviour.menus import menu_among
+from referee.behaviour.values import is_number, rough
 from referee.judging.printed_text import letters_of
 
-MOST_COMPARED = 200  # messages with any one line, so that the work stays linear
+MOST_COMPARED = 200  # messages with any one line; with more, other words are always in doubt
 LONGEST_PROMPT = 200
 START, END = "<start>", "<end>"  # in place of a prompt
 ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
-LISTED = re.compile(r"(?=(?<![\w.])(-?\d[\d.]*)[ ,]+(-?\d[\d.]*))")  # two items of a list
 # Where a message may end, and a prompt begin on the same line.
 JOINT = re.compile(
     r"(?<=[.!,] )(?=\w)|(?<=[.!\d])(?=[^\W\d])|(?<=\d )(?=[A-Z])|(?<=[a-z])(?=[A-Z])"
@@ -29,14 +37,20 @@ JOINT = re.compile(
 class ExpectedTurn:
     """One turn of a transcript."""
 
-    lines: list[ParsedLine]  # but for blank ones, and the prompt
+    lines: list[ParsedLine]  # but for blank ones, the menu and the prompt
     prompt: ParsedLine | None
     after: str  # the message of the prompt that was last answered
     before: str  # and of the next
+    menu: list[ParsedLine] = field(default_factory=list)
 
     @cached_property
     def messages(self) -> set[str]:
         return {line.message for line in self.lines}
+
+    @cached_property
+    def values(self) -> set[str]:
+        """In their rough forms."""
+        return {rough(value) for line in self.lines for value in line.values}
 
     @property
     def is_opening(self) -> bool:
@@ -55,6 +69,8 @@ class Message:
     shapes: dict[int, set[str]] = field(default_factory=dict)  # by the number of values
     untyped: set[int] = field(default_factory=set)  # the places of values that no answer holds
     repeats: dict[int, set[int]] = field(default_factory=dict)  # the answers that each always is
+    listed: set[int] = field(default_factory=set)  # the places that are items of a list
+    quotes_last_words: bool = True  # its word values are always the last words typed
 
     def add(
         self, line: ParsedLine, turn: tuple[int, int], step: ExpectedTurn, answers: Answers
@@ -63,16 +79,46 @@ class Message:
         self.turns[turn] += 1
         self.places.add((step.after, step.before))
         self.shapes.setdefault(len(line.values), set()).add(shape_of(line))
-        listed = {token for pair in LISTED.findall(line.seen) for token in pair}
+        self.quotes_last_words &= line.word_values == answers.last_words
+        listed = listed_in(line.seen)
         for place, value in enumerate(line.values):
             if not answers.hold(value):
                 self.untyped.add(place)
-            repeated = set() if value in listed else answers.places_of(value)
+            if value in listed:
+                self.listed.add(place)
+            repeated = answers.places_of(value)
             self.repeats[place] = self.repeats.get(place, repeated) & repeated
 
     def without_echoes(self, line: ParsedLine) -> list[str]:
         """Rule `echoes`: the values but for those that always repeat the same answer."""
-        return [value for place, value in enumerate(line.values) if not self.repeats[place]]
+        places = enumerate(line.values)
+        return [value for place, value in places if place in self.listed or not self.repeats[place]]
+
+    @property
+    def is_a_list(self) -> bool:
+        return len(self.shapes) > 1
+
+    @cached_property
+    def is_a_row(self) -> bool:
+        """Whether some reply has several such lines."""
+        return max(self.turns.values()) > 1
+
+    @cached_property
+    def fixed_places(self) -> set[int]:
+        """Where a line that varies always has the same number, as in "7 out of 10"."""
+        columns = [] if self.is_constant or self.is_a_list else zip(*self.values)
+        return {
+            at for at, column in enumerate(columns) if len({*column}) == 1 and is_number(column[0])
+        }
+
+    @cached_property
+    def varied_symbols(self) -> dict[int, set[str]]:
+        """By the number of values, the symbols of which a line may have more or fewer."""
+        varied = {}
+        for size, shapes in self.shapes.items():
+            first, *others = map(Counter, shapes)
+            varied[size] = {s for count in others for s in (count - first) + (first - count)}
+        return varied
 
     @property
     def is_constant(self) -> bool:
@@ -101,9 +147,13 @@ class ExpectedOutput:
         self.messages: dict[str, Message] = {}
         self.prompts: dict[str, Message] = {}
         self.turns_at: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
-        self.dialogues = [self.learn(index, dialogue) for index, dialogue in enumerate(recorded)]
+        self.dialogues = [self.turns_of(dialogue) for dialogue in recorded]
+        self.set_menus_apart()
+        for index, dialogue in enumerate(recorded):
+            self.learn(index, dialogue)
         self.words = {word for each in self.messages.values() for word in each.example.words}
-        self.some_messages = list(islice(self.messages.values(), MOST_COMPARED))
+        self.is_too_large = len(self.messages) > MOST_COMPARED
+        self.compared = [] if self.is_too_large else list(self.messages.values())
         self.known_rivals: dict[str, list[Message]] = {}
         self.banners = self.find_banners()
         # What may follow each prompt: the symbols of its pictures, and "0" for bare values.
@@ -122,10 +172,9 @@ class ExpectedOutput:
                 break
         return [self.parser.parse(raw, answers) for raw in raws]
 
-    def learn(self, index: int, dialogue: Sequence[Turn]) -> list[ExpectedTurn]:
-        """Take in the messages and prompts of one transcript, and return its turns."""
+    def turns_of(self, dialogue: Sequence[Turn]) -> list[ExpectedTurn]:
         answers, after, first_prompt, steps = Answers(), START, None, []
-        for number, turn in enumerate(dialogue):
+        for turn in dialogue:
             lines, prompt = self.parse(turn.printed, answers), None
             if lines and turn.typed is not None:
                 last = lines[-1]
@@ -134,20 +183,39 @@ class ExpectedOutput:
                     prompt = lines.pop()
                     first_prompt = first_prompt or prompt.message
             before = END if turn.typed is None else prompt.message if prompt else ""
-            steps.append(step := ExpectedTurn(lines, prompt, after, before))
-            self.turns_at[after, before].add((index, number))
-            for line in [*lines, prompt] if prompt else lines:
-                known = self.prompts if line is prompt else self.messages
-                known.setdefault(line.message, Message(line)).add(
-                    line, (index, number), step, answers
-                )
+            steps.append(ExpectedTurn(lines, prompt, after, before))
             answers.add(turn.typed)
             after = before
         return steps
 
+    def set_menus_apart(self) -> None:
+        ending_at: dict[str, list[ExpectedTurn]] = defaultdict(list)
+        for step in (step for steps in self.dialogues for step in steps[:-1]):
+            ending_at[step.before].append(step)
+        for steps in ending_at.values():
+            is_in_a_loop = {step.is_opening for step in steps} == {True, False}
+            size = menu_among([step.lines for step in steps], is_in_a_loop)
+            for step in steps if size else []:
+                step.lines, step.menu = step.lines[:-size], step.lines[-size:]
+
+    def learn(self, index: int, dialogue: Sequence[Turn]) -> None:
+        """Take in the messages and prompts of one transcript."""
+        answers = Answers()
+        for number, (turn, step) in enumerate(zip(dialogue, self.dialogues[index])):
+            self.turns_at[step.after, step.before].add((index, number))
+            for line in [*step.lines, step.prompt] if step.prompt else step.lines:
+                known = self.prompts if line is step.prompt else self.messages
+                message = known.setdefault(line.message, Message(line))
+                message.add(line, (index, number), step, answers)
+            answers.add(turn.typed)
+
+    def is_fixed_text(self, line: ParsedLine) -> bool:
+        """Whether a line has words and never varies, so that its numbers may be only wording."""
+        return bool(line.words) and self.messages[line.message].is_constant
+
     def lookalikes(self, line: ParsedLine) -> list[Message]:
         """The other messages that come with as many values."""
-        others = (each for each in self.some_messages if each.example.message != line.message)
+        others = (each for each in self.compared if each.example.message != line.message)
         return [each for each in others if each.example.words and len(line.values) in each.shapes]
 
     def rivals(self, line: ParsedLine) -> list[Message]:
@@ -159,7 +227,7 @@ class ExpectedOutput:
         return self.known_rivals[line.message]
 
     def could_replace(self, other: Message, own: Message) -> bool:
-        if other.turns.keys() >= own.turns.keys() and max(other.turns.values()) == 1:
+        if other.turns.keys() >= own.turns.keys() and not other.is_a_row:
             return False  # it has a place of its own, whether or not this one is printed
         places = own.places & other.places
         for turn, count in other.turns.items():

@@ -5,15 +5,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import islice
 
 from rapidfuzz.distance import OSA
 
-from referee.behaviour.expected import MOST_COMPARED, START, ExpectedOutput, ExpectedTurn, shape_of
-from referee.behaviour.lines import LETTER, VALUE, Answers, ParsedLine
-from referee.behaviour.values import TRUTHS, are_same, is_same, left_over, rough
+from referee.behaviour.expected import START, ExpectedOutput, ExpectedTurn, shape_of
+from referee.behaviour.lines import LETTER, VALUE, Answers, ParsedLine, listed_in
+from referee.behaviour.values import (
+    TRUTHS,
+    are_same,
+    is_number,
+    is_same,
+    left_over,
+    may_be_same,
+    rough,
+)
 from referee.judging.negation import are_opposite
-from referee.judging.printed_text import LONGEST_LINE, MOST_TYPOS
+from referee.judging.printed_text import MOST_TYPOS
 
 LETTERS_FOR_A_TYPO = 4
 LONGEST_RUN = 12  # of words, to look for among a submission's strings
@@ -45,6 +52,37 @@ class LineMatcher:
         may_be_text = self.code.numbers if message.is_constant and expected.words else set()
         return [value for value in values if rough(value) not in may_be_text]
 
+    def places_of_results(self, line: ParsedLine) -> list[int]:
+        """Where a message has values that are surely no echo, and no part of its text."""
+        message, typed = self.exercise.messages[line.message], self.answers
+
+        def is_a_result(place: int, value: str) -> bool:
+            if not is_number(value):  # a word in another case is no echo
+                is_repeated = message.repeats[place] and value in typed.as_typed
+                return not (
+                    is_repeated or message.quotes_last_words or line.word_values in typed.phrases
+                )
+            is_an_echo = message.repeats[place] and not (
+                message.is_a_list and place in message.listed
+            )
+            is_written = self.exercise.is_fixed_text(line) and rough(value) in self.code.numbers
+            is_fixed = place in message.fixed_places and (line.words or line.has_word_values)
+            return not (is_an_echo or is_written or is_fixed)
+
+        return [place for place, value in enumerate(line.values) if is_a_result(place, value)]
+
+    def sets_an_item_apart(self, expected: ParsedLine, printed: str) -> bool:
+        """Rule `echoes`: whether a list's item may be only an echo, as in "[1, 3] divide 9"."""
+        typed = {
+            rough(item)
+            for item in listed_in(expected.seen) & {*expected.values}
+            if self.answers.hold(item)
+        }
+        items = set(map(rough, listed_in(printed.replace(" and ", ", ")))) if typed else set()
+        return bool(typed - items) and bool(
+            items or self.exercise.messages[expected.message].is_a_list
+        )
+
     def are_asides(self, values: Sequence[str]) -> bool:
         """Whether these values only repeat an answer, or a number in the program's code."""
         return all(self.answers.hold(v) or rough(v) in self.code.numbers for v in values)
@@ -54,7 +92,7 @@ class LineMatcher:
         message = self.exercise.messages.get(expected.message)
         if message and message.without_echoes(expected):
             return False
-        words, unsaid = expected.words[:LONGEST_LINE], expected.key_words - self.said
+        words, unsaid = expected.words, expected.key_words - self.said
         runs = (words[at : at + n + 1] for at in range(len(words)) for n in range(LONGEST_RUN))
         return any("".join(run) in self.code.strings for run in runs if unsaid.intersection(run))
 
@@ -66,7 +104,7 @@ class LineMatcher:
             return line.message if is_drawn or line.message in exercise.banners else None
         name = line.message
         if name not in exercise.messages:
-            nearest = nearest_to(line, [each.example for each in exercise.some_messages])
+            nearest = nearest_to(line, [each.example for each in exercise.compared])
             if len(nearest) != 1 or not self.is_misspelt(nearest[0], line):
                 return None
             name = nearest[0].message
@@ -101,7 +139,7 @@ class LineMatcher:
             differing = [(old, new) for old, new in pairs if not is_same(old, new)]
             return UNCLEAR if all(self.may_be_wording(*pair) for pair in differing) else OTHER
         extra = left_over(expected.values, printed.values)
-        is_a_list = not expected.words or len(self.exercise.messages[expected.message].shapes) > 1
+        is_a_list = not expected.words or self.exercise.messages[expected.message].is_a_list
         if extra is None or is_a_list:
             return OTHER
         return SAME if self.are_asides(extra) and not expected.values else UNCLEAR
@@ -113,6 +151,8 @@ class LineMatcher:
         """
         if expected in TRUTHS:
             return printed not in TRUTHS
+        if is_number(expected):
+            return may_be_same(expected, printed)
         is_an_answer = bool(self.answers.places_of(printed))
         return (
             printed.casefold() == expected.casefold()
@@ -124,8 +164,9 @@ class LineMatcher:
         """Rule `symbols`: they are wording, unless they vary, were typed, or make up a sum."""
         if expected.layout == printed.layout:
             return SAME
-        shapes = self.exercise.messages[expected.message].shapes[len(expected.values)]
-        if len(shapes) > 1 and varied_part(expected, shapes) != varied_part(printed, shapes):
+        message, size = self.exercise.messages[expected.message], len(expected.values)
+        shapes, varied = message.shapes[size], message.varied_symbols[size] - {VALUE, LETTER}
+        if len(shapes) > 1 and varied_part(expected, varied) != varied_part(printed, varied):
             return OTHER if set(shape_of(printed)) <= set("".join(shapes)) else UNCLEAR
         if expected.has_word_values and self.answers.symbols.intersection(expected.layout):
             old, new = (only({VALUE, *self.answers.symbols}, e.layout) for e in (expected, printed))
@@ -152,11 +193,15 @@ class LineMatcher:
             return SAME
         has_as_many = len(values) == len(due.values)
         if asked and has_as_many and asked.message == due.message:
-            return UNCLEAR if prompt.is_a_count else OTHER
+            is_a_tie = all(map(may_be_same, due.values, values))
+            return UNCLEAR if prompt.is_a_count or is_a_tie else OTHER
         given = spare + Counter(map(rough, values))
         if prompt.is_a_count or all(given[rough(result)] for result in self.results(due)):
             return SAME
-        return OTHER if has_as_many else UNCLEAR
+        is_wrong = has_as_many and not (
+            self.are_asides(values) or all(map(may_be_same, due.values, values))
+        )
+        return OTHER if is_wrong else UNCLEAR
 
 
 def only(symbols: set[str], layout: str) -> str:
@@ -175,9 +220,6 @@ def nearest_to(line: ParsedLine, others: Sequence[ParsedLine]) -> list[ParsedLin
     return [other for other, count in zip(others, typos) if count == least]
 
 
-def varied_part(line: ParsedLine, shapes: set[str]) -> str:
+def varied_part(line: ParsedLine, varied: set[str]) -> str:
     """The symbols of which a message has more or fewer, as a bar's; or all, if they only move."""
-    first, *others = map(Counter, islice(shapes, MOST_COMPARED))
-    varied = {symbol for count in others for symbol in (count - first) + (first - count)}
-    varied -= {VALUE, LETTER}
     return only(varied, line.layout) if varied else shape_of(line)

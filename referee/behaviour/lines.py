@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from referee.judging.printed_text import visible
 TOKEN = re.compile(rf"{NUMBER}|{WORD}|\S")
 LETTER_ROW = re.compile(r"(?<![\w'])[^\W\d_](?:[ ,]+[^\W\d_]\b){2,}")  # as in: a b c
 DECIMAL_COMMA = re.compile(r"(?<![\d,(\[])(-?\d+),(\d+)(?!,?\d)")  # not in 1,2,3 or (1,2)
+OPTION = re.compile(r"(?<![\w.])(?:\d{1,2}|[^\W\d_])(?:[.):\]]| [-=:]) *[^\W\d_]")  # 2) Add
+LISTED = re.compile(r"(?=(?<![\w.])(-?\d[\d.]*)[ ,]+(-?\d[\d.]*))")  # two items of a list
 NOTHING = {"None", "null", "undefined"}  # what a language prints for no value
 VALUE, LETTER = "v", "w"  # how a value, and a word of one letter, stand in a layout
 LITTLE_WORDS = {
@@ -46,8 +48,18 @@ class ParsedLine(NamedTuple):
         return not self.values and not self.words
 
     @property
+    def word_values(self) -> tuple[str, ...]:
+        return tuple(value for value in self.values if not is_number(value))
+
+    @property
     def has_word_values(self) -> bool:
-        return not all(map(is_number, self.values))
+        return bool(self.word_values)
+
+    @property
+    def options(self) -> int:
+        """How many choices of a menu the line looks like, as "1) Add 2) Quit" does two."""
+        count = len(OPTION.findall(self.seen)) if self.words and not self.has_word_values else 0
+        return count if len(self.values) <= count else 0
 
     @property
     def key_words(self) -> set[str]:
@@ -70,6 +82,11 @@ def on_screen(raw: str) -> str:
     return visible(raw).replace("\u2212", "-").expandtabs()
 
 
+def listed_in(text: str) -> set[str]:
+    """The numbers that stand next to another, as the items of a list do."""
+    return {number.rstrip(".") for pair in LISTED.findall(text) for number in pair}
+
+
 def words_in(text: str) -> list[str]:
     return [word for line in lines_of(text) for word in re.findall(WORD, on_screen(line))]
 
@@ -79,6 +96,9 @@ class Answers:
 
     def __init__(self, answers: Iterable[str | None] = ()) -> None:
         self.words: set[str] = set()
+        self.as_typed: set[str] = set()  # the words again, in their own case
+        self.phrases: set[tuple[str, ...]] = set()  # likewise, each answer of several words
+        self.last_words: tuple[str, ...] = ()  # likewise, the latest answer that has any
         self.pairs: set[tuple[str, str]] = set()  # of words side by side
         self.symbols: set[str] = set()  # within text
         # Each number, and each answer of one word, with its places in the order of typing.
@@ -92,6 +112,9 @@ class Answers:
             return
         words = words_in(answer.casefold())
         self.words.update(words)
+        self.last_words = tuple(words_in(answer)) or self.last_words
+        self.as_typed.update(self.last_words)
+        self.phrases.update([self.last_words] if words[1:] else [])
         self.pairs.update(zip(words, words[1:]))
         self.symbols.update(re.findall(r"[^\w\s]", answer) if words else ())
         numbers = re.findall(PLAIN_NUMBER, answer)
@@ -121,8 +144,13 @@ class LineParser:
     """Rule `values`: a number, a truth, a word typed or computed, or a letter in a row of them."""
 
     def __init__(
-        self, recorded: Sequence[Sequence[Turn]], played: Iterable[Sequence[Turn]], code: CodeText
+        self,
+        recorded: Sequence[Sequence[Turn]],
+        played: Iterable[Sequence[Turn]],
+        code: CodeText,
+        check_time: Callable[[], None],
     ) -> None:
+        self.check_time = check_time  # raises if the comparison must stop; long loops call it
         self.code = code
         self.untyped = Counter(  # in how many transcripts a word comes unprompted
             word for turns in recorded for word in set(map(str.casefold, untyped_words(turns)))
@@ -137,6 +165,7 @@ class LineParser:
         self.drawn_with = {symbol for reply in replies for symbol in slanted_drawings(reply)}
 
     def parse(self, raw: str, answers: Answers) -> ParsedLine:
+        self.check_time()
         seen = on_screen(raw)
         text = DECIMAL_COMMA.sub(r"\1.\2", seen) if self.has_decimal_commas else seen
         tokens = [] if self.drawn_with.issuperset(seen) else list(TOKEN.finditer(text))

@@ -2,19 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
-from referee.behaviour.known_words import (
-    OTHER,
-    SAME,
-    UNCLEAR,
-    Fit,
-    LineMatcher,
-    nearest_to,
-    typos_between,
-)
+from referee.behaviour.known_words import SAME, LineMatcher, nearest_to, typos_between
 from referee.behaviour.lines import ParsedLine
 from referee.behaviour.values import TRUTHS, are_same, is_number, left_over, rough
 from referee.judging.negation import are_opposite
@@ -29,60 +20,44 @@ class Rewording:
         self.matcher = matcher
         self.exercise = exercise = matcher.exercise
         self.message = exercise.messages[expected.message]
-        self.results = matcher.results(expected)
         self.rivals = exercise.rivals(expected)
         # Words that may be values: only this transcript has them, and the code does not.
         rare = (word for word in expected.words if exercise.parser.untyped[word] <= 1)
         self.unwritten = {word for word in rare if not matcher.code.holds(word)}
 
-    def fit(self, printed: ParsedLine) -> Fit:
-        expected = self.expected
-        if len(printed.raw) > LONGEST_LINE + 4 * len(expected.raw):  # which keeps the work linear
-            return UNCLEAR
-        if expected.is_picture:
-            outlines = {re.sub(r"[^\w\s]", "*", line.seen) for line in (expected, printed)}
-            return UNCLEAR if len(outlines) == 1 else OTHER
-        fits = {self.fit_of_values(printed), self.fit_of_words(printed)}
-        if fits != {SAME}:
-            return OTHER if OTHER in fits else UNCLEAR
-        has_just_its_values = are_same(expected.values, printed.values)
-        return self.matcher.fit_of_symbols(expected, printed) if has_just_its_values else SAME
+    @cached_property
+    def is_withheld(self) -> bool:
+        return self.matcher.withholds(self.expected)
 
-    def fit_of_values(self, printed: ParsedLine) -> Fit:
+    def is_too_long(self, printed: ParsedLine) -> bool:
+        """Whether a line is left in doubt, to keep the work linear."""
+        return len(printed.raw) > LONGEST_LINE + 4 * len(self.expected.raw)
+
+    def is_said_by(self, printed: ParsedLine) -> bool:
+        expected = self.expected
+        if expected.is_picture or self.is_too_long(printed):
+            return False
+        if not (self.has_the_values(printed) and self.has_the_words(printed)):
+            return False
+        has_just_its_values = are_same(expected.values, printed.values)
+        return not has_just_its_values or self.matcher.fit_of_symbols(expected, printed) is SAME
+
+    def has_the_values(self, printed: ParsedLine) -> bool:
         """Rule `own-words`: the right values must be there, and any others must be asides."""
-        expected, matcher = self.expected, self.matcher
+        expected = self.expected
+        if self.matcher.sets_an_item_apart(expected, printed.seen):
+            return False
         if are_same(expected.ungrouped_values, printed.ungrouped_values):
-            return SAME
+            return True
         if (extra := left_over(expected.values, printed.values)) is not None:
-            if self.has_another_word(printed, extra):
-                return OTHER
-            return SAME if matcher.are_asides(extra) and self.stands_out_from(extra) else UNCLEAR
-        if self.lacks_only_echoes(printed):
-            return SAME
-        if printed.message == expected.message and self.message.without_echoes(expected):
-            return OTHER  # the label, without its result
-        wanted, given = Counter(map(rough, expected.values)), Counter(map(rough, printed.values))
-        if wanted == given and not expected.words:
-            return OTHER  # a list in another order
-        others = set(given - wanted)
-        if self.results:
-            is_wrong = not given.keys() >= set(
-                map(rough, self.results)
-            ) and not self.may_spell_a_truth(printed)
-            return OTHER if others and is_wrong else UNCLEAR
-        # A number of its own text, as in "It has 366 days", takes the place of no echo.
-        others -= matcher.code.numbers - matcher.answers.places.keys()
-        return OTHER if others and wanted - given else UNCLEAR
+            return self.matcher.are_asides(extra) and self.stands_out_from(extra)
+        return self.lacks_only_echoes(printed)
 
     def lacks_only_echoes(self, printed: ParsedLine) -> bool:
         """Rule `echoes`: they may be left out if a value, or the words, still give the result."""
         rest = self.message.without_echoes(self.expected)
         is_a_label = self.expected.seen.rstrip(".!").endswith(self.expected.forms[-1])
         return are_same(rest, printed.values) and bool(rest or (self.rivals and not is_a_label))
-
-    def may_spell_a_truth(self, printed: ParsedLine) -> bool:
-        """Whether True or False is expected, and a line has neither: it may say "yes" instead."""
-        return bool(TRUTHS.intersection(self.expected.values)) and TRUTHS.isdisjoint(printed.values)
 
     def stands_out_from(self, asides: Sequence[str]) -> bool:
         """Whether the right values are surely what a line gives, and not among its asides.
@@ -95,37 +70,28 @@ class Rewording:
         is_alone = all(is_number(aside) != is_number(values[0]) for aside in asides)
         return is_alone or set(map(rough, asides)).issuperset(map(rough, values))
 
-    def has_another_word(self, printed: ParsedLine, extra: Sequence[str]) -> bool:
-        """Whether a computed word stands where the transcript has one that the code lacks."""
-        has_the_label = set(printed.words) < set(self.expected.words)
-        words = [value for value in extra if not is_number(value) and value not in TRUTHS]
-        computed = [word for word in words if not self.matcher.answers.hold(word)]
-        is_replaced = words if has_the_label else computed and self.rivals
-        return bool(is_replaced and self.unwritten - set(printed.words))
-
-    def fit_of_words(self, printed: ParsedLine) -> Fit:
+    def has_the_words(self, printed: ParsedLine) -> bool:
         """Rule `own-words`: the words must be able to mean no other message of the exercise."""
         expected, own, used = self.expected, self.expected.key_words, set(printed.words)
         lookalikes = [other.example for other in self.exercise.lookalikes(expected)]
-        for other in lookalikes:
-            if used & (other.key_words - own) and not used & (own - other.key_words):
-                is_theirs = other.key_words <= used and not are_opposite(other.words, printed.words)
-                is_no_typo = typos_between(expected, printed) > MOST_TYPOS
-                return OTHER if is_theirs and is_no_typo else UNCLEAR
-        if are_opposite(expected.words, printed.words):
-            return OTHER if self.is_denied_by(printed) else UNCLEAR
-        if self.matcher.withholds(expected):
-            return OTHER if differ_by_a_word(expected, printed) else UNCLEAR
+        if any(self.leans_to(other, printed) for other in lookalikes):
+            return False
+        if are_opposite(expected.words, printed.words) or self.is_withheld:
+            return False
         if used and set(nearest_to(printed, [expected, *lookalikes])) - {expected}:
-            return UNCLEAR  # "is ot prime" has every word of "is prime"
+            return False  # "is ot prime" has every word of "is prime"
         has_just_the_label = bool(used) and used < set(expected.words)
         if self.unwritten - used and (expected.has_word_values or has_just_the_label):
-            return UNCLEAR
+            return False
         if self.rivals:
-            theirs = [rival.example.key_words for rival in self.rivals]
-            return SAME if all(self.is_told_from(each, printed) for each in theirs) else UNCLEAR
-        is_a_label = self.results or (expected.values and self.message.is_in_several_transcripts)
-        return SAME if is_a_label or own <= used else UNCLEAR
+            return all(self.is_told_from(rival.example.key_words, printed) for rival in self.rivals)
+        is_a_label = expected.values and self.message.is_in_several_transcripts
+        return bool(is_a_label or self.matcher.results(expected)) or own <= used
+
+    def leans_to(self, other: ParsedLine, printed: ParsedLine) -> bool:
+        """Whether a line has a key word of another message alone, and none of this one alone."""
+        own, used = self.expected.key_words, set(printed.words)
+        return bool(used & (other.key_words - own)) and not used & (own - other.key_words)
 
     def is_told_from(self, theirs: set[str], printed: ParsedLine) -> bool:
         """Whether a line has the key words that a rival lacks, and none of the rival's own."""
@@ -145,6 +111,35 @@ class Rewording:
             expected.values
         )
         return is_opposite and says_no_more and typos_between(expected, printed) > 1
+
+    def is_contradicted_by(self, printed: ParsedLine, rivals: Sequence[ParsedLine]) -> bool:
+        """Whether a line denies the expected one, or has another word in place of its result."""
+        if self.is_too_long(printed):
+            return False
+        is_no_typo = typos_between(self.expected, printed) > MOST_TYPOS
+        is_a_rival = is_no_typo and any(
+            self.leans_to(rival, printed)
+            and rival.key_words <= set(printed.words)
+            and not are_opposite(rival.words, printed.words)
+            for rival in rivals
+        )
+        is_another_string = self.is_withheld and differ_by_a_word(self.expected, printed)
+        return (
+            is_a_rival
+            or is_another_string
+            or self.is_denied_by(printed)
+            or self.has_another_word(printed)
+        )
+
+    def has_another_word(self, printed: ParsedLine) -> bool:
+        """Whether a computed word stands where the transcript has one that the code lacks."""
+        extra = left_over(self.expected.values, printed.values) or []
+        lacking = self.unwritten - set(printed.words)
+        words = [value for value in extra if not is_number(value) and value not in TRUTHS]
+        if set(printed.words) < set(self.expected.words):  # it has the label
+            return bool(words and lacking)
+        computed = [word for word in words if not self.matcher.answers.hold(word)]
+        return bool(self.rivals) and 0 < len(computed) <= len(lacking)
 
 
 def differ_by_a_word(one: ParsedLine, other: ParsedLine) -> bool:

@@ -41,6 +41,18 @@ def is_same(expected: str, printed: str) -> bool:
     return not gap or (decimals(longer) >= 6 and is_noise)  # as in 0.30000000000000004
 
 
+def may_be_same(expected: str, printed: str) -> bool:
+    """Rule `ties`: the same, out by one in a second decimal or a later one, or just not rounded."""
+    if is_same(expected, printed):
+        return True
+    if not (is_number(expected) and is_number(printed) and "." in expected):
+        return False
+    units = [last_place(number) for number in (expected, printed) if decimals(number) >= 2]
+    return abs(amount(expected) - amount(printed)) <= max(
+        last_place(expected) / 2, *units, Decimal(0)
+    )
+
+
 def are_same(expected: Sequence[str], printed: Sequence[str]) -> bool:
     return len(expected) == len(printed) and all(map(is_same, expected, printed))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.judging.findings import EXACT_TEXT
-from referee.judging.results import FAILED, NOT_CHECKED, Verdict, Verdicts
+from referee.judging.results import FAILED, NOT_CHECKED, Verdicts
 from referee.printable import printable
 from referee.submissions.build import Submission
 
@@ -14,7 +14,7 @@ def excused(verdicts: Verdicts, submission: Submission) -> Verdicts:
     # A program may catch a refusal and say nothing, so the paths in its code count too.
     strings = [string for code in submission.code() for string in code.strings] if failed else []
     doubts = {
-        rule: Verdict(NOT_CHECKED, why, verdicts[rule].dialogue)
+        rule: verdicts[rule]._replace(outcome=NOT_CHECKED, reason=why)
         for rule in failed
         if (why := excuse_in([verdicts[rule].dialogue, *strings], submission))
     }

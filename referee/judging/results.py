@@ -17,12 +17,21 @@ class Outcome(Enum):
 PASSED, FAILED, NOT_CHECKED = Outcome
 
 
+class Evidence(NamedTuple):
+    """What the teacher can rule on: one case of a recorded exercise, as a program played it."""
+
+    digest: str
+    parts: list[tuple[str, str]]  # recorded and printed: each turn, the ending, then each file
+
+
 class Verdict(NamedTuple):
     """On one rule. A program's own words are already safe to print here."""
 
     outcome: Outcome
     reason: str = ""  # a sentence or two; any further lines are figures, already laid out
     dialogue: str = ""  # the lines that show a failure or a doubt
+    evidence: Evidence | None = None  # which is not yet safe to print
+    ruling: str = ""  # says that the outcome is the teacher's
 
 
 Verdicts = dict[str, Verdict]  # by rule

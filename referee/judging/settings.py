@@ -41,5 +41,7 @@ class CheckSettings:
         reason = f"Time ran out; raise --time-limit above {self.time_limit:g}."
         if self.has_fast_clock:
             return reason
-        remedy = "leave out --real-time" if clock.library() else "install faketime"
-        return f"{reason} If the program sleeps or seeds from the clock, {remedy}."
+        return f"{reason} If the program sleeps or seeds from the clock, {self.clock_remedy()}."
+
+    def clock_remedy(self) -> str:
+        return "leave out --real-time" if clock.library() else "install faketime"

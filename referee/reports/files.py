@@ -16,7 +16,7 @@ from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
 from referee.printable import printable
-from referee.reports.text import failure, full_report
+from referee.reports.text import explanation, failure, full_report
 from referee.submissions.unpack import HandedIn, Student
 
 LONGEST_NAME = 200  # bytes of a report's file name
@@ -96,13 +96,15 @@ def junit(results: Mapping[str, Result]) -> bytes:
         for rule, verdict in result.verdicts.items():
             case = TestCase(rule, classname=name)
             if verdict.outcome is FAILED:
-                problem = Failure(verdict.reason.partition("\n")[0])
+                problem = Failure(explanation(verdict).partition("\n")[0])
                 problem.text = failure(result, rule)
                 case.result = [problem]
             elif verdict.outcome is NOT_CHECKED:
                 doubt = Skipped(verdict.reason)
                 doubt.text = verdict.dialogue
                 case.result = [doubt]
+            if verdict.ruling:
+                case.system_out = verdict.ruling
             cases.append(case)
         suite = TestSuite(name)
         suite.add_testcases(cases)
@@ -113,4 +115,6 @@ def junit(results: Mapping[str, Result]) -> bytes:
 
 def feedback(result: Result) -> bytes:
     """The report to hand back. It is dated, so that it is never taken for a later run's."""
-    return f"{full_report(result)}\nJudged on {time.strftime('%Y-%m-%d at %H:%M:%S')}.\n".encode()
+    given = f"{mark(result)} out of 100" if mark(result) else "for the teacher to decide"
+    date = time.strftime("%Y-%m-%d at %H:%M:%S")
+    return f"{full_report(result)}\nMark: {given}\nJudged on {date}.\n".encode()

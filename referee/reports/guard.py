@@ -22,7 +22,7 @@ class Form(NamedTuple):
 
 GRADEBOOK = Form(rb"\A(?:\xef\xbb\xbf)?\"?submission\W+verdict\W+passed\W+failed\W")
 JUNIT = Form(rb"\A(?:<\?xml[^>]*>\s*)?<testsuites\b")
-FEEDBACK = Form(rb"not checked\nJudged on [-0-9]+ at [:0-9]+\.\n\Z", spares_all_others=False)
+FEEDBACK = Form(rb"\nJudged on [-0-9]+ at [:0-9]+\.\n\Z", spares_all_others=False)
 
 
 class CannotWrite(Exception):

@@ -58,8 +58,9 @@ class Outputs:
                 pass
 
     def add(self, place: int, result: Result) -> None:
-        self.finished[place] = result
-        if self.reports:
+        """Take a result, or a new one in its place."""
+        is_new, self.finished[place] = self.finished.get(place) != result, result
+        if self.reports and is_new:
             self.write(self.reports[place], feedback(result))
 
     def finish(self) -> None:

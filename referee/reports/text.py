@@ -7,7 +7,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping
 
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result, Verdict
 from referee.printable import in_brief
 
 COLOURS = {"passed": 32, "failed": 31, "not checked": 33, "incomplete": 33}
@@ -25,7 +25,9 @@ def full_report(result: Result, in_colour: bool = False) -> str:
     for rule, verdict in result.verdicts.items():
         word = "FAILED" if verdict.outcome is FAILED else verdict.outcome.value
         remark = verdict.reason if verdict.outcome is NOT_CHECKED else result.rules[rule]
-        lines.append(f"  {column(word, in_colour)}{rule:<{width}} {remark}")
+        lines.append(
+            f"  {column(word, in_colour)}{rule:<{width}} {remark} {verdict.ruling}".rstrip()
+        )
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
     doubts = [rule for rule in result.named(NOT_CHECKED) if result.verdicts[rule].dialogue]
     lines += [f"\nNOT CHECKED {rule}: {failure(result, rule)}" for rule in doubts]
@@ -33,9 +35,15 @@ def full_report(result: Result, in_colour: bool = False) -> str:
     return "\n".join([*lines, "", ", ".join(counts)])
 
 
+def explanation(verdict: Verdict) -> str:
+    if verdict.ruling and verdict.reason:
+        return f"{verdict.ruling} The referee had noted: {verdict.reason}"
+    return verdict.ruling or verdict.reason
+
+
 def failure(result: Result, rule: str) -> str:
     verdict = result.verdicts[rule]
-    words, *figures = verdict.reason.split("\n")
+    words, *figures = explanation(verdict).split("\n")
     lines = textwrap.wrap(
         words, 96, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )

@@ -1,8 +1,10 @@
-"""The fast clock: libfaketime, loaded into the program."""
+"""The fast clock, and another day: libfaketime, loaded into the program."""
 
 from __future__ import annotations
 
+import datetime
 import shutil
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,7 @@ REAL = 1
 GENTLE = 100  # on which the referee still answers sooner than a person would
 FAST = 10_000  # on which a second's sleep costs less than an answer does
 LATEST_START = 10 * 365 * 86_400  # seconds from now
+NOON = datetime.time(12)  # which is the same day in nearly every time zone
 
 
 @cache
@@ -26,13 +29,15 @@ def library() -> str | None:
     return None
 
 
-def settings(rate: int, offset: int = 0) -> dict[str, str]:
-    """The variables for a clock that starts this many seconds ahead. The real one needs none."""
-    if rate == REAL:
+def settings(rate: int, offset: int = 0, day: datetime.date | None = None) -> dict[str, str]:
+    """The variables for a clock that starts this many seconds ahead, or at noon on a day."""
+    if day and library():
+        offset = round(datetime.datetime.combine(day, NOON).timestamp() - time.time())
+    elif rate == REAL:
         return {}
     return {
         "LD_PRELOAD": str(library()),
-        "FAKETIME": f"+{offset} x{rate}",
+        "FAKETIME": f"{offset:+} x{rate}",
         "NO_FAKE_STAT": "1",
         "ASAN_OPTIONS": "verify_asan_link_order=0",  # or -fsanitize=address refuses the library
     }

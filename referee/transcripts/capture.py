@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Protocol
 
-from referee.behaviour.compare import as_shown
-from referee.judging.crashes import STACK_TRACE, stopped
+from referee.behaviour.runs import as_shown
+from referee.judging.crashes import HUNG, STACK_TRACE, stopped
 from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED
@@ -17,11 +18,13 @@ from referee.judging.settings import CheckSettings
 from referee.judging.slips import contrast
 from referee.listening import Cue, End, Listener
 from referee.printable import quoted, without_scratch
+from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.terminal import Terminal
 from referee.timing import FOREVER, Timing
 from referee.transcripts.format import (
     CONTROL_KEYS,
+    LARGEST,
     DialogueLine,
     Malformed,
     Screen,
@@ -37,6 +40,7 @@ from referee.transcripts.run_folder import RunFolder, started, text_in
 from referee.transcripts.screen import Display
 
 PROOFS = 10  # runs that must be alike
+OTHER_DAYS = (401, 185, 558)  # from today: other years, months and weekdays, a weekend among them
 UNREPEATABLE = (
     "the same answers gave another run. Does it use chance, the order of a set, the time or its"
     " own path? Python's chance can be fixed with referee record --seed."
@@ -71,8 +75,10 @@ def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
         if crash := crash_at_the_end(result, terminal):
             raise CannotCapture(crash)
         result = with_files(result, run_folder)
+    if len((text := render(result)).encode()) > LARGEST:
+        raise CannotCapture(f"its transcript would be over {LARGEST // 10**6} MB")
     try:
-        return parse(render(result), plan.path)
+        return parse(text, plan.path)
     except Malformed as error:
         raise CannotCapture(f"the format cannot hold this run: {error}") from None
 
@@ -122,12 +128,30 @@ def whole_text(name: str, text: str) -> str:
     return text
 
 
-def verify(transcript: Transcript, program: Program) -> None:
-    """Raise CannotCapture unless the program passes time after time, as `check` plays it."""
+def verified(transcript: Transcript, program: Program) -> Transcript:
+    """The transcript, with today's date if the program's play depends on that.
+
+    Raises CannotCapture unless the program passes time after time, as `check` plays it.
+    """
     if transcript.screens:
         verify_screens(transcript, program)
-    else:
+        return transcript
+    verify_dialogue(transcript, program)
+    if not transcript.date and depends_on_the_day(transcript, program):
+        transcript = replace(transcript, date=datetime.date.today())
         verify_dialogue(transcript, program)
+    return transcript
+
+
+def depends_on_the_day(transcript: Transcript, program: Program) -> bool:
+    for days in OTHER_DAYS if clock.library() else ():
+        day = datetime.date.today() + datetime.timedelta(days)
+        played = play(replace(transcript, date=day), program, Pace(clock.REAL, Timing(), None))
+        if played.run.crash_or_hang == HUNG:  # the clock's library can itself stall a program
+            return False
+        if not played.is_exactly(transcript):
+            return True
+    return False
 
 
 def verify_screens(transcript: Transcript, program: Program) -> None:

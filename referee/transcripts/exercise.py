@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+import datetime
 import re
-from itertools import zip_longest
+from functools import cache
 from pathlib import Path
 
-from referee.behaviour.compare import compare
+from referee.behaviour.compare import Comparer
 from referee.judging.crashes import HUNG
 from referee.judging.exercise import Announce
 from referee.judging.findings import EXACT_TEXT, Findings, verdict_on
 from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED, RUNS, Verdicts
 from referee.judging.settings import CheckSettings
-from referee.judging.slips import Slips, contrast, loosely
-from referee.printable import printable, quoted
+from referee.judging.slips import Slips
+from referee.printable import printable
+from referee.stopping import checkpoint
 from referee.submissions.build import Submission
 from referee.submissions.unpack import BrokenSubmission
 from referee.timing import OutOfTime
+from referee.transcripts.evidence import evidence_of
 from referee.transcripts.format import Transcript, read, split_command, transcripts_in
 from referee.transcripts.play import Play, play, recorded_run
 from referee.transcripts.replay import Mismatch, replay
-from referee.transcripts.run_folder import WrongFile
+from referee.transcripts.written_files import compare_files
 
 NOT_PYTHON = "Its chance is seeded, which can be done only for a Python program."
 NOT_SEEDED = "It plays differently each time, so it uses some chance that the seed does not reach."
@@ -65,9 +68,13 @@ class TranscriptFolder:
     def examine(
         self, submission: Submission, settings: CheckSettings, announce: Announce
     ) -> Verdicts:
-        return judge(
-            TranscriptChecker(self, submission, settings, announce).play_all, self.rules, settings
-        )
+        checker = TranscriptChecker(self, submission, settings, announce)
+        verdicts = judge(checker.play_all, self.rules, settings)
+        for rule, played in checker.to_show.items():
+            if not played.is_exactly(self.transcripts[rule]):
+                evidence = evidence_of(self.transcripts[rule], played)
+                verdicts[rule] = verdicts[rule]._replace(evidence=evidence)
+        return verdicts
 
 
 class TranscriptChecker:
@@ -85,6 +92,7 @@ class TranscriptChecker:
         self.settings = settings
         self.announce = announce
         self.plays: dict[str, Play] = {}  # the latest of each transcript
+        self.to_show: dict[str, Play] = {}  # the same, or an earlier one if time then ran out
 
     def play_all(self, pace: Pace) -> Findings:
         """One pass. An unhurried one repeats what did not pass, and enough to see a slip again."""
@@ -118,6 +126,8 @@ class TranscriptChecker:
         program, timing = self.submission.program(program_name(transcript)), pace.timing
         if transcript.seed is not None and not program.is_python:
             return NOT_PYTHON
+        if not (self.settings.has_fast_clock or transcript.date in (None, datetime.date.today())):
+            return f"It must be played on {transcript.date}; {self.settings.clock_remedy()}."
         try:
             if transcript.screens:
                 timing.check_deadline()
@@ -138,7 +148,7 @@ class TranscriptChecker:
                 and play(transcript, program, pace) != played
             ):
                 return NOT_SEEDED
-            self.plays[rule] = played
+            self.plays[rule] = self.to_show[rule] = played
         except OutOfTime:
             return self.settings.out_of_time()
         except BrokenSubmission as error:
@@ -152,30 +162,20 @@ class TranscriptChecker:
     def compared(self, plays: dict[str, Play], findings: Findings) -> Findings:
         """The findings, with what these plays show added to them."""
         findings.held(RUNS)
-        slips = Slips(findings, self.settings.loose)
-        runs = {rule: each.run for rule, each in plays.items()}
-        compare(
-            self.exercise.recorded, runs, self.submission.code, slips, self.settings.exact_numbers
-        )
-        for rule, each in plays.items():
-            for file in each.wrong_files:
-                note_file(file, rule, slips)
+        settings, timing = self.settings, self.settings.timing()  # comparing has a limit of its own
+
+        def check_time() -> None:
+            checkpoint()
+            timing.check_deadline()
+
+        slips = Slips(findings, settings.loose)
+        comparer = Comparer(cache(self.submission.code), slips, settings.exact_numbers, check_time)
+        try:
+            comparer.compare(self.exercise.recorded, {r: each.run for r, each in plays.items()})
+            compare_files(self.exercise.transcripts, plays, comparer)
+        except OutOfTime:
+            for rule, each in plays.items():
+                if not each.is_exactly(self.exercise.transcripts[rule]):
+                    findings.doubt(rule, settings.out_of_time())
+                    findings.doubt(EXACT_TEXT, settings.out_of_time())
         return findings
-
-
-def note_file(file: WrongFile, rule: str, slips: Slips) -> None:
-    name, expected, actual = printable(file.name), file.expected, file.actual
-    if expected is None:
-        slips.findings.fault(rule, f"It leaves a file {name}, which should not be there.")
-    elif actual is None:
-        slips.findings.fault(rule, f"It leaves no file {name}.")
-    elif expected == actual.encode(errors="surrogateescape").decode(errors="replace"):
-        why = f"The transcript holds only a part of {name}, which is not UTF-8 text."
-        slips.findings.doubt(rule, why)
-    elif loosely(expected) != loosely(actual):
-        pairs = zip_longest(loosely(expected).split("\n"), loosely(actual).split("\n"))
-        lines = next(pair for pair in pairs if pair[0] != pair[1])
-        shown = ("no more lines" if line is None else quoted(line) for line in lines)
-        slips.findings.fault(rule, f"The file {name} is wrong.{contrast(*shown)}")
-    elif not slips.loose:
-        slips.add("file", name, f"  the spacing of the file {name} differs", is_spacing=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import datetime
 import json
 import re
 import shlex
@@ -18,6 +19,7 @@ from referee.terminal import DEFAULT_SIZE, Size
 
 HEADING = "== "
 CONTROL_KEYS = {"^C": "\x03", "^D": "\x04"}
+LARGEST = 64 * 10**6  # bytes in a transcript
 LONGEST_ANSWER = 4095  # bytes: what a terminal's line holds
 # A control character stands in a dialogue as its picture, such as ␛ for Escape.
 TO_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
@@ -70,6 +72,7 @@ class Transcript:
     published: str = ""  # the credit, if this is a published example
     size: Size = DEFAULT_SIZE
     seed: int | None = None  # for Python's random
+    date: datetime.date | None = None  # on which every program plays it
     before: dict[str, str] = field(default_factory=dict)
     dialogue: list[DialogueLine] = field(default_factory=list)
     screens: list[Screen] = field(default_factory=list)
@@ -128,6 +131,7 @@ HEADINGS = {
     "run": (r"[^\0]+", False),
     "window": (r"[1-9]\d{0,2}x[1-9]\d{0,2}", False),
     "seed": (SEED, False),
+    "date": (r"(?:19[7-9]|2[0-9]{2})[0-9]-[0-9]{2}-[0-9]{2}", False),
     "prompt": (r'".+"', False),
     "before": (FILE_NAME, True),
     "dialogue": (r"", True),
@@ -140,12 +144,19 @@ NO_TRANSCRIPT = (
     "the transcript needs '== run COMMAND'. Every .txt file here is taken for one, so if this is"
     " something else, move it out or give it another ending, such as .md"
 )
+TOO_LARGE = f"a transcript holds at most {LARGEST // 10**6} MB; if this is none, move it out"
 QUOTING = re.compile(r"== (text|typed) (.*)")  # for what a plain line cannot hold
+
+
+def bytes_of(path: Path) -> bytes:
+    if path.stat().st_size > LARGEST:
+        raise Malformed(path, 1, TOO_LARGE)
+    return path.read_bytes()
 
 
 def read(path: Path) -> Transcript:
     try:
-        data = path.read_bytes()
+        data = bytes_of(path)
     except OSError as error:
         raise Malformed(path, 1, f"cannot be read: {error.strerror}") from None
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -159,6 +170,8 @@ def read(path: Path) -> Transcript:
 
 
 def parse(text: str, path: Path) -> Transcript:
+    if not re.search(r"(?:^|[\r\n])== (?:run|dialogue|status)", text):
+        raise Malformed(path, 1, NO_TRANSCRIPT)
     text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
     return Parser(text.rstrip("\n").split("\n"), path).transcript()
 
@@ -180,8 +193,6 @@ class Parser:
         transcript = Transcript("\n".join(map(str.rstrip, opening)).strip(), path=self.path)
         sections = list(zip(starts, [*starts[1:], len(lines)]))
         try:
-            if not any(line.startswith(("== run", "== dialogue", "== status")) for line in lines):
-                raise ValueError(NO_TRANSCRIPT)
             if not transcript.description:
                 raise ValueError("start with a sentence on what the transcript shows")
             # The dialogue comes last, since a prompt may be named anywhere.
@@ -231,6 +242,8 @@ class Parser:
             transcript.size = int(columns), int(rows)
         elif kind == "seed":
             transcript.seed = int(value)
+        elif kind == "date":
+            transcript.date = datetime.date.fromisoformat(value)
         elif kind == "prompt":
             self.prompts.append(unquoted(value))
         elif kind == "dialogue":
@@ -332,6 +345,8 @@ def render(transcript: Transcript) -> str:
         section("window {}x{}".format(*transcript.size))
     if transcript.seed is not None:
         section(f"seed {transcript.seed}")
+    if transcript.date:
+        section(f"date {transcript.date}")
     for prompt in named:
         section(f"prompt {quote(prompt)}")
     for name, text in transcript.before.items():

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from referee.behaviour.compare import END_OF_INPUT, ProgramRun, is_exact
 from referee.behaviour.lines import Turn
+from referee.behaviour.runs import END_OF_INPUT, ProgramRun, is_exact
 from referee.judging.crashes import HUNG, before_the_trace, crash_or_hang
 from referee.judging.pace import Pace
 from referee.listening import MOST_OUTPUT, USUAL_REPLY, Cue, End, Listener
@@ -46,9 +46,9 @@ def recorded_run(transcript: Transcript) -> ProgramRun:
 def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
     pace.timing.check_deadline()
     with started(transcript, program, pace.rate) as (terminal, run_folder):
-        return Play(
-            converse(recorded_run(transcript), terminal, pace.timing), run_folder.wrong_files()
-        )
+        run, steady = converse(recorded_run(transcript), terminal, pace.timing), run_folder.steady
+        turns = [turn._replace(printed=steady(turn.printed)) for turn in run.turns]
+        return Play(run._replace(turns=turns, trace=steady(run.trace)), run_folder.wrong_files())
 
 
 def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> ProgramRun:

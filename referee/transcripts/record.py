@@ -23,7 +23,7 @@ from referee.transcripts.capture import (
     capture,
     how_it_crashed,
     next_reply,
-    verify,
+    verified,
 )
 from referee.transcripts.format import (
     FILE_NAME,
@@ -158,8 +158,7 @@ class Person:
 def record(transcript: Transcript, program: Program, is_described: bool = False) -> Transcript:
     rehearse(transcript, program)
     try:
-        played = capture(transcript, program, Person())
-        verify(played, program)
+        played = verified(capture(transcript, program, Person()), program)
         save_new(played)
     except (CannotCapture, BrokenSubmission) as error:
         raise CannotRecord(error) from None

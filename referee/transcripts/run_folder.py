@@ -19,7 +19,8 @@ from referee.terminal import Terminal
 from referee.transcripts import seeding
 from referee.transcripts.format import Transcript, split_command
 
-MARGIN = 4096  # bytes
+MARGIN = 65_536  # bytes
+ANY_SCRATCH = "/tmp/referee-________"  # stands for the scratch folder, whose name is new each time
 
 
 def environment() -> dict[str, str]:
@@ -67,10 +68,11 @@ class WrongFile(NamedTuple):
 
 
 class RunFolder:
-    def __init__(self, transcript: Transcript, program: Program, folder: Path) -> None:
+    def __init__(self, transcript: Transcript, program: Program, copy: Program) -> None:
         self.transcript = transcript
         self.program = program
-        self.folder = folder
+        self.folder = folder = copy.folder
+        self.scratch = folder.parents[len(copy.place.parts)]
         for name in transcript.after:  # the transcript says how these start, not the submission
             if (folder / name).is_file():
                 (folder / name).unlink()
@@ -96,11 +98,18 @@ class RunFolder:
         wrong = []
         for name in self.names_to_check():
             expected = self.transcript.after.get(name, self.at_the_start(name))
-            # More than this is sure to differ, so it need not fill the memory.
-            most = MARGIN if expected is None else 4 * len(expected) + MARGIN
-            if (actual := text_in(self.folder, name, most)) != expected:
-                wrong.append(WrongFile(name, expected, actual))
+            if (actual := text_in(self.folder, name, most_to_read(expected))) != expected:
+                wrong.append(WrongFile(name, expected, actual and self.steady(actual)))
         return wrong
+
+    def steady(self, text: str) -> str:
+        """The text as it would be in any scratch folder."""
+        return text.replace(str(self.scratch), ANY_SCRATCH)
+
+
+def most_to_read(expected: str | None) -> int:
+    """The bytes of a written file that are enough to show that it differs."""
+    return 4 * len(expected or "") + MARGIN
 
 
 def seeded(folder: Path, seed: int, python_path: str | None = None) -> dict[str, str]:
@@ -117,12 +126,12 @@ def started(
     transcript: Transcript, program: Program, rate: int = clock.REAL
 ) -> Iterator[tuple[Terminal, RunFolder]]:
     """The program, run with the transcript's arguments in a fresh copy of its folder."""
-    env = environment_for(program, transcript) | clock.settings(rate)
+    env = environment_for(program, transcript) | clock.settings(rate, day=transcript.date)
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
         if transcript.seed is not None:
             python_path = {**program.rights.variables, **env}.get("PYTHONPATH")
             env |= seeded(copy.folder, transcript.seed, python_path)
-        run_folder = RunFolder(transcript, program, copy.folder)
+        run_folder = RunFolder(transcript, program, copy)
         with copy.start(env, arguments, transcript.size) as terminal:
             yield terminal, run_folder

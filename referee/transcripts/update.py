@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import datetime
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from referee.printable import printable, printable_lines
+from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.timing import Timing
-from referee.transcripts.capture import CannotCapture, capture, verify
-from referee.transcripts.format import Malformed, Transcript, read, transcripts_in
+from referee.transcripts.capture import CannotCapture, capture, verified
+from referee.transcripts.format import Malformed, Transcript, bytes_of, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
 from referee.transcripts.saving import Replace, save_over
 
@@ -32,6 +34,8 @@ class SameAnswers:
 
 def update(old: Transcript, as_it_was: bytes, program: Program, replace: Replace) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
+    if not (clock.library() or old.date in (None, datetime.date.today())):
+        raise CannotCapture(f"it must be played on {old.date}; install faketime")
     try:
         replay(old, program, Timing(HASTY_PATIENCE))
         return False
@@ -43,8 +47,7 @@ def update(old: Transcript, as_it_was: bytes, program: Program, replace: Replace
         raise CannotCapture("the game now takes fewer answers")
     if old.published:
         raise CannotCapture("it is a published example, so mend the game instead")
-    verify(new, program)
-    save_over(new, as_it_was, replace)
+    save_over(verified(new, program), as_it_was, replace)
     return True
 
 
@@ -55,7 +58,7 @@ def update_folder(
     status = 0
     for path in transcripts_in(folder):
         try:
-            as_it_was, old = path.read_bytes(), read(path)
+            as_it_was, old = bytes_of(path), read(path)
             if update(old, as_it_was, program_for(old), replace):
                 print(f"rewrote {printable(path)}", flush=True)
         except (CannotCapture, Malformed, OSError) as error:

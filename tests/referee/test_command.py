@@ -111,7 +111,7 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
     assert (
         len(list(tmp_path.glob("out/*.txt"))) == 8 and "3 passed, 0 failed" in reports["zoë.py.txt"]
     )
-    assert 'printed: "\\x1b[2JHi A"' in reports["=wrong.py.txt"]
+    assert 'printed: "Hi A"' in reports["=wrong.py.txt"]
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

@@ -9,11 +9,20 @@ import pytest
 from tools.checkout import ROOT
 
 LAYERS = """
-    __main__ command authoring options marking reports games transcripts behaviour following
+    __main__ command authoring options marking rulings reports games transcripts behaviour following
     judging submissions confinement listening timing terminal processes stopping keeping printable
     __init__
 """.split()  # noqa: SIM905
-DEPENDENCIES = {"junitparser", "landlock", "pexpect", "pygments", "pyte", "rapidfuzz", "tqdm"}
+DEPENDENCIES = {
+    "junitparser",
+    "landlock",
+    "pexpect",
+    "pygments",
+    "pyte",
+    "rapidfuzz",
+    "tqdm",
+    "wcwidth",
+}
 
 
 @cache

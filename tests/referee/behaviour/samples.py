@@ -110,3 +110,44 @@ LINES = sample(
     "n = 0\ntry:\n while 1: n += len(input())\nexcept EOFError: print('Size', n)", "a|^D"
 )
 STATUS = sample(asks("if n < 0: raise SystemExit(2)"), -1, 1)
+
+# Rows, money and menus.
+TIMES = sample(asks("for i in 1, 2, 3: print(n, 'x', i, '=', n * i)"), 7, 12)
+INTEREST = sample(asks("print(f'Amount: {n * 1.05**3:.2f}')"), 1000, 200)
+DIVISORS = sample(asks("print([k for k in range(1, n + 1) if n % k == 0])"), 12, 7)
+KIND = sample(asks("print('Triangle' if n == 3 else 'Square')"), 3, 4)
+SHOW_MENU = "print('1. Deposit\\n2. Show balance\\n3. Larger of two\\n4. Quit')"
+BANK = sample(
+    f"""\
+total = 0
+while True:
+    {SHOW_MENU}
+    choice = input('Choice: ')
+    if choice == '1':
+        amount = float(input('Amount: '))
+        total += amount
+        print(f'Deposited {{amount:.2f}}')
+    elif choice == '2':
+        print(f'Balance: {{total:.2f}}')
+    elif choice == '3':
+        a, b = int(input('First: ')), int(input('Second: '))
+        print('Of', a, 'and', b, 'the larger is', max(a, b))
+    elif choice == '4':
+        break
+    else:
+        print('Unknown choice.')
+print('Goodbye.')
+""",
+    *("1|50|1|25|2|4", "2|9|4", "3|8|19|3|30|6|4"),
+)
+SUBMENU = sample(
+    asks("print('1) Add ten\\n2) Show double')\n")
+    + "print('Double:', 2 * n) if input('Which? ') == '2' else print('Sum:', n + 10)",
+    *("7|2", "9|1"),
+)
+PROSE = sample(
+    asks("print(n, 'is odd' if n % 2 else 'is even')").replace(
+        "n = ", "for k in range(201): print('Line', chr(97 + k % 26) + 'o' * (k // 26 + 2))\nn = "
+    ),
+    *(7, 4),
+)

@@ -1,6 +1,7 @@
 """A wrong value never passes, and a slip never fails a transcript's rule."""
 
 import cProfile
+from unittest import mock
 
 import pytest
 from hypothesis import example, given, note
@@ -8,8 +9,9 @@ from hypothesis import strategies as st
 
 from exercises import EXERCISES, marks, sloppy, verdicts_on, verdicts_on_runs
 from helpers import FEW, MANY
-from referee.behaviour.compare import ProgramRun, compare
+from referee.behaviour.compare import Comparer
 from referee.behaviour.lines import Turn
+from referee.behaviour.runs import ProgramRun
 from referee.behaviour.values import is_same
 from referee.judging.findings import Findings, verdict_on
 from referee.judging.slips import Slips
@@ -111,9 +113,16 @@ def test_a_crash_is_shown_with_what_its_language_said():
     assert "ZeroDivisionError" in wrong.dialogue
 
 
+def test_a_long_comparison_can_be_stopped_at_every_line():
+    recorded, played = ({"a": ProgramRun([Turn(f"{word} it\n" * 99)])} for word in ("See", "Hear"))
+    check_time = mock.Mock(side_effect=[None] * 200 + [KeyboardInterrupt])
+    with pytest.raises(KeyboardInterrupt):
+        Comparer(list, Slips(Findings(), False), check_time=check_time).compare(recorded, played)
+
+
 def test_the_code_of_an_exact_program_is_never_read():
     runs, findings = {"two": ProgramRun([Turn("2\n")])}, Findings()
-    compare(runs, runs, pytest.fail, Slips(findings, False))
+    Comparer(pytest.fail, Slips(findings, False)).compare(runs, runs)
     assert marks([verdict_on("two", findings)]) == "+"
 
 

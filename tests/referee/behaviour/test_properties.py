@@ -134,3 +134,31 @@ def test_an_unused_file_changes_no_verdict(tmp_path_factory, exercise, data):
         submission.program("a.py")
         with_the_file = verdicts_on_runs(recorded, played, code=submission.code())
     assert with_the_file == verdicts_on_runs(recorded, played, source)
+
+
+# A row is a typed number n, its own number i, and a result r.
+ROW_RESULTS = ["n * i", "n * 37 + i * i", "f'{n * i / 8:.2f}'", "f'{n + i}.50'"]
+ROWS = ["{n} x {i} = {r}", "{r}", "Result: {r}", "{i} {r}", "Step {i} gives {r}"]
+OWN_ROWS = [*ROWS, "{i}. {r}", "{i}) {r}", "#{i}: {r}", "{r} (row {i})", "Value:\\n{r}", "[{r}]"]
+HEADINGS = ["", "Table of {n}: ", "Table of {n}\\n", "Here you are\\n-----\\n", "{n}: "]
+JOINTS = ["\\n", "\\n\\n", " ", ", ", " | ", "\\t"]
+
+
+def table(result, row, heading="", joint="\\n"):
+    rows = f"f'{row}' for i in range(1, 3 + n % 3) for r in [{result}]"
+    return f"n = int(input('Number: '))\nprint(f'{heading}' + '{joint}'.join({rows}))"
+
+
+@MANY
+@given(
+    result=st.sampled_from(ROW_RESULTS),
+    row=st.sampled_from(ROWS),
+    layout=st.tuples(*map(st.sampled_from, [OWN_ROWS, HEADINGS, JOINTS])),
+    numbers=st.lists(st.integers(6, 400), min_size=2, max_size=3, unique=True),
+)
+def test_laying_the_results_out_another_way_never_fails_a_right_program(
+    result, row, layout, numbers
+):
+    note(source := table(result, *layout))
+    cases = [[str(number)] for number in numbers]
+    assert "-" not in marks(verdicts_on(source, table(result, row), cases))[:-1]

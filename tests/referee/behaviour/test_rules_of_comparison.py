@@ -12,6 +12,7 @@ from samples import (
     ALWAYS_TRUE,
     ARROW,
     BACKWARDS,
+    BANK,
     BANNER,
     BARS,
     BOTH,
@@ -21,6 +22,7 @@ from samples import (
     COUNT,
     DEGREES,
     DIGITS,
+    DIVISORS,
     FACTORS,
     FIZZ,
     GRADE,
@@ -30,8 +32,10 @@ from samples import (
     HINTS,
     HUNDREDS,
     INITIALS,
+    INTEREST,
     ITEMS,
     JUDGED,
+    KIND,
     LARGER,
     LEAP,
     LEAP_YEAR,
@@ -47,6 +51,7 @@ from samples import (
     POWER,
     PREIS,
     PRICE,
+    PROSE,
     PYRAMID,
     QUIZ,
     REPEAT,
@@ -54,13 +59,16 @@ from samples import (
     ROWS,
     SHAPE,
     SHOUT,
+    SHOW_MENU,
     SIGN,
     SORTED,
     SQUARE,
     SQUARES,
     STATUS,
+    SUBMENU,
     SUM,
     SUMMED,
+    TIMES,
     TOTAL,
     TRIANGLE,
     TRUTH,
@@ -188,6 +196,21 @@ def test_decimal_commas(exercise, source, expected):
             LARGER,
             LARGER.but(", max(n, m)", ""),
             "--+",
+        ),
+        "the last item of a list, as an echo": (
+            DIVISORS,
+            asks("print([k for k in range(1, n) if n % k == 0], 'are the divisors of', n)"),
+            "??-",
+        ),
+        "the same, on a line of its own": (
+            DIVISORS,
+            asks("print([k for k in range(1, n) if n % k == 0]); print('divide', n)"),
+            "??-",
+        ),
+        "a whole list beside the echo": (
+            DIVISORS,
+            DIVISORS.but("== 0])", "== 0], 'are the divisors of', n)"),
+            "++-",
         ),
         "the last item of a list": (FACTORS, FACTORS.but("n + 1", "n"), "--+"),
     }
@@ -386,12 +409,22 @@ def test_prompts(exercise, source, expected):
         "in a table with a row too many": (
             ROWS,
             asks("for i in range(1, n + 2): print(i, 'squared is', i * i)"),
-            "---",
+            "??-",
         ),
         "with the key words": (
             SIGN,
             asks("print('Your', n, 'is positive!' if n > 0 else 'is NOT positive!')"),
             "++-",
+        ),
+        "around the one word that is the result": (
+            KIND,
+            asks("print('The shape is a', 'triangle' if n == 3 else 'square')"),
+            "++-",
+        ),
+        "around its rival": (
+            KIND,
+            asks("print('The shape is a', 'triangle' if n != 3 else 'square')"),
+            "--+",
         ),
         "with a key word of one letter": (GRADE, GRADE.but("Grade:", "Your grade is"), "++-"),
         "without the key words": (SIGN, asks("print(n, 'is big' if n > 0 else 'is small')"), "??-"),
@@ -536,7 +569,7 @@ def test_stray_none(exercise, source, expected):
         "two lines joined with their values swapped": (
             BOTH,
             asks("print('Double:', 3 * n, 'Triple:', 2 * n)"),
-            "??-",
+            "--+",
         ),
         "a blank line left out": (OWED, OWED.but("\\n", ""), "++-"),
         "a word split into two messages": (
@@ -544,7 +577,7 @@ def test_stray_none(exercise, source, expected):
             FIZZ.but("'Fizz' *", "('Fizz\\n' if i == 15 else 'Fizz') *"),
             "+-+",
         ),
-        "the rows of a table joined": (ROWS, ROWS.but("i * i)", "i * i, end=' ')"), "--+"),
+        "the rows of a table joined": (ROWS, ROWS.but("i * i)", "i * i, end=' ')"), "??-"),
     }
 )
 def test_line_breaks(exercise, source, expected):
@@ -560,7 +593,7 @@ def test_line_breaks(exercise, source, expected):
         ),
         "the wrong cents": (
             PRICE,
-            asks("print(n // 100, 'dollars and', n % 100 + 1, 'cents')"),
+            asks("print(n // 100, 'dollars and', n % 100 + 10, 'cents')"),
             "--+",
         ),
         "numbered words": (
@@ -573,10 +606,94 @@ def test_line_breaks(exercise, source, expected):
             reads("for i, w in enumerate(s.split(), 1): print(f'{i}. {w}')"),
             "--+",
         ),
+        "a heading on the first row": (
+            TIMES,
+            TIMES.but("for i", "print(f'Table of {n}: ', end='')\nfor i"),
+            "??-",
+        ),
+        "bare values for rows": (TIMES, asks("for i in 1, 2, 3: print(n * i)"), "??-"),
+        "a wrong bare value": (TIMES, asks("for i in 1, 2, 4: print(n * i)"), "--+"),
+        "a wrong row under a heading": (
+            TIMES,
+            asks("print('Table')\nfor i in 1, 2, 3: print(n, 'x', i, '=', n + i)"),
+            "--+",
+        ),
+        "a list with a line for each item": (
+            DIGITS,
+            asks("for i, d in enumerate(sorted(str(n))): print(i + 1, d)"),
+            "??-",
+        ),
+        "a second line of its own": (
+            BANK,
+            BANK.but(
+                "print('Of', a, 'and', b, 'the larger is', max(a, b))",
+                "print('Larger:', max(a, b)); print('Smaller:', min(a, b))",
+            ),
+            "++?-",
+        ),
+        "other words for a line that only echoes": (
+            BANK,
+            BANK.but("f'Deposited {amount:.2f}'", "'Deposit successful.'"),
+            "?++-",
+        ),
+        "nothing for a line that only echoes": (
+            BANK,
+            BANK.but("print(f'Deposited {amount:.2f}')", "pass"),
+            "-+++",
+        ),
+        "two parts as one value": (CLOCK, CLOCK.but("}:{", "}.{"), "??-"),
+        "a time in words, with no zero in front": (
+            CLOCK,
+            asks("print(n // 60, 'h', n % 60, 'min')"),
+            "?+-",
+        ),
+        "a number of the text left out": (
+            sample(asks("print('Score:', n * 3, 'out of 100')"), 7, 9),
+            asks("print(n * 3, 'points and', n * 77, 'stars')"),
+            "??-",
+        ),
+        "fixed text without its numbers": (
+            sample(asks("print('It must be from 1 to 9' if n > 9 else n * n)"), 12, 4),
+            asks("print('Too big' if n >= 10 else n * n)"),
+            "?+-",
+        ),
+        "a typed phrase left out": (
+            sample(reads("print('Added', s)"), "red apples", "figs"),
+            reads("print('Done')"),
+            "??-",
+        ),
+        "a divider left out": (
+            sample(asks("if n > 8: print('-' * 20)\nprint('Half:', n / 2)"), 7, 10),
+            HALF.solution,
+            "+?-",
+        ),
+        "rows without their numbers": (
+            sample(
+                reads("for i, w in enumerate(s.split(), 1): print(f'{i}. {w}')"), "oak elm", "fir"
+            ),
+            reads("for w in s.split(): print('-', w)"),
+            "??-",
+        ),
+        "a sign beside a title that sounds like a result": (
+            SIGN,
+            asks("print('Is positive?'); print(':)' if n > 0 else ':(')"),
+            "+?-",
+        ),
+        "a picture left out": (TRIANGLE, asks("print('Done')"), "--+"),
+        "a picture that is not due": (
+            sample(SQUARE.but("print('#' * n)", "print('##')"), 0, 2),
+            asks("print('##\\n##')"),
+            "-++",
+        ),
+        "messages with rivals in another order": (
+            sample(asks("for k in n, n // 2: print('odd' if k % 2 else 'even')"), 5, 6, 4),
+            asks("print('odd'); print('even')"),
+            "+---",
+        ),
         "numbered numbers": (SQUARES, SQUARES.but("print(", "print(f'{i})', "), "??-"),
     }
 )
-def test_other_layouts(exercise, source, expected):
+def test_proof(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -615,4 +732,83 @@ def test_late_output(exercise, source, expected):
     }
 )
 def test_endings(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "rounded the other way": (INTEREST, INTEREST.but("1.05**3", "1.05**3 + 0.01"), "??-"),
+        "in its own words": (INTEREST, asks("print(f'You get {n * 1.05**3 - 0.01:.2f}')"), "??-"),
+        "not rounded": (
+            sample(asks("print(f'Third: {n / 3:.1f}')"), 7, 8),
+            asks("print('Third:', n / 3)"),
+            "??-",
+        ),
+        "out by two": (INTEREST, INTEREST.but("1.05**3", "1.05**3 + 0.02"), "--+"),
+        "in the first decimal": (HALF, HALF.but("n / 2", "n / 2 + 0.1"), "--+"),
+    }
+)
+def test_ties(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+OWN_MENU = "print('MENU\\n[1] Deposit\\n[2] Balance\\n[3] Max\\n[4] Exit')"
+
+
+@cases(
+    {
+        "shown once": (BANK, SHOW_MENU + "\n" + BANK.but(SHOW_MENU, "pass"), "+++-"),
+        "left out": (BANK, BANK.but(SHOW_MENU, "pass"), "+++-"),
+        "with an option that looks like a result": (
+            BANK,
+            BANK.but("Show balance", "Balance"),
+            "+++-",
+        ),
+        "all in its own words": (BANK, BANK.but(SHOW_MENU, OWN_MENU), "+++-"),
+        "on one line": (
+            BANK,
+            BANK.but(SHOW_MENU, "print('1) add 2) balance 3) max 4) end')"),
+            "+++-",
+        ),
+        "repeated, where the solution shows it once": (
+            BANK._replace(solution=SHOW_MENU + "\n" + BANK.but(SHOW_MENU, "pass")),
+            BANK.but(SHOW_MENU, OWN_MENU),
+            "+++-",
+        ),
+        "beside a wrong result": (
+            BANK,
+            BANK.but(SHOW_MENU, OWN_MENU).replace("+= amount", "= amount"),
+            "-++-",
+        ),
+        "in place of a message": (
+            BANK,
+            BANK.but(SHOW_MENU, OWN_MENU).replace("print('Unknown choice.')", "pass"),
+            "+-+-",
+        ),
+        "a later one, reworded": (SUBMENU, SUBMENU.but("Show double", "Double"), "++-"),
+        "a result that never varies is none": (
+            sample(
+                asks("print('Half:', n / 2); print('Rest:', n % 2); input('Again? ')"), "7|n", "9|n"
+            ),
+            asks("print('Half:', n / 2); input('Again? ')"),
+            "--+",
+        ),
+    }
+)
+def test_menus(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "both results": (
+            PROSE,
+            PROSE.but("'is odd' if n % 2 else 'is even'", "'is odd or even'"),
+            "??-",
+        ),
+        "the wrong message": (PROSE, PROSE.but("n % 2", "n"), "+-+"),
+        "a prompt of its own": (PROSE, PROSE.but("Number: ", "Give one: "), "++-"),
+    }
+)
+def test_many_messages(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected

@@ -174,7 +174,7 @@ def test_an_unruly_program_gets_a_verdict_and_leaves_no_child(tmp_path, command,
     result = judge(
         tmp_path / "work", "shutbox", f"{children}; {command}", settings=settings, real_time=True
     )
-    _, reason, dialogue = result.verdicts["runs"]
+    _, reason, dialogue, *_ = result.verdicts["runs"]
     assert result.named(FAILED) == ["runs"] and words in reason and not result.named(PASSED)
     assert len(dialogue) < 3000 and dialogue.replace("\n", "").isprintable()
     assert wait_until(

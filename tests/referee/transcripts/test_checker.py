@@ -4,10 +4,13 @@ import random
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
 import pytest
 
-from helpers import needs, referee, typed, write_files
+from exercises import marks
+from helpers import needs, needs_faketime, referee, typed, write_files
+from referee.behaviour.compare import Comparer
 from referee.confinement.rights import best_enforcer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.settings import CheckSettings
@@ -16,6 +19,7 @@ from referee.options import confined
 from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
+from referee.timing import OutOfTime
 from referee.transcripts.exercise import TranscriptFolder
 from referee.transcripts.run_folder import seeded
 
@@ -47,7 +51,7 @@ def test_a_transcript_may_be_named_like_a_rule(judge):
         ("import os; os.kill(os.getpid(), 11)", "two", "crashed (Segmentation fault)"),
         ("open(__file__ + 'x')", "two", "FileNotFoundError"),
         ("import os; print(2); print(os.getcwd() + '/log')", "exact-text", 'extra line: "log"'),
-        ("print(2); open('log', 'w')", "two", "It leaves a file log, which should not be there."),
+        ("print(2); open('log', 'w')", "exact-text", "it leaves a further file, log"),
     ],
 )
 def test_a_failure_is_named_once_and_with_no_path_of_ours(judge, source, failed, words):
@@ -61,20 +65,95 @@ def test_a_part_of_a_number_is_a_wrong_value_even_when_loose(judge):
     assert result.verdicts["two"].reason.startswith("A value is wrong.")
 
 
+SAVES = "It saves.\n== run a.py\n== before in\n{0}\n== dialogue\n== status 0\n== after out\n{1}"
+
+
 @pytest.mark.parametrize(
-    ("text", "failed"), [("a b\n", []), ("a  b", ["exact-text"]), ("a c\n", ["two"])]
+    ("text", "expected"),
+    [
+        ("Ann,3\nAverage: 2.5\n", "++"),
+        ("Ann,3\r\nAverage:  2.50", "+-"),
+        ("Report\nAnn, 3\nClass average: 2.5\n", "+-"),
+        ("Ann,3\nAverage: 2\n", "-+"),
+        ("Bob,3\nAverage: 2.5\n", "-+"),
+        ("Average: 2.5\n", "-+"),
+        ("", "-+"),
+        ("Ann,3\nAverage: 2.5\nAverage: 2.5\n", "?-"),
+        ("Ann,3\nAverage: 2.5\n" + "\n" * 70_000, "?+"),
+    ],
+    ids=range(9),
 )
-def test_a_file_must_be_right_but_for_its_spacing(judge, text, failed):
-    source = f"print(2); open('log', 'w').write({text!r})"
-    assert judge({"a.py": source}, {"two.txt": TWO + "== after log\na b"}).named(FAILED) == failed
+def test_files(judge, text, expected):
+    cases = {
+        "a.txt": SAVES.format("Ann 3\nBob 2", "Ann,3\nAverage: 2.5"),
+        "b.txt": SAVES.format("Cy 9", "Cy,9\nAverage: 9.0"),
+    }
+    source = f"""
+text = 'Cy,9\\nAverage: 9.0\\n' if 'Cy' in open('in').read() else {text!r}
+open('out', 'w').write(text)"""
+    result = judge({"a.py": source}, cases)
+    assert marks([result.verdicts["a"], result.verdicts["exact-text"]]) == expected
+
+
+def test_a_missing_file_fails_and_one_that_only_another_case_has_is_in_doubt(judge):
+    cases = {"a.txt": TWO + "== after log\n1", "b.txt": TWO.replace("a.py", "a.py b")}
+    result = judge({"a.py": "import sys; print(2)\nif sys.argv[1:]: open('log', 'w')"}, cases)
+    assert result.verdicts["a"].reason == "It leaves no file log."
+    assert result.named(NOT_CHECKED) == ["b"]
+
+
+def test_a_comparison_that_runs_out_of_time_is_not_checked(judge, monkeypatch):
+    monkeypatch.setattr(Comparer, "compare", mock.Mock(side_effect=OutOfTime))
+    result = judge({"a.py": "print(3)"})
+    assert result.overall == "incomplete" and "--time-limit" in result.verdicts["two"].reason
+
+
+YEAR = "import datetime; print('Age:', datetime.date.today().year - int(input('Born: ')))"
+AGE = """Age.
+== run a.py
+== date 2001-12-31
+== prompt "Born: "
+== dialogue
+Born: 1990
+Age: 11
+== status 0"""
+YEAR_IN_PERL = '$| = 1; print "Born: "; printf "Age: %d\\n", (localtime)[5] + 1900 - <STDIN>'
+
+
+@needs_faketime
+@pytest.mark.parametrize(("source", "is_dated"), [(YEAR, True), ("input('Born: ')", False)])
+def test_the_date_is_recorded_if_the_play_depends_on_it(tmp_path, source, is_dated):
+    write_files(tmp_path, {"a.py": source})
+    assert referee("record", "ex/a", "a.py", folder=tmp_path, keys=typed(1990)).status == 0
+    assert ("\n== date 20" in (tmp_path / "ex/a.txt").read_text()) == is_dated
+
+
+@needs_faketime
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": YEAR},
+        pytest.param(
+            {"a.pl": YEAR_IN_PERL},
+            marks=needs("perl"),
+        ),
+    ],
+)
+def test_a_dated_transcript_is_played_on_its_day(judge, files):
+    assert judge(files, {"age.txt": AGE}).overall == "passed"
+
+
+def test_with_the_real_clock_a_dated_transcript_is_not_checked_on_another_day(judge):
+    verdict = judge({"a.py": YEAR}, {"age.txt": AGE}, real_time=True).verdicts["age"]
+    assert verdict.outcome is NOT_CHECKED and "must be played on 2001-12-31" in verdict.reason
 
 
 def test_every_file_is_compared_however_many_there_are(judge):
-    cases = {"two.txt": TWO + "".join(f"== after {n:03}\nok\n" for n in range(101))}
-    source = (
-        "print(2)\nfor n in range(101): print('ok' if n < 100 else 'no', file=open(f'{n:03}', 'w'))"
+    cases = {"two.txt": TWO + "".join(f"== after {n:03}\n1\n" for n in range(101))}
+    source = "print(2)\nfor n in range(101): print(1 + n // 100, file=open(f'{n:03}', 'w'))"
+    assert (
+        "In the file 100: A value is wrong" in judge({"a.py": source}, cases).verdicts["two"].reason
     )
-    assert "The file 100 is wrong" in judge({"a.py": source}, cases).verdicts["two"].reason
 
 
 def test_a_file_that_an_old_transcript_holds_only_in_part_never_passes(judge):

@@ -134,3 +134,18 @@ def test_any_bytes_give_a_transcript_or_a_message_with_a_line(data):
             assert render(read(Path(folder, "case.txt"))).encode()
         except Malformed as error:
             assert re.search(r"case\.txt:[1-9]\d*: \S", str(error)) and str(error).isprintable()
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "case.txt").open("w") as file:
+        file.truncate(10**12)
+    with pytest.raises(Malformed, match=r"case\.txt:1: a transcript holds at most 64 MB"):
+        read(tmp_path / "case.txt")
+
+
+@pytest.mark.parametrize("date", ["2026-02-30", "29.12.2026", "0001-01-01"])
+def test_a_date_reads_back_and_a_bad_one_is_refused_with_its_line(date):
+    dated = parse(TEXT + "== date 2026-12-29", PATH)
+    assert str(dated.date) == "2026-12-29" and parse(render(dated), PATH) == dated
+    with pytest.raises(Malformed, match=r"case\.txt:12: "):
+        parse(f"{TEXT}== date {date}", PATH)
