@@ -72,21 +72,27 @@ class Rewording:
 
     def has_the_words(self, printed: ParsedLine) -> bool:
         """Rule `own-words`: the words must be able to mean no other message of the exercise."""
-        expected, own, used = self.expected, self.expected.key_words, set(printed.words)
-        lookalikes = [other.example for other in self.exercise.lookalikes(expected)]
-        if any(self.leans_to(other, printed) for other in lookalikes):
+        expected, used = self.expected, set(printed.words)
+        if not self.has_enough_words(printed):
             return False
         if are_opposite(expected.words, printed.words) or self.is_withheld:
             return False
-        if used and set(nearest_to(printed, [expected, *lookalikes])) - {expected}:
-            return False  # "is ot prime" has every word of "is prime"
         has_just_the_label = bool(used) and used < set(expected.words)
         if self.unwritten - used and (expected.has_word_values or has_just_the_label):
             return False
+        lookalikes = [other.example for other in self.exercise.lookalikes(expected)]
+        if used and set(nearest_to(printed, [expected, *lookalikes])) - {expected}:
+            return False  # "is ot prime" has every word of "is prime"
+        return not any(self.leans_to(other, printed) for other in lookalikes)
+
+    def has_enough_words(self, printed: ParsedLine) -> bool:
+        """Any will do beside a result. Otherwise a line needs those that tell it from a rival."""
+        expected = self.expected
         if self.rivals:
             return all(self.is_told_from(rival.example.key_words, printed) for rival in self.rivals)
         is_a_label = expected.values and self.message.is_in_several_transcripts
-        return bool(is_a_label or self.matcher.results(expected)) or own <= used
+        has_the_key_words = expected.key_words <= set(printed.words)
+        return bool(is_a_label or has_the_key_words or self.matcher.results(expected))
 
     def leans_to(self, other: ParsedLine, printed: ParsedLine) -> bool:
         """Whether a line has a key word of another message alone, and none of this one alone."""

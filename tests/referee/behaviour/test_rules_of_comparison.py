@@ -688,7 +688,7 @@ def test_line_breaks(exercise, source, expected):
         "messages with rivals in another order": (
             sample(asks("for k in n, n // 2: print('odd' if k % 2 else 'even')"), 5, 6, 4),
             asks("print('odd'); print('even')"),
-            "+---",
+            "+--+",
         ),
         "numbered numbers": (SQUARES, SQUARES.but("print(", "print(f'{i})', "), "??-"),
     }
