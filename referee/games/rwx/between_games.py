@@ -49,12 +49,12 @@ class BetweenGames:
         self.table.begin_run(may_have_saved=self.has_quit)
         self.games_in_run, self.has_quit = 0, False
         self.runner.start()
-        self.follow_opening(RUNS, "A game starts by asking for a guess.")
+        self.follow_opening(RUNS, "A game must start by asking for a guess.")
 
     def play_again(self, yes: str) -> None:
         try:
             self.runner.follower.answer(yes)
-            self.follow_opening("play-again", f'"{yes}" starts another game.')
+            self.follow_opening("play-again", f'"{yes}" must start another game.')
             self.runner.follower.confirm_assumptions()
         except RunCutShort as cut_short:
             self.give_up_on_the_question(cut_short)
@@ -80,12 +80,12 @@ class BetweenGames:
             self.has_quit = True
 
     def follow_goodbye(self, no: str) -> None:
-        follower, why = self.runner.follower, f'"{no}" says goodbye and ends the program.'
+        follower, why = self.runner.follower, f'"{no}" must say goodbye and end the program.'
         follower.answer(no)
         if follower.console.end is End.WAITS:
-            raise follower.broken("play-again", f"{why} This one waits for another answer.")
+            raise follower.broken("play-again", f"{why} It waits for another answer.")
         if crash := follower.console.crash_or_hang():
-            raise follower.broken(RUNS, f"{why} This one {crash}.")
+            raise follower.broken(RUNS, f"{why} It {crash}.")
         follower.take_remark(FAREWELL)
         follower.finish_game("play-again", why)
 
@@ -93,11 +93,11 @@ class BetweenGames:
         follower = self.runner.follower
         if follower.pending.set_aside(TABLE):
             follower.pending.set_aside(ROW)
-            follower.broken("table", why_no_table)
+            follower.broken("table", f"It showed the table. {why_no_table}")
         try:
             if follower.prompt is NAME:
-                raise follower.broken("table", why_no_table)
-            follower.finish(AGAIN, "play-again", "Each game ends with the question.")
+                raise follower.broken("table", f"It asked for a name. {why_no_table}")
+            follower.finish(AGAIN, "play-again", "Each game must end with the question.")
             self.is_at_question = True
         except RunCutShort as cut_short:
             self.end_run(cut_short)

@@ -77,7 +77,7 @@ class GuessingGame:
     def play(self) -> None:
         while not self.target:
             if self.tries >= MOST_TRIES:
-                why = f"The game was not over after {MOST_TRIES} guesses."
+                why = f"It still asked after {MOST_TRIES} guesses, but must end at {LAST_TRY}."
                 raise self.follower.broken("guess-limit", why)
             if self.with_blunders and self.tries <= 2:
                 self.blunder()
@@ -128,10 +128,12 @@ class GuessingGame:
         elif said in LOSSES:
             self.follow_loss()
         elif said in REFUSALS and self.is_repeated():
-            why = f"{self.guess} was guessed before, but it still counts."
+            why = (
+                f"It refused {self.guess}, which was guessed before. A repeat must count as a try."
+            )
             raise self.follower.broken("guess-limit", why)
         elif said in REFUSALS:
-            why = f"{self.guess} is three different digits, so it is a valid guess."
+            why = f"It refused {self.guess}, but must accept any three different digits."
             raise self.follower.broken("refusals", why)
         else:
             self.follow_hint()
@@ -144,7 +146,7 @@ class GuessingGame:
     def follow_hint(self) -> None:
         follower, guess, tries = self.follower, self.guess, self.tries
         if tries == LAST_TRY and follower.prompt is GUESS:
-            why = f"A wrong guess on try {LAST_TRY} gets no hint, and loses the game."
+            why = f"It asked again after a wrong guess on try {LAST_TRY}, which must lose the game."
             follower.broken(self.counting_rule("guess-limit"), why)
             self.habits.last_try = MOST_TRIES
         if not follower.pending.says(HINT):
@@ -153,44 +155,48 @@ class GuessingGame:
         hint = follower.take(HINT, "hints", "").value("hint")
         follower.confirm_assumptions()
         if repeated and repeated.value("code") != guess:
-            why = f"The guess was {guess}, but it says {repeated.value('code')}."
+            why = f"It says that the guess was {repeated.value('code')}, but must say {guess}."
             follower.broken("hints", why)
         self.misses.append(Try(guess, hint, follower.console.log))
         self.guesser.learn(guess, hint)
         limit = "guess-limit" if follower.prompt is GUESS else self.counting_rule("guess-limit")
-        follower.finish(GUESS, limit, f"Only {tries} of the {LAST_TRY} tries have been used.")
+        follower.finish(GUESS, limit, f"It must ask again, with {tries} of {LAST_TRY} tries used.")
 
     def lacks_a_hint(self) -> RunCutShort:
         follower = self.follower
         follower.take_if_said(WRONG)  # which goes with a hint, and so is not in its place
         if self.tries >= LAST_TRY and follower.prompt is not GUESS:
-            why = f"A wrong guess on try {LAST_TRY} loses."
+            why = f"A wrong guess on try {LAST_TRY} must lose the game."
             return follower.lacks(LOST, self.counting_rule("guess-limit"), why)
         if self.is_repeated():
-            return follower.lacks(HINT, "guess-limit", "A guess made before still counts.")
-        return follower.lacks(HINT, "hints", "A wrong guess gets a hint.")
+            return follower.lacks(
+                HINT, "guess-limit", "A repeated guess must count, and get a hint."
+            )
+        return follower.lacks(HINT, "hints", "A wrong guess must get a hint.")
 
     def follow_loss(self) -> None:
         follower, tries = self.follower, self.tries
         if tries != self.habits.last_try:
-            why = f"The game was lost on try {tries}, but it allows {LAST_TRY}."
+            why = f"It ended the game as lost on try {tries}, but must do so on try {LAST_TRY}."
             follower.broken(self.counting_rule("guess-limit"), why)
             if not self.with_blunders:
                 self.habits.last_try = tries
         if follower.pending.set_aside(HINT):
-            follower.broken("guess-limit", "The wrong guess that loses the game gets no hint.")
+            why = "It gave a hint for the last wrong guess, which must lose the game with no hint."
+            follower.broken("guess-limit", why)
         for line in follower.pending.set_aside(WRONG):
             follower.wording.extra(line)
         follower.take_remark(LOST)
-        answer = follower.take(LOST_ANSWER, "guess-limit", "A lost game shows the target.")
+        answer = follower.take(LOST_ANSWER, "guess-limit", "A lost game must show the target.")
         self.review_hints(answer.value("code"))
         if self.guess == self.target and tries < LAST_TRY:
-            follower.broken("guess-limit", f"{self.guess} was right on try {tries}, which wins.")
+            why = f"It called {self.guess} a loss, but a right guess on try {tries} must win."
+            follower.broken("guess-limit", why)
 
     def review_hints(self, target: str) -> None:
         self.target = target
         if target not in BITS:
-            why = f"The target was {target}, which is not three different digits."
+            why = f"Its target was {target}, but a target must be three different digits."
             self.follower.broken("targets", why)
             return
         for guess, hint, log in self.misses:
@@ -198,7 +204,8 @@ class GuessingGame:
             self.habits.note(earned, in_order(hint))
             if in_order(hint) != earned or guess == target:
                 prize = "a win" if guess == target else f"the hint {earned}"
-                why = f"The target was {target}, so {guess} earns {prize}, not {quoted(hint)}."
+                why = f"It gave {guess} the hint {quoted(hint)}"
+                why += f", but with the target {target} it must get {prize}."
                 shown = last_lines(log.rpartition("\n")[0], 3)
                 self.follower.note(Kind.FAULT, "hints", why, shown)
 
@@ -207,20 +214,23 @@ class GuessingGame:
     def follow_win(self) -> None:
         follower, guess = self.follower, self.guess
         if follower.pending.set_aside(WRONG):
-            follower.broken("hints", f"It calls {guess} both incorrect and correct.")
+            follower.broken(
+                "hints", f"It calls {guess} both incorrect and correct, but must say only one."
+            )
         for line in follower.pending.set_aside(HINT):
             follower.wording.extra(line)
         follower.take_remark(RIGHT)
         answer = follower.take_remark(RIGHT_ANSWER, code=guess)
         self.review_hints(answer.value("code") if answer else guess)
         if self.target != guess and self.target in BITS:
-            follower.broken("hints", f"The target was {self.target}, so {guess} is no win.")
+            why = f"It let {guess} win, but only its target, {self.target}, must win."
+            follower.broken("hints", why)
         self.win = Win(self.follow_score())
 
     def follow_score(self) -> Decimal | None:
         follower, tries, earned = self.follower, self.tries, score_for(self.tries)
         if not (line := follower.take_if_said(SCORED)):
-            why = "A win gives its score."
+            why = "A win must give its score."
             cut_short = follower.lacks(SCORED, "score", why, tries=str(tries), score=str(earned))
             if not follower.prompt:
                 raise cut_short
@@ -228,10 +238,8 @@ class GuessingGame:
             return None
         counted, score = int(line.value("tries")), Decimal(line.value("score"))
         if (counted, score) != (tries, earned) and tries <= LAST_TRY:
-            why = f"That took {tries} valid guesses and scores {earned}"
-            follower.broken(
-                self.counting_rule("score"), f"{why}, but it says {counted} and {score}."
-            )
+            why = f"It says {counted} tries and {score} points, but must say {tries} and {earned}."
+            follower.broken(self.counting_rule("score"), why)
         return score
 
     def is_first_try_win(self, sounds_like_a_win: bool) -> bool:
@@ -261,7 +269,7 @@ class GuessingGame:
             score = score_for(1)
         if score != score_for(1):
             says = "it does not say so" if score is None else f"it says {score}"
-            why = f"A win on the first try scores 10000, but {says}."
+            why = f"A win on the first try must score 10000, but {says}."
             self.follower.broken(self.counting_rule("first-try"), why)
         self.follower.pending.set_aside_all_but_the_prompt()
         self.target, self.win = self.guess, Win(score, is_first_try=score == score_for(1))
@@ -277,6 +285,7 @@ class GuessingGame:
         """Accept a win or a loss, in any words. A score, if given, must be the lowest."""
         score = self.stated_score()
         if score not in (None, score_for(LAST_TRY)):
-            self.follower.broken("score", f"No win scores less than 1000.00, but it says {score}.")
+            why = f"It says {score} points, but a win on try {LAST_TRY} must score 1000.00."
+            self.follower.broken("score", why)
         self.follower.pending.set_aside_all_but_the_prompt()
         self.target, self.win = self.guess, Win(score)

@@ -40,7 +40,7 @@ class NameEntry:
             if win.score is not None and (follower.prompt or not is_muddled):
                 self.table.passed_over(win.score, "first-try" if win.is_first_try else "table")
             return False
-        follower.finish(NAME, "table", "A score that earns a place is asked for a name.")
+        follower.finish(NAME, "table", "A score that earns a place must be asked for a name.")
         if with_bad_names and self.table.names:  # one of the bad names is a taken one
             name = self.give_bad_names(follower)
         else:
@@ -70,7 +70,7 @@ class NameEntry:
                 return name
             if self.table.names and not self.table.is_from_last_run:
                 break
-        why = f'"{typed}" is three letters and is not taken, so it must be accepted.'
+        why = f'It refused "{typed}", but must accept three letters that are not taken.'
         raise follower.broken("names", why)
 
     def give_bad_names(self, follower: GameFollower) -> str | None:
@@ -99,7 +99,7 @@ class NameEntry:
         why = f'"{name}" is in the table already, so it must be refused.'
         asks_again = is_refused(follower)
         if not asks_again and follower.pending.says(TABLE, ROW, in_any_words=False):
-            raise follower.broken("names", why)
+            raise follower.broken("names", f"{why} It was accepted.")
         if crash := follower.console.crash_or_hang():
             raise follower.broken(RUNS, f"{why} The program {crash}.")
         follower.pending.set_aside_all_but_the_prompt()
@@ -109,7 +109,9 @@ class NameEntry:
     def follow_table(self, follower: GameFollower, name: str, win: Win) -> None:
         if not follower.pending.says(ROW):
             follower.take_if_said(TABLE)
-            cut_short = follower.lacks(ROW, "table", "The table is shown once a name is given.")
+            cut_short = follower.lacks(
+                ROW, "table", "The table must be shown after a name is given."
+            )
             self.findings.doubt("table", str(cut_short))
             raise cut_short
         follower.take_remark(TABLE)

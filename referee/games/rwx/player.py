@@ -46,11 +46,13 @@ class RWXPlayer:
         game = GuessingGame(self.runner.follower, guesser, with_blunders)
         game.play()
         if not game.win:
-            self.between_games.expect_question("A lost game gets no name and no table.")
+            self.between_games.expect_question("A lost game must get no name and no table.")
         elif self.name_entry.enter(game.win, with_bad_names):
-            self.between_games.expect_question("The table is shown once.")
+            self.between_games.expect_question("It must take one name, and show the table once.")
         else:
-            self.between_games.expect_question("A score that earns no place gets no table.")
+            self.between_games.expect_question(
+                "A score that earns no place must get no name and no table."
+            )
         return game
 
     def attempts(self, most: int, goal: str) -> Attempts:

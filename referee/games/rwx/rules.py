@@ -131,7 +131,7 @@ def expect_only_the_question(follower: GameFollower, answer: str) -> None:
         if messages := follower.pending.remarks():
             raise follower.broken("play-again", f"{why} It printed {quoted(messages[0].raw)}.")
     elif not follower.console.crash_or_hang():
-        raise follower.broken("play-again", why)
+        raise follower.broken("play-again", f"{why} It did not ask again.")
     follower.finish(AGAIN, "play-again", why)
 
 
@@ -152,12 +152,14 @@ def fault_between_games(player: RWXPlayer) -> str | None:
     while len(seen) < MANY_GAMES:
         seen.append(player.play_any_way().target)
         if never_varies(seen, player.runner.state):
-            return f"Game after game has the target {seen[0]}. Draw a new one for each."
+            return f"Game after game had the target {seen[0]}. It must draw a new one for each."
         if len(set(seen)) < ENOUGH_TARGETS and len(list(groupby(seen))) >= FEW_GAMES:
-            return f"{len(seen)} games had only {len(set(seen))} targets."
+            return (
+                f"{len(seen)} games had only {len(set(seen))} targets. It must draw from them all."
+            )
         unseen = sorted(set(digits) - set("".join(seen)))
         if unseen and different_changes(seen) >= ENOUGH_FOR_EVERY_DIGIT:
-            return f"Any digit can be in a target, but {len(seen)} had no {' or '.join(unseen)}."
+            return f"{len(seen)} targets had no {' or '.join(unseen)}. It must use all ten digits."
         if len(set(seen)) >= ENOUGH_TARGETS and len(seen) >= ENOUGH_GAMES and not unseen:
             return None
     raise RuleNotTested(f"{MANY_GAMES} games were not enough to see enough different targets.")
@@ -177,7 +179,7 @@ def fault_between_runs(player: RWXPlayer) -> str | None:
         player.between_games.quit("n")
         openings.append([player.play_any_way().target for _ in range(3)])
         if never_varies(openings, player.runner.state):
-            return f"Every run has the targets {', '.join(openings[0])}. Do not use a fixed seed."
+            return f"Every run has the targets {', '.join(openings[0])}. It must use no fixed seed."
     return None
 
 

@@ -58,7 +58,7 @@ class KnownTable:
         if self.rows is None:
             self.best_passed_over = max(self.best_passed_over, score)
         elif deserves_a_place(score, self.rows):
-            why = f"{score} earns a place ({spelled(self.rows)}), but no name was asked."
+            why = f"It asked for no name, but {score} must get a place in: {spelled(self.rows)}."
             self.runner.follower.broken(rule, why)
         else:
             self.has_kept_out = True
@@ -74,7 +74,7 @@ class KnownTable:
         names = [row.name.upper() for row in rows]
         above = rows[: names.index(entry.name)] if entry.name in names else rows
         if any(row.score < entry.score for row in above):
-            why = f"{entry.name} won on the first try, and so goes above every lower score."
+            why = f"It put a lower score above {entry.name}, whose first-try win must go higher."
             self.runner.follower.broken("first-try", why)
             return False
         if any(row.score < entry.score for row in rows):
@@ -85,17 +85,20 @@ class KnownTable:
         name, score = entry
         rule, scores = "table", [row.score for row in rows]
         if len(rows) > SIZE:
-            why = f"The table holds the top five, but it shows {len(rows)} rows."
+            why = f"It shows {len(rows)} rows, but the table must hold only the top five."
         elif scores != sorted(scores, reverse=True):
-            why = "The table must show the best score first."
+            why = "It shows the scores out of order, but must show the best first."
         elif entry in rows or (len(rows) == SIZE and score == scores[-1]):
             return True
         elif any(row.name.upper() == name and row.score == score for row in rows):
-            rule, why = "names", f"A name is shown in capitals, as {name}."
+            rule, why = (
+                "names",
+                f"It shows the name as it was typed, but must use capitals: {name}.",
+            )
         elif len(rows) == SIZE and score < scores[-1]:
-            why = f"{score} is not good enough for the top five, so no name is asked for."
+            why = f"It asked for a name for {score}, but must ask only for the top five."
         else:
-            why = f"The new entry, {name} with {score}, is missing from the table."
+            why = f"It left out the new entry, but the table must show {name} with {score}."
         self.runner.follower.broken(rule, why)
         return False
 
@@ -103,7 +106,7 @@ class KnownTable:
         follower, earlier = self.runner.follower, self.best_passed_over
         if self.rows is None:
             if earlier and deserves_a_place(earlier, rows):
-                why = f"An earlier win of {earlier} earned a place, but no name was asked."
+                why = f"It asked for no name for an earlier {earlier}, which must get a place."
                 follower.broken("table", why)
             return
         everyone = [*self.rows, entry]
@@ -111,12 +114,15 @@ class KnownTable:
         if self.is_from_last_run and is_right:
             follower.note(Kind.HELD, "table-survives")
         elif self.is_from_last_run:  # a wrong table looks much the same as a lost one
-            why = f"The last run ended with this table: {spelled(self.rows)}."
+            why = f"It lost rows, but must keep those of the last run: {spelled(self.rows)}."
             follower.note(Kind.FAULT, "table-survives", why, unless="table")
         elif is_right:
             self.has_pushed_out |= len(self.rows) == SIZE and entry in rows
         else:
-            follower.broken("table", f"The table must be the best five of: {spelled(everyone)}.")
+            follower.broken(
+                "table",
+                f"It shows other rows, but must show the best five of: {spelled(everyone)}.",
+            )
 
 
 def are_the_best_of(everyone: list[Row], rows: list[Row]) -> bool:

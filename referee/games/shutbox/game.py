@@ -52,7 +52,9 @@ class BoxGame:
         if has_ended and drawn(self.box) not in pending.values(BOX, "levers"):
             raise follower.lacks(BOX, "levers", why, levers=drawn(self.box))
         self.expect_box("levers", why)
-        self.roll = int(follower.take(ROLL, "levers", "Each turn rolls the dice.").value("roll"))
+        self.roll = int(
+            follower.take(ROLL, "levers", "Each turn must roll the dice.").value("roll")
+        )
         if not follower.out_of_step:
             self.rolls.append(Roll(self.box & HIGH, self.roll, follower.console.log))
         self.is_asking = True
@@ -80,7 +82,9 @@ class BoxGame:
         if levers == wanted:
             follower.out_of_step = None
             return
-        cut_short = follower.broken(rule, f"{why} The box should be {wanted}, not {levers}.")
+        cut_short = follower.broken(
+            rule, f"{why} It shows the box as {levers}, but must show {wanted}."
+        )
         if not has_the_right_levers:
             follower.out_of_step = cut_short.cause
 
@@ -113,9 +117,9 @@ class BoxGame:
         self.pick(picks)
         self.box -= set(picks)
         if self.box:
-            self.follow_turn(f"Flipping {listed(picks)} was a legal move.")
+            self.follow_turn(f"Flipping {listed(picks)} is a legal move, so the game must go on.")
             return
-        why = "The last lever was shut, which shows the box and wins."
+        why = "The last lever was shut, so it must show the box and the win."
         is_left_open = follower.prompt is COUNT and not follower.pending.says(WIN, LOSS)
         self.expect_box("levers" if is_left_open else "win", why)
         self.expect_ending(WIN, "win", why)
@@ -152,6 +156,6 @@ class BoxGame:
         has_complained = has_lost or any(line.raw not in turn for line in pending.remarks())
         has_rolled = bool(rolls) and pending.may_be_asking(COUNT) and not has_complained
         if pending.says(WIN, in_any_words=False) or (has_rolled and str(lever) not in rolls):
-            why = f"There is no lever {lever}, but picking it counted as a move."
+            why = f"It took a pick of {lever} for a move, but must not: there is no such lever."
             raise follower.broken("lever-range", why)
         return not has_rolled  # the same roll again may be the same turn, or a new one by chance

@@ -30,7 +30,7 @@ class BoxPlayer:
             self.first_rolls = []
             self.runner.state.let_the_clock_tick()
         self.game = BoxGame(self.runner.start())
-        self.game.follow_turn("A game starts with every lever open.")
+        self.game.follow_turn("A game must start with every lever open.")
         self.first_rolls.append(self.game.roll)
         return self.game
 
@@ -84,5 +84,5 @@ class BoxPlayer:
         self.rolls.add(game.rolls, is_whole or self.runner.state.rate == clock.REAL)
         if is_whole and never_varies(self.rolls.games, self.runner.state):
             totals = listed(self.rolls.games[0])
-            why = f"Every run rolls the same: {totals}. Give the generator no fixed seed."
+            why = f"Every run rolls the same: {totals}. It must use no fixed seed."
             raise game.follower.broken("rolls-vary", why)

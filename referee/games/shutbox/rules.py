@@ -30,6 +30,7 @@ ENOUGH_ONE_DIE = 20
 ENOUGH_FOR_EVERY_FACE = 90
 ENOUGH_FOR_EVERY_TOTAL = 540
 GAMES_FOR_FALSE_WINS = 150
+GAMES_FOR_A_WIN = 150  # right dice give none in so many about once in 100,000
 BAD_PICKS = {
     "lever-twice-loses": "A lever was picked twice.",
     "shut-lever-loses": "The last lever picked was already shut.",
@@ -76,7 +77,9 @@ def waits_at_prompts(player: BoxPlayer) -> None:
     game.pick(picks, WAITS, f"No move makes {game.roll}, but it must still ask.")
     game.follower.note(Kind.HELD, WAITS)
     with suppress(RunCutShort):
-        game.expect_ending(LOSS, "wrong-sum-loses", f"{picks[0]} does not add up to {game.roll}.")
+        game.expect_ending(
+            LOSS, "wrong-sum-loses", f"{picks[0]} does not add up to {game.roll}, so it must lose."
+        )
 
 
 # --- The ways to lose ---
@@ -85,7 +88,7 @@ def waits_at_prompts(player: BoxPlayer) -> None:
 def lose_by_count(player: BoxPlayer, name: str, count: int) -> None:
     game = player.attempts("start").first_success(player.begin_game)
     game.give_count(count)
-    game.expect_ending(LOSS, name, f"A count of {count} loses without asking for a lever.")
+    game.expect_ending(LOSS, name, f"A count of {count} must lose, without asking for a lever.")
 
 
 def lose_by_picks(player: BoxPlayer, name: str, why: str, *ways: Strategy) -> None:
@@ -94,7 +97,7 @@ def lose_by_picks(player: BoxPlayer, name: str, why: str, *ways: Strategy) -> No
         picks = player.find_turn(way)
         given = player.game.pick_until_it_loses(picks)
         if given == picks or len(set(given)) < len(given):
-            player.game.expect_ending(LOSS, name, f"{why} That loses.")
+            player.game.expect_ending(LOSS, name, f"{why} That must lose.")
             is_tested = True
     if not is_tested:
         raise RunCutShort(ASKS)
@@ -194,13 +197,32 @@ def lever_range(player: BoxPlayer) -> None:
 
 @SHUT_THE_BOX.rule("win", "Shutting every lever wins.")
 def win(player: BoxPlayer) -> None:
+    try:
+        play_to_win(player)
+    except (RuleNotTested, OutOfTime):
+        if rolls_the_wrong_dice(player):
+            raise RunCutShort("one-die") from None
+        raise
+    with suppress(RuleNotTested, OutOfTime):  # these are other rules' faults, if they are any
+        try_false_wins(player)
+
+
+def play_to_win(player: BoxPlayer) -> None:
     attempts = player.attempts_for_dice("win")
     while not player.findings.by_rule["win"]:
         attempts.make(player.play_for_dice)
         if not player.game.box and not player.findings.by_rule["win"]:
             raise player.runner.out_of_reach("The last lever was shut, but the game did not end.")
-    with suppress(RuleNotTested, OutOfTime):  # these are other rules' faults, if they are any
-        try_false_wins(player)
+        is_overdue = attempts.made >= GAMES_FOR_A_WIN and not player.findings.by_rule["win"]
+        if is_overdue and rolls_the_wrong_dice(player):
+            raise RunCutShort("one-die")
+
+
+def rolls_the_wrong_dice(player: BoxPlayer) -> bool:
+    """Whether `one-die` is seen to fail. One die too soon can never shut the high levers."""
+    if (finding := one_die_so_far(player.rolls)) and finding.kind is Kind.FAULT:
+        player.findings.add(finding)
+    return player.findings.has_failed("one-die")
 
 
 def try_false_wins(player: BoxPlayer) -> None:
@@ -219,7 +241,9 @@ def try_false_wins(player: BoxPlayer) -> None:
             untried.remove(name)
             picks = [*sorted(game.box), spare]
             if game.pick_until_it_loses(picks) == picks:
-                game.expect_ending(LOSS, name, f"{BAD_PICKS[name]} That loses, even at the end.")
+                game.expect_ending(
+                    LOSS, name, f"{BAD_PICKS[name]} That must lose, even at the end."
+                )
 
     attempts = player.attempts_for_dice("reach the last lever")
     while untried and attempts.made < GAMES_FOR_FALSE_WINS:
@@ -241,17 +265,20 @@ def one_die_so_far(rolls: Rolls) -> Finding | None:
     fault = partial(Finding, Kind.FAULT, "one-die")
     single = rolls.totals[ALL_SHUT]
     if impossible := set(single) - set(dice.ONE_DIE):
-        why = f"7, 8 and 9 were shut, but one die cannot roll {max(impossible)}."
+        why = f"It rolled {max(impossible)} with 7, 8 and 9 shut, when it must roll one die."
         return fault(why, rolls.example(ALL_SHUT, max(impossible)))
     has_every_face = set(single) == set(dice.ONE_DIE)
     hides_a_face = len(single) >= ENOUGH_FOR_EVERY_FACE and not has_every_face
     if hides_a_face or dice.are_unfair(single, dice.ONE_DIE):
-        return fault("The one die is not fair:" + dice.tally(single, dice.ONE_DIE))
+        return fault(
+            "Its one die is not fair. It must give each face equally often:"
+            + dice.tally(single, dice.ONE_DIE)
+        )
     unproved = [high for high in PARTLY_SHUT if max(rolls.totals[high], default=0) <= 6]
     for high in unproved:
         totals = rolls.totals[high]
         if len(totals) >= (5 if 1 in totals else ENOUGH_ONE_DIE):
-            why = f"With {listed(sorted(high))} still open it must roll two dice, not one:"
+            why = f"With {listed(sorted(high))} still open it rolled one die, but must roll two:"
             why += dice.tally(totals, {1: 0, **dice.TWO_DICE})
             return fault(why, rolls.example(high, min(totals)))
     if has_every_face and len(single) >= ENOUGH_ONE_DIE and not unproved:
@@ -284,16 +311,18 @@ def two_dice_so_far(rolls: Rolls, states: list[Box], enough: int) -> Finding | N
     fault = partial(Finding, Kind.FAULT, "two-dice")
     for high in states:
         if impossible := set(rolls.totals[high]) - set(dice.TWO_DICE):
-            why = f"With {listed(sorted(high))} open it must roll two dice, which cannot give"
-            return fault(f"{why} {min(impossible)}.", rolls.example(high, min(impossible)))
+            why = f"It rolled {min(impossible)} with {listed(sorted(high))} open"
+            return fault(
+                f"{why}, when it must roll two dice.", rolls.example(high, min(impossible))
+            )
     sample = [total for high in states for total in rolls.after_the_first[high]]
     if dice.are_unfair(sample, dice.TWO_DICE):
-        why = "These are not two fair dice. Roll each die on its own, then add them:"
+        why = "These are not two fair dice. It must roll each die on its own, then add them:"
         return fault(why + dice.tally(sample, dice.TWO_DICE))
     every_roll = [total for high in states for total in rolls.totals[high]]
     unseen = set(dice.TWO_DICE) - set(every_roll)
     if unseen and len(sample) >= ENOUGH_FOR_EVERY_TOTAL:
-        why = f"Two dice can give every total, but these never gave {listed(sorted(unseen))}:"
+        why = f"It never rolled {listed(sorted(unseen))}, but two dice must give every total:"
         return fault(why + dice.tally(every_roll, dice.TWO_DICE))
     if len(sample) >= enough and dice.are_two_dice(sample) and not unseen:
         return Finding(Kind.HELD, "two-dice")

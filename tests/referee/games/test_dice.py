@@ -74,4 +74,4 @@ def test_a_missing_total_fails_only_when_fair_dice_would_hide_it_as_rarely(monke
     monkeypatch.setattr(dice, "are_unfair", lambda rolls, odds: False)
     verdict = partial(two_dice_so_far, states=[HIGH], enough=10**6)
     made, finding = rolls_until_a_verdict(HIGH, range(3, 13), verdict)
-    assert "never gave 2:" in finding.words and 2 * (35 / 36) ** made < 1 / 2_000_000
+    assert "never rolled 2," in finding.words and 2 * (35 / 36) ** made < 1 / 2_000_000

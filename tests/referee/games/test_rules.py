@@ -8,8 +8,10 @@ import pytest
 
 from referee.following.rulebook import Rulebook
 from referee.games import GAMES
+from referee.games.shutbox.player import BoxPlayer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
 from referee.reports.text import full_report
+from referee.timing import OutOfTime
 from referee.transcripts.format import read
 from stand_in import SETTINGS, SLOW, judge, named, only, quick
 from tools.checkout import TRANSCRIPTS
@@ -31,7 +33,8 @@ def test_a_fault_fails_its_rule_and_blocks_only_what_it_must(game, broken, out_o
     else:
         assert named(NOT_CHECKED, verdicts) == out_of_reach.split()
     for rule in broken.split():
-        _, reason, dialogue = verdicts[rule]
+        _, reason, dialogue, *_ = verdicts[rule]
+        assert broken == "runs" or re.search(r"\bmust\b|says something else", reason)
         assert "    | " in dialogue or "if fair" in reason
         assert not any(mark in reason for mark in "{}<") and "Traceback" not in dialogue
 
@@ -189,4 +192,20 @@ def test_a_rule_whose_test_proves_nothing_does_not_pass():
     with mock.patch.dict(GAMES, shutbox=rulebook):
         verdicts = judge("shutbox")
     assert list(verdicts) == ["runs", "manners", "exact-text"]
-    assert verdicts["manners"] == (NOT_CHECKED, "It was never put to the test.", "")
+    assert verdicts["manners"][:2] == (NOT_CHECKED, "It was never put to the test.")
+
+
+@pytest.mark.parametrize("games", [60, 10**6], ids=["time runs out", "there is time"])
+def test_one_die_too_soon_is_named_as_what_keeps_a_win_away(monkeypatch, games):
+    play, left = BoxPlayer.play_for_dice, iter(range(games))
+
+    def play_in_time(*arguments):
+        if next(left, None) is None:
+            raise OutOfTime
+        play(*arguments)
+
+    monkeypatch.setattr(BoxPlayer, "play_for_dice", play_in_time)
+    too_soon = "box & {7, 8, 9}", "box >= {7, 8, 9}"
+    verdicts = judge("shutbox", *too_soon, settings=only("shutbox", "win", "one-die"))
+    assert named(FAILED, verdicts) == ["one-die"]
+    assert verdicts["win"].reason == "An earlier fault is in the way: one-die."
