@@ -200,7 +200,9 @@ def wrong_word(reply: PrintedReply, reading: Reading, own: Vocabulary) -> Object
         rivals = [r.example for r in exercise.rivals(expected) if r.example.message not in wanted]
         for line in others if rivals else []:
             exercise.parser.check_time()
-            is_a_title = line.message in own.in_every_run and len(others) > 1
+            is_a_title = (
+                line.message in own.in_every_run and len(others) > len(reading.reworded) + 1
+            )
             if not is_a_title and any(own.stands_for(line, rival) for rival in rivals):
                 return differs(SOMETHING_ELSE, expected, line)
     return None
