@@ -7,7 +7,7 @@ import os
 import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.judging.excuses import excused
@@ -16,8 +16,9 @@ from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, 
 from referee.judging.settings import CheckSettings
 from referee.printable import in_brief, printable
 from referee.stopping import checkpoint, let_signals_kill, signals_held
-from referee.submissions.build import NotBuilt, Setup, unpacked
+from referee.submissions.build import NotBuilt, Setup, Submission, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
+from referee.submissions.toolchain import check_tools
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
 
 
@@ -30,6 +31,7 @@ class Marker:
     exercise: Exercise
     setup: Setup
     settings: CheckSettings
+    working_languages: set[str] = field(default_factory=set)  # as this process has seen
 
     @property
     def rules(self) -> dict[str, str]:
@@ -40,19 +42,28 @@ class Marker:
         with signals_held():
             try:
                 with unpacked(source, self.setup, self.exercise.file_names) as submission:
-                    program = submission.program(self.exercise.own_name)
-                    verdicts = self.exercise.examine(submission, self.settings, announce)
-                    if any(verdicts[rule].outcome is FAILED for rule in self.rules):
-                        submission.check_machine()
-                        verdicts = excused(verdicts, submission)
-                return self.result(source, verdicts, program.description, submission.passed_over())
+                    return self.judge_unpacked(source, submission, announce)
             except (CannotJudge, OSError) as error:
                 return self.not_judged(source, printable(error, 600))
             except BrokenSubmission as error:
-                errors = error.errors if isinstance(error, NotBuilt) else ""
-                return self.does_not_run(source, printable(error, 600), errors)
+                return self.does_not_run(source, printable(error, 600))
             except Exception as error:  # it costs this submission's row, and not the class's
                 return self.not_judged(source, printable(f"The referee could not go on: {error!r}"))
+
+    def judge_unpacked(
+        self, source: HandedIn, submission: Submission, announce: Announce
+    ) -> Result:
+        try:
+            program = submission.program(self.exercise.own_name)
+            verdicts = self.exercise.examine(submission, self.settings, announce)
+            result = self.result(source, verdicts, program.description, submission.passed_over())
+        except BrokenSubmission as error:
+            errors = error.errors if isinstance(error, NotBuilt) else ""
+            result = self.does_not_run(source, printable(error, 600), errors)
+        if result.named(FAILED) or not submission.programs:
+            submission.check_machine()
+            check_tools(submission, self.working_languages)
+        return result._replace(verdicts=excused(result.verdicts, submission))
 
     def does_not_run(self, source: HandedIn, why: str, errors: str = "") -> Result:
         blocked = Verdict(NOT_CHECKED, blocked_by(RUNS) if RUNS in self.rules else why)

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from referee.submissions.detect import files_of, names_of
 from referee.submissions.languages import language_of
-from referee.submissions.unpack import BrokenSubmission, CannotJudge, TooLarge, Unpacker, is_archive
+from referee.submissions.unpack import (
+    BrokenSubmission,
+    CannotJudge,
+    TooLarge,
+    Unpacker,
+    is_archive,
+    is_of_another_kind,
+)
 
 
 def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command: bool) -> None:
@@ -22,6 +29,9 @@ def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command:
     for archive in archives:
         try:
             unpacker.unpack(archive, replacing=False)
+        except CannotJudge:
+            if not (has_a_program and is_of_another_kind(archive)):
+                raise
         except BrokenSubmission as error:
             if isinstance(error, TooLarge) or not (has_a_program or archives[1:]):
                 raise

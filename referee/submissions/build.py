@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,10 +18,11 @@ from referee.listening import Cue, End, Listener
 from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
-from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program
-from referee.submissions.imports import Imports, files_in_use
+from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program, names_of
+from referee.submissions.imports import Imports, files_in_use, import_roots
 from referee.submissions.languages import PYTHON, code_of, language_of, shebang
-from referee.submissions.lexing import Code
+from referee.submissions.lexing import Code, decoded
+from referee.submissions.needed import needed_helpers
 from referee.submissions.program import (
     COPY,
     Program,
@@ -33,7 +34,8 @@ from referee.submissions.program import (
 from referee.submissions.project import Project
 from referee.submissions.renaming import shorten_names
 from referee.submissions.shell import in_shell, line_of
-from referee.submissions.start_folder import start_folder
+from referee.submissions.spellings import link_other_spellings
+from referee.submissions.start_folder import is_data, start_folder
 from referee.submissions.unpack import (
     BrokenSubmission,
     CannotJudge,
@@ -46,6 +48,7 @@ from referee.terminal import as_text
 from referee.timing import Timing
 
 MOST_ERROR_LINES = 12
+DATA_FILE = r"\w[\w /-]{0,99}\.[A-Za-z]\w*"  # among the words of a transcript
 EXECUTABLE = "./a.out"  # what a C compiler makes by default
 
 
@@ -70,9 +73,10 @@ class Setup:
 class Submission:
     """A scratch copy of what was handed in."""
 
-    def __init__(self, root: Path, setup: Setup) -> None:
+    def __init__(self, root: Path, setup: Setup, file_names: Sequence[str] = ()) -> None:
         self.root = root
         self.setup = setup
+        self.file_names = file_names  # that the exercise uses
         self.programs: dict[str, Program] = {}
         self.builds: set[tuple[str, ...]] = set()  # done already
         self.found: list[Found] = []
@@ -83,6 +87,7 @@ class Submission:
         if own_name not in self.programs:
             if self.setup.command or self.setup.build:
                 self.setup.course.put_in(self.top, [self.top])
+                self.link_spellings(self.files(), self.top)
             try:
                 if self.setup.build:
                     self.build(in_shell(self.setup.build), self.top)
@@ -114,7 +119,7 @@ class Submission:
     def check_machine(self) -> None:
         """Raise CannotJudge if this machine could be why a program of this submission failed."""
         check_room(self.root.parent)
-        if any(program.may_run_its_own_files for program in self.programs.values()):
+        if self.setup.build or any(each.may_run_its_own_files for each in self.programs.values()):
             check_execution(self.root.parent)
 
     def code(self) -> list[Code]:
@@ -158,17 +163,34 @@ class Submission:
         if tool := language.missing_tool():
             raise CannotJudge(f"This machine has no {tool}. Install it to judge {language.name}.")
         project = self.project(found)
+        files = [main, *project.helpers, *project.used]
+        not_utf8 = [path for path in files if not is_utf8(path)]
+        for path in files if language.is_compiled and not setup.build else []:
+            path.write_bytes(decoded(path.read_bytes()).encode(errors="replace"))
+        self.link_spellings(files, project.folder)
         start, sources, builds, check = language.recipe(project)
         self.starts += sources
         folder, description = project.folder, f"{main.relative_to(self.root)} ({language.name})"
-        if builds and setup.build:
-            folder, start = self.what_was_built(start)
-        elif builds:
-            self.build_any(builds, folder)
-        else:
-            self.build(check, folder, f"{printable(main.name)} does not compile.")
+        try:
+            if builds and setup.build:
+                folder, start = self.what_was_built(start)
+            elif builds:
+                self.build_any(builds, folder)
+            else:
+                self.build(check, folder, f"{printable(main.name)} does not compile.")
+        except NotBuilt as failure:
+            if doubt := doubt_about_build(project, not_utf8):
+                raise CannotJudge(f"{doubt} {failure}") from None
+            raise
         program = Program(start, self.root, folder.relative_to(self.root), main.name, description)
-        return replace(program, is_python=language is PYTHON)
+        if language is PYTHON:
+            return replace(program, is_python=True, import_roots=import_roots(project, self.root))
+        return program
+
+    def link_spellings(self, sources: Sequence[Path], start: Path) -> None:
+        to_come = [start / name for name in self.file_names if re.fullmatch(DATA_FILE, name)]
+        code = (path for path in sources if not is_data(path))
+        link_other_spellings(self.root, code, [*files_of(self.root), *to_come])
 
     def project(self, found: Found) -> Project:
         """The project around the program that was found, with the course's files put in."""
@@ -177,8 +199,11 @@ class Submission:
         if not self.setup.build or folder != self.top:  # or --build has had them already
             course.put_in(self.top, {main.parent, folder})
         helpers = found.helpers + course.helpers_for(main, found.language)
-        used = Imports(self.files()).used_by([main, *helpers]) - {main}
-        return Project(self.top, main, folder, helpers, sorted(used))
+        imports = Imports(self.files())
+        used = imports.used_by([main, *helpers]) - {main}
+        is_linked = helpers and found.language.is_compiled
+        needed = needed_helpers(main, helpers, found.language, imports) if is_linked else []
+        return Project(self.top, main, folder, helpers, sorted(used), needed)
 
     def what_was_built(self, start: list[str]) -> tuple[Path, list[str]]:
         """Where --build left the program, and how to start it there."""
@@ -228,7 +253,7 @@ class Submission:
 
 @contextmanager
 def unpacked(
-    source: HandedIn, setup: Setup, file_names: Iterable[str] = ()
+    source: HandedIn, setup: Setup, file_names: Sequence[str] = ()
 ) -> Iterator[Submission]:
     """A scratch copy of a submission. Nothing that it starts outlives the `with` block.
 
@@ -245,14 +270,27 @@ def unpacked(
                 shorten_names(unpacker.copy, [*file_names, *in_lines])
             if not setup.is_unnamed:
                 open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
-            yield Submission(unpacker.copy, setup)
+            yield Submission(unpacker.copy, setup, file_names)
         except BrokenSubmission:
             check_room(scratch)
-            if setup.build:
-                check_execution(scratch)
             raise
         finally:
             kill_strays(scratch)
+
+
+def is_utf8(path: Path) -> bool:
+    data = path.read_bytes()
+    return data.decode(errors="replace").encode() == data
+
+
+def doubt_about_build(project: Project, not_utf8: Sequence[Path]) -> str:
+    """Why a build that failed may have worked for the student, or ""."""
+    if project.needed is None:
+        return f"Several of {names_of([*project.helpers], project.root)} define the same thing."
+    in_use = [project.main, *project.used, *project.needed]
+    if names := [p.name for p in not_utf8 if p in in_use]:
+        return f"{names[0]} is not saved as UTF-8, which may be why it fails."
+    return ""
 
 
 def remove_links_out(root: Path) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +15,9 @@ HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp")
 SUFFIXES = (*C_SUFFIXES, *CPP_SUFFIXES, *HEADERS)
 
 # The compiler's own default is tried next, for code that is newer or older than these.
-TEXTBOOK_C = ["-std=gnu17", "-fpermissive"]  # from version 14, gcc refuses what textbooks teach
+# What textbooks teach is refused from gcc 10 (a variable in a header), gcc 14 and clang 16.
+TEXTBOOK_C = ["-std=gnu17", "-fcommon", "-fpermissive", "-Wno-implicit", "-Wno-int-conversion"]
+TEXTBOOK_C += ["-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch"]
 MODERN_CPP = ["-std=gnu++20"]
 
 LINKED_AS_C = "REFEREE_LINKED_AS_C"  # a macro, defined while a C library is compiled as C
@@ -39,33 +40,46 @@ FILE *tmpfile(void) {
 
 def includes(code: Code, other: Path) -> bool:
     name = re.escape(other.name)
-    return bool(re.search(rf'#\s*include\s*["<](?:[^">\n]*/)?{name}[">]', code.text))
+    return bool(re.search(rf'(?i)#\s*include\s*["<](?:[^">\n]*[/\\])?{name}[">]', code.text))
+
+
+def functions_in(code: Code) -> set[str]:
+    """The functions that a file defines for others: outside all braces, and not static."""
+    outside, depth = "", 0
+    for piece in re.split("([{}])", code.bare):
+        depth -= piece == "}"
+        outside += piece if depth <= 0 else ""
+        depth += piece == "{"
+    heads = (part.rpartition(";")[2] for part in outside.split("{}")[:-1])
+    found = (re.search(r"\b(\w+)\s*\(", head) for head in heads if "static" not in head.split())
+    return {name[1] for name in found if name}
 
 
 def c_recipe(project: Project) -> Recipe:
-    sources = sources_of(project)
-    files = ["-x", "c", *map(project.path_to, sources)]
-    return recipe(project, [["gcc", *TEXTBOOK_C], ["gcc"]], [files])
+    file_lists = [["-x", "c", *map(project.path_to, each)] for each in source_lists(project)]
+    return recipe(project, [["gcc", *TEXTBOOK_C], ["gcc", "-fcommon"]], file_lists)
 
 
 def cpp_recipe(project: Project) -> Recipe:
     """How to build C++. A library in C is compiled as C, or as C++ if that does not link."""
-    sources = sources_of(project)
-    in_c = [source for source in sources if source.suffix in C_SUFFIXES]
-    in_cpp = ["-x", "c++", *(project.path_to(source) for source in sources if source not in in_c)]
-    file_lists = [in_cpp]
-    if in_c:
-        library = [project.path_to(source) for source in in_c]
-        file_lists = [[f"-D{LINKED_AS_C}", *in_cpp, "-x", "c", *library], [*in_cpp, *library]]
+    file_lists = []
+    for sources in source_lists(project):
+        library = [project.path_to(path) for path in sources if path.suffix in C_SUFFIXES]
+        in_cpp = ["-x", "c++", *(p for p in map(project.path_to, sources) if p not in library)]
+        if library:
+            file_lists.append([f"-D{LINKED_AS_C}", *in_cpp, "-x", "c", *library])
+        file_lists.append([*in_cpp, *library])
+    in_c = [source for source in project.helpers if source.suffix in C_SUFFIXES]
     for header in project.used:
         if header.suffix == ".h" and any(header.name in text_of(source) for source in in_c):
             add_extern_c(header)
     return recipe(project, [["g++", *MODERN_CPP], ["g++"]], file_lists)
 
 
-def sources_of(project: Project) -> list[Path]:
-    """The files to compile. One that another file includes is not compiled a second time."""
-    return [project.main, *(helper for helper in project.helpers if helper not in project.used)]
+def source_lists(project: Project) -> list[list[Path]]:
+    """The files to compile, in each try. One that another includes is not compiled again."""
+    lists = ([path for path in each if path not in project.used] for each in project.helper_lists)
+    return [[project.main, *helpers] for helpers in lists]
 
 
 def recipe(
@@ -75,7 +89,7 @@ def recipe(
     options = ["-w", "-o", program, *header_options(project)]
     libraries = [*own_tmpfile(project), "-lm"]
     builds = [[*tool, *options, *files, *libraries] for files in file_lists for tool in compilers]
-    return Recipe([program], sources_of(project), builds)
+    return Recipe([program], source_lists(project)[0], builds)
 
 
 def own_tmpfile(project: Project) -> list[str]:
@@ -93,7 +107,7 @@ def text_of_all(project: Project) -> str:
 def header_options(project: Project) -> list[str]:
     """Where to look for "name.h", and for <name.h>, which never hides a header of the system's."""
     code = text_of_all(project)
-    in_angles = [path for path in project.used if f"{path.name}>" in code]
+    in_angles = [path for path in project.used if f"{path.name}>".casefold() in code.casefold()]
     late = project.folders_around(in_angles) or [project.path_to(project.main.parent)]
     early = [folder for folder in project.folders_around(project.used) if folder not in late]
     return [*(f"-iquote{folder}" for folder in early), *(f"-idirafter{folder}" for folder in late)]
@@ -101,7 +115,7 @@ def header_options(project: Project) -> list[str]:
 
 def add_extern_c(header: Path) -> None:
     """Wrap our copy of a C library's header in extern "C", unless it provides for C++."""
-    text = header.read_bytes().removeprefix(codecs.BOM_UTF8)
+    text = header.read_bytes()
     if b"__cplusplus" not in text:
         start, end = IF_LINKED_AS_C % b'extern "C" {', IF_LINKED_AS_C % b"}"
         header.write_bytes(start + b"#line 1\n" + text + b"\n" + end)

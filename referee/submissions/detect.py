@@ -16,6 +16,7 @@ from referee.submissions.unpack import BrokenSubmission, CannotJudge, is_litter
 
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
+COPY = r"(?: - Copy(?: \(\d+\))?| copy(?: \d+)?)(?=\.\w+$)"  # as Windows and macOS name one
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
 MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
 
@@ -43,6 +44,7 @@ def files_of(folder: Path) -> list[Path]:
         here = Path(parent)
         folders[:] = [n for n in folders if n != "node_modules" and not is_litter(here / n)]
         files += [here / name for name in names if not name.startswith(".")]
+    files = [path for path in files if not path.is_symlink()]  # which we or a build have made
     return sorted(files, key=lambda path: (len(path.parts), path))
 
 
@@ -99,7 +101,7 @@ def find_program(
         source.path
         for source in sources
         if source.language is main.language and not (source.is_test or source.has_main)
-        if source is not main
+        if source is not main and not is_a_copy(source.path)
     ]
     others = [
         source.path
@@ -107,6 +109,12 @@ def find_program(
         if source is not main and (reads_input(source, sources) or not reads_input(main, sources))
     ]
     return Found(main.path, main.language, helpers, others)
+
+
+def is_a_copy(path: Path) -> bool:
+    """As "a - Copy.c" or "a copy 2.c" is beside a.c."""
+    original = path.with_name(re.sub(COPY, "", path.name) or path.name)
+    return original != path and original.exists()
 
 
 def is_test(path: Path, folder: Path) -> bool:

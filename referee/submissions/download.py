@@ -10,7 +10,15 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from referee.submissions.languages import LANGUAGES
-from referee.submissions.unpack import ARCHIVES, DAMAGE, Part, Student, is_litter_name
+from referee.submissions.unpack import (
+    ARCHIVES,
+    DAMAGE,
+    OTHER_ARCHIVES,
+    Part,
+    Student,
+    is_litter_name,
+    name_in_zip,
+)
 
 # After the student's name, Canvas has a file or a page, which holds typed text or a link.
 FILE_OR_PAGE = r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<text>text|link)\.html)"
@@ -21,7 +29,11 @@ NAME_PATTERNS = {
     "Canvas": rf"(?P<name>.+?)_(?i:late_)?(?P<id>\d+)_{FILE_OR_PAGE}",
 }
 SHORTEST_ID = 3  # digits, where one student alone must be told from a file like lab_1_2_main.py
-PROGRAM_SUFFIXES = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
+PROGRAM_SUFFIXES = (
+    *ARCHIVES,
+    *OTHER_ARCHIVES,
+    *(suffix for language in LANGUAGES for suffix in language.suffixes),
+)
 
 Listing = dict[str, list[Part]]  # by name, each top-level entry's files, named from within it
 
@@ -139,7 +151,7 @@ def zip_listing(download: Path) -> Listing:
     if not (download.is_file() and download.suffix.lower() == ".zip"):
         return {}
     with zipfile.ZipFile(download) as archive:
-        entries = grouped(Part(name, name.replace("\\", "/")) for name in archive.namelist())
+        entries = grouped(Part(each.filename, name_in_zip(each)) for each in archive.infolist())
     while is_a_wrapper(entries):
         entries = grouped(entries[min(entries)])
     return entries

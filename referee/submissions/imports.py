@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from referee.submissions import c_family
 from referee.submissions.languages import C, code_of, language_of
 from referee.submissions.lexing import text_of
+from referee.submissions.project import Project, folders_above
 
 
 class Imports:
@@ -32,12 +34,27 @@ class Imports:
         language = C if is_c else language_of(path)
         if not language:
             return []
-        text, suffixes = text_of(path), c_family.SUFFIXES if is_c else language.suffixes
+        text, suffixes = text_of(path).casefold(), c_family.SUFFIXES if is_c else language.suffixes
         others = (other for other in self.files if other.suffix.lower() in suffixes)
-        mentioned = (other for other in others if other != path and other.stem in text)
+        mentioned = (other for other in others if other != path and other.stem.casefold() in text)
         return [other for other in mentioned if language.uses(code_of(path), other)]
 
 
 def files_in_use(starts: Sequence[Path], files: Sequence[Path]) -> list[Path]:
     """The files that a program starts from, and all among `files` that those use."""
     return sorted({*starts, *Imports(files).used_by(starts)})
+
+
+def import_roots(project: Project, root: Path) -> list[str]:
+    """The folders above a Python program that its imports start from, as `from src import a` does.
+
+    An editor such as PyCharm puts the project's root on the path.
+    """
+    own, *above = folders_above(project.main, root)
+    code = "\n".join(map(text_of, [project.main, *project.used])) if above else ""
+    names = set(re.findall(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)", code))
+
+    def modules_in(folder: Path) -> set[str]:
+        return {n for n in names if (folder / n).is_dir() or (folder / f"{n}.py").is_file()}
+
+    return [project.path_to(folder) for folder in above if modules_in(folder) - modules_in(own)]

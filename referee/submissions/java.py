@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import shlex
@@ -24,25 +23,33 @@ def names_class(code: Code, other: Path) -> bool:
     return bool(re.search(rf"\b{name}\b", code.bare)) and not is_its_own
 
 
+def classes_in(code: Code) -> set[str]:
+    return set(outer_classes(code.bare))
+
+
 def java_recipe(project: Project) -> Recipe:
     """How to build Java. A helper with a main is compiled too, or left for javac to find."""
     code = bare_code(project.main)
     helpers = [path for path in project.helpers if path.name != "module-info.java"]
     names = {path.name for path in (project.main, *helpers)}
     with_mains = [ready_for_javac(path) for path in project.used if path.name not in names]
-    files = [ready_for_javac(path) for path in (project.main, *helpers)]
+    ready = {path: ready_for_javac(path) for path in (project.main, *helpers)}
+    main = ready[project.main]
 
-    is_utf8 = all("\ufffd" not in text_of(path) for path in (*files, *with_mains))
-    classes_in = ["-cp", class_path(project)]
-    javac = ["javac", "-nowarn", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1", "-d", "."]
-    javac += [*(f"-J{option}" for option in JVM_OPTIONS), *classes_in]
-    file_lists = [files + with_mains, files] if with_mains else [files]
+    with_classes = ["-cp", class_path(project)]
+    javac = ["javac", "-nowarn", "-encoding", "UTF-8", "-d", "."]
+    javac += [*(f"-J{option}" for option in JVM_OPTIONS), *with_classes]
+    file_lists = [
+        [main, *(ready[path] for path in each if path in ready), *more]
+        for each in project.helper_lists
+        for more in ([with_mains, []] if with_mains else [[]])
+    ]
     builds = [[*javac, *map(project.path_to, paths)] for paths in file_lists]
 
     package = re.search(r"\bpackage\s+([\w.]+)", code)
-    own_class = class_with_main(code) or files[0].stem
+    own_class = class_with_main(code) or main.stem
     name = f"{package[1]}.{own_class}" if package else own_class
-    return Recipe(["java", *JVM_OPTIONS, *classes_in, name], files[:1], builds)
+    return Recipe(["java", *JVM_OPTIONS, *with_classes, name], [main], builds)
 
 
 def class_path(project: Project) -> str:
@@ -70,15 +77,15 @@ def class_with_main(code: str) -> str | None:
 
 
 def ready_for_javac(path: Path) -> Path:
-    """The source, without a byte-order mark and under the file name that javac demands."""
-    path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))
+    """The source, under the file name that javac demands, unless another file has that name."""
     code, stem = bare_code(path), path.stem
     if re.search(MAIN, code) and not class_with_main(code):
         stem = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", stem)
         stem += "_" if stem in outer_classes(code) else ""
     elif public := outer_classes(code, r"public\s+(?:(?:final|abstract)\s+)*"):
         stem = public[0]
-    return path.replace(path.with_name(f"{stem}.java"))
+    wanted = path.with_name(f"{stem}.java")
+    return path if wanted.exists() else path.replace(wanted)
 
 
 def outer_classes(code: str, modifiers: str = "") -> list[str]:

@@ -18,6 +18,8 @@ COMPILE_PYTHON = (
     "import sys; sys.tracebacklimit = 0; file = sys.argv[1];"
     " compile(open(file, 'rb').read(), file[2:], 'exec')"
 )
+C_ONE_LINE = '#include <stdio.h>\nint main(void) { puts("42"); return 0; }'
+CPP_ONE_LINE = "#include <iostream>\nint main() { std::cout << 42; }"
 
 
 class Language(NamedTuple):
@@ -27,6 +29,8 @@ class Language(NamedTuple):
     main: str  # a pattern that a program has and a helper lacks; none where any file can run
     uses: Callable[[Code, Path], bool]  # whether some code imports or includes a file
     recipe: Callable[[Project], Recipe]
+    one_line: str  # a program that prints 42
+    defines: Callable[[Code], set[str]] = lambda code: set()  # the names that a helper gives others
 
     @property
     def is_compiled(self) -> bool:
@@ -74,22 +78,44 @@ PYTHON = Language(
     "",
     imports(r"^[ \t]*(?:from|import)\b.*\b{}\b"),
     interpreted(python, [], ["-I", "-S", "-c", COMPILE_PYTHON]),
+    "print(42)",
 )
-C = Language("C", C_SUFFIXES, ("gcc",), c_family.MAIN, includes, c_recipe)
-CPP = Language("C++", CPP_SUFFIXES, ("g++",), c_family.MAIN, includes, cpp_recipe)
+C = Language(
+    "C", C_SUFFIXES, ("gcc",), c_family.MAIN, includes, c_recipe, C_ONE_LINE, c_family.functions_in
+)
+CPP = Language(
+    "C++",
+    CPP_SUFFIXES,
+    ("g++",),
+    c_family.MAIN,
+    includes,
+    cpp_recipe,
+    CPP_ONE_LINE,
+    c_family.functions_in,
+)
 LANGUAGES = [
     PYTHON,
     C,
     CPP,
-    Language("Java", (".java",), ("java", "javac"), java.MAIN, java.names_class, java.java_recipe),
+    Language(
+        "Java",
+        (".java",),
+        ("java", "javac"),
+        java.MAIN,
+        java.names_class,
+        java.java_recipe,
+        "class A { public static void main(String[] a) { System.out.println(42); } }",
+        java.classes_in,
+    ),
     Language(
         "JavaScript",
         (".js", ".mjs", ".cjs"),
         ("node",),
         "",
-        imports(r"""\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']"""),
+        imports(r"""(?i)\b(?:require|from|import)[ (]*["'][^"'\n]*/{}(?:\.\w+)?["']"""),
         # V8's memory reducer is driven by a timer, and would never rest on the fast clock.
         interpreted(lambda: "node", ["--no-warnings", "--no-memory-reducer"], ["--check"]),
+        "console.log(42)",
     ),
     Language(
         "Perl",
@@ -98,6 +124,7 @@ LANGUAGES = [
         "",
         imports(r"""\b(?:require|do)[ (]*["'][^"'\n]*\b{}\.pl"""),
         interpreted(lambda: "perl", ["-I."], ["-c"]),
+        "print 42",
     ),
 ]
 TOOLS = [tool for language in LANGUAGES for tool in language.tools]

@@ -1,12 +1,16 @@
-"""A source file without its comments, as Pygments reads it."""
+"""A source file's text, and its code without the comments, as Pygments reads it."""
 
 from __future__ import annotations
 
-from functools import lru_cache
+import codecs
+import json
+from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+LEXERS = {".py": "python", ".c": "c", ".java": "java", ".js": "javascript", ".pl": "perl"}
+LEXERS |= dict.fromkeys([".cpp", ".h", ".hpp", ".hh", ".hxx", ".tpp"], "cpp")
 PROSE = ("Text only", "Markdown", "reStructuredText")  # lexers for what is no code
 
 
@@ -18,21 +22,49 @@ class Code(NamedTuple):
 
 def text_of(path: Path) -> str:
     with path.open("rb") as file:
-        return file.read(1 << 20).decode(errors="replace")
+        return decoded(file.read(1 << 20))
+
+
+def decoded(source: bytes) -> str:
+    """UTF-8 or UTF-16. Any other byte is Windows-1252, as an old editor on Windows saves code."""
+    return source.decode(json.detect_encoding(source), "windows")
+
+
+def as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("windows", as_windows)
+
+
+@cache
+def lexer_for(suffix: str) -> Any:
+    """A lexer, or None. It is chosen by name where we can: by its ending, .pl would be Prolog."""
+    # Slow to load, and a right Python program in one file never needs it.
+    from pygments.lexer import default
+    from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
+
+    if suffix not in LEXERS:
+        guess = find_lexer_class_for_filename(f"a{suffix}")
+        return guess() if guess and guess.name not in PROSE else None
+    lexer: Any = find_lexer_class_by_name(LEXERS[suffix])
+    if suffix == ".java":
+        # In these states Pygments waits for a name, even after a variable called module or record.
+        states = {state: [default("#pop")] for state in ("class", "module", "var")}
+        lexer = type("JavaLexer", (lexer,), {"tokens": states})
+    return lexer()
 
 
 @lru_cache(maxsize=64)
 def lexed(text: str, file_name: str) -> Code:
     """A file's code, in the language that its name tells. Any other file holds no code."""
-    # Slow to load, and a right Python program in one file never needs it.
-    from pygments.lexers import find_lexer_class_for_filename
     from pygments.token import Comment, String
 
-    lexer = find_lexer_class_for_filename(file_name)
-    if not lexer or lexer.name in PROSE:
+    if not (lexer := lexer_for(Path(file_name).suffix.lower())):
         return Code()
     tokens, last = [], ""
-    for kind, token in lexer().get_tokens(text):
+    for kind, token in lexer.get_tokens(text):
         # Pygments takes any long string that starts a line for a docstring, even an argument.
         is_docstring = kind in String.Doc and not last.endswith(tuple("([,=+\\"))
         is_directive = kind in Comment.Preproc or kind in Comment.PreprocFile  # as #define is

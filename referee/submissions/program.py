@@ -59,6 +59,7 @@ class Program:
     description: str = ""  # what was chosen, for the report
     rights: Rights = field(default_factory=Rights)
     is_python: bool = False
+    import_roots: Sequence[str] = ()  # for PYTHONPATH, from where it runs
 
     @classmethod
     def script(cls, path: Path) -> Program:
@@ -102,6 +103,9 @@ class Program:
                 "The program deleted its own folder, so it cannot be started again."
             )
         env = {**env, BADGE: str(self.root)}
+        if self.import_roots:
+            users = {**self.rights.variables, **env}.get("PYTHONPATH")
+            env["PYTHONPATH"] = os.pathsep.join(filter(None, [users, *self.import_roots]))
         argv = with_arguments(self.argv, arguments)
         if self.rights.has_own_home:
             argv = java.with_own_folders(argv, *self.rights.own_folders(self.root))

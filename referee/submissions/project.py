@@ -14,6 +14,13 @@ class Project(NamedTuple):
     folder: Path  # where the program is built and started: the main file's, or one above it
     helpers: Sequence[Path] = ()  # the other source files, apart from tests and programs
     used: Sequence[Path] = ()  # the files that the main file or a helper imports or includes
+    needed: Sequence[Path] | None = None  # of the helpers, where that can be told
+
+    @property
+    def helper_lists(self) -> list[Sequence[Path]]:
+        """All the helpers; and then, in case an unused one is broken, just those that it needs."""
+        has_spare = self.needed is not None and len(self.needed) < len(self.helpers)
+        return [self.helpers, self.needed or []] if has_spare else [self.helpers]
 
     def path_to(self, path: Path) -> str:
         """A path as a command names it. The "./" keeps a name like -a.py from being an option."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from referee.submissions.c_family import HEADERS
@@ -10,6 +9,7 @@ from referee.submissions.detect import MOST_SOURCES, Found, files_of
 from referee.submissions.imports import files_in_use
 from referee.submissions.languages import code_of, language_of
 from referee.submissions.project import folders_above
+from referee.submissions.spellings import loose_form
 
 NOT_DATA = (*HEADERS, ".md", ".out", ".class", ".o")
 
@@ -34,9 +34,10 @@ def start_folder(found: Found, root: Path) -> Path:
         with_data = {folder for path in data for folder in Path(path).parents}
         folders.sort(key=lambda folder: folder not in with_data and folder != root)
     sources = files_in_use([found.main, *found.helpers], files[:MOST_SOURCES])
+    forms = set(map(loose_form, data))
     names = {text.strip("\"'`") for path in sources for text in code_of(path).strings}
 
     def files_found_from(folder: Path) -> int:
-        return sum(os.path.normpath(folder / name) in data for name in names)
+        return sum(loose_form(folder / name) in forms for name in names)
 
     return max(folders, key=files_found_from)

@@ -8,9 +8,12 @@ import os
 import re
 import stat
 import tarfile
+import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, Union
 
@@ -18,7 +21,12 @@ from referee.stopping import checkpoint
 
 MOST_FILES = 20_000
 MOST_MEGABYTES = 500
-ARCHIVES = (".zip", ".tgz", ".tar", ".gz")  # a browser saves a second a3.tar.gz as "a3.tar (1).gz"
+MORE_LITTER = 10  # litter has limits of its own, so many times as high
+# By the last ending alone, since a browser saves a second a3.tar.gz as "a3.tar (1).gz".
+ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".tbz2", ".xz", ".txz")
+OTHER_ARCHIVES = (".rar", ".7z", ".zst")  # which Python may not read
+OTHER_STARTS = (b"Rar!", b"7z\xbc\xaf")  # of the same, when they are renamed
+MADE_ON_UNIX, NAMED_IN_UTF8 = (3, 19), 0x800  # in a zip's entry: its system, and a flag
 VENV_FOLDERS = r"bin|Scripts|share|lib64|(?:lib|include)/python[\d.]+t?|Lib/site-packages"
 NO_ACCESS = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.ESTALE}
 NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM}
@@ -67,6 +75,7 @@ class Entry(NamedTuple):
     mode: int = 0
     contents: IO[bytes] | None = None  # None for a folder, and for what is never written
     is_folder: bool = False
+    is_litter: bool = False
 
 
 def blamed(error: OSError, what: str) -> Exception:
@@ -86,22 +95,60 @@ def is_inside(path: Path, folder: Path) -> bool:
 
 
 def is_archive(path: Path) -> bool:
-    return path.is_file() and path.name.lower().endswith(ARCHIVES)
+    return path.is_file() and path.name.lower().endswith(ARCHIVES + OTHER_ARCHIVES)
+
+
+def is_of_another_kind(source: HandedIn) -> bool:
+    if isinstance(source, Student) or not source.is_file():
+        return False
+    with source.open("rb") as file:
+        return source.suffix.lower() in OTHER_ARCHIVES or file.read(4) in OTHER_STARTS
 
 
 def is_litter_name(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "__pycache__")
 
 
-def is_litter(folder: Path) -> bool:
+def is_litter(folder: Path, exists: Callable[[Path], bool] = Path.exists) -> bool:
     """Whether a folder is some tool's, and so holds nothing that its owner wrote.
 
     After `python -m venv .`, the environment's folders stand among the project's own.
     """
     for venv in folder.parent, folder.parent.parent:
         if re.fullmatch(VENV_FOLDERS, str(folder.relative_to(venv))):
-            return (venv / "pyvenv.cfg").exists()
+            return exists(venv / "pyvenv.cfg")
     return is_litter_name(folder.name)
+
+
+def litter_test(names: Iterable[str]) -> Callable[[str, bool], bool]:
+    """For an archive with these entries: whether a file, or a folder, is in some tool's folder."""
+    paths = {Path("/", name) for name in names if name.endswith("pyvenv.cfg")}
+
+    @cache
+    def is_within(folder: Path) -> bool:
+        return bool(folder.name) and (
+            is_litter(folder, paths.__contains__) or is_within(folder.parent)
+        )
+
+    return lambda name, is_folder: is_within(
+        Path("/", name) if is_folder else Path("/", name).parent
+    )
+
+
+class Limits:
+    def __init__(self) -> None:
+        self.files: Counter[bool] = Counter()  # by whether they are litter
+        self.size: Counter[bool] = Counter()
+
+    def count(self, size: int, is_litter: bool) -> None:
+        """Count an entry at its declared size: no archive yields more."""
+        checkpoint()
+        self.files[is_litter] += 1
+        self.size[is_litter] += size
+        times = MORE_LITTER if is_litter else 1
+        files, megabytes = MOST_FILES * times, MOST_MEGABYTES * times
+        if self.files[is_litter] > files or self.size[is_litter] > megabytes * 10**6:
+            raise TooLarge(f"It holds over {files} files or {megabytes} MB.")
 
 
 class Unpacker:
@@ -110,8 +157,7 @@ class Unpacker:
     def __init__(self, copy: Path, keep_litter: bool = True) -> None:
         self.copy = copy
         self.keep_litter = keep_litter
-        self.files = 0
-        self.size = 0
+        self.limits = Limits()
         self.clashes: set[Path] = set()  # files that were kept, though another version came
 
     def unpack(self, source: HandedIn, replacing: bool = True) -> None:
@@ -119,11 +165,16 @@ class Unpacker:
         try:
             self.copy.mkdir(exist_ok=True)
             for entry in self.entries_of(source):
-                self.count(entry)
-                self.write(entry, replacing)
+                self.limits.count(entry.size, entry.is_litter)
+                if self.keep_litter or not entry.is_litter:
+                    self.write(entry, replacing)
         except OSError as error:
             raise blamed(error, "It cannot be copied") from None
-        except (*DAMAGE, RuntimeError) as error:  # the last is for a password, or a strange method
+        except (*DAMAGE, RuntimeError) as error:  # the last is for a strange method
+            if isinstance(error, RuntimeError) or is_of_another_kind(source):
+                raise CannotJudge(
+                    "The referee cannot open this kind of archive. Unpack it, and check the folder."
+                ) from None
             cause = "it is damaged, or no archive" if isinstance(error, tarfile.TarError) else error
             raise BrokenSubmission(f"It cannot be unpacked: {cause}.") from None
 
@@ -153,15 +204,8 @@ class Unpacker:
             elif path.is_file():
                 yield from file_entries(path, name)
 
-    def count(self, entry: Entry) -> None:
-        """Count an entry against the limits, at its declared size: no archive yields more."""
-        checkpoint()
-        self.files, self.size = self.files + 1, self.size + entry.size
-        if self.files > MOST_FILES or self.size > MOST_MEGABYTES * 10**6:
-            raise TooLarge(f"It holds over {MOST_FILES} files or {MOST_MEGABYTES} MB.")
-
     def write(self, entry: Entry, replacing: bool) -> None:
-        name = PurePosixPath(entry.name)
+        name = PurePosixPath(unicodedata.normalize("NFC", entry.name))  # macOS parts ä into a and ¨
         if name.is_absolute() or ".." in name.parts:
             return
         path = self.copy / name
@@ -187,7 +231,7 @@ def file_entries(path: Path, name: str) -> Iterator[Entry]:
 
 def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entry]:
     """A folder's entries. A link is copied as what it points to, unless that is outside."""
-    source = source.resolve()
+    source, litter = source.resolve(), set[Path]()
 
     def refuse(error: OSError) -> None:
         raise error
@@ -201,30 +245,49 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
             if Path(os.path.realpath(here / name)) not in way_in and is_inside(here / name, source)
             if keep_litter or not is_litter(here / name)
         ]
-        yield Entry(str(here.relative_to(source)), is_folder=True)
+        if here.parent in litter or (here != source and is_litter(here)):
+            litter.add(here)
+        yield Entry(str(here.relative_to(source)), is_folder=True, is_litter=here in litter)
         for name in names:
             if is_inside(here / name, source) and (here / name).is_file():
-                yield from file_entries(here / name, str(here.relative_to(source) / name))
+                for entry in file_entries(here / name, str(here.relative_to(source) / name)):
+                    yield entry._replace(is_litter=here in litter)
+
+
+def name_in_zip(member: zipfile.ZipInfo) -> str:
+    """As unzip reads it: without the flag for UTF-8, a name from Unix keeps its bytes."""
+    name = member.filename
+    is_unread = not member.flag_bits & NAMED_IN_UTF8 and name == member.orig_filename
+    if is_unread and member.create_system in MADE_ON_UNIX:
+        name = name.encode("cp437").decode(errors="surrogateescape")
+    return name.replace("\\", "/")  # as some Windows tools write it
 
 
 def zip_entries(source: Path, parts: Sequence[Part] = ()) -> Iterator[Entry]:
     """All of a zip's entries, or just these parts."""
     with zipfile.ZipFile(source) as archive:
         chosen = [(archive.getinfo(part.place), part.name) for part in parts]
-        for member, written in chosen or [(each, each.filename) for each in archive.infolist()]:
-            name = written.replace("\\", "/")  # as some Windows tools write it
+        chosen = chosen or [(each, name_in_zip(each)) for each in archive.infolist()]
+        is_in_litter = litter_test(name for _, name in chosen)
+        for member, name in chosen:
             is_folder, mode = member.filename.endswith(("/", "\\")), member.external_attr >> 16
+            entry = Entry(name, is_folder=is_folder, is_litter=is_in_litter(name, is_folder))
             if is_folder or stat.S_ISLNK(mode):
-                yield Entry(name, is_folder=is_folder)
+                yield entry
             else:
                 if member.flag_bits & 1:
                     raise ValueError("it needs a password")
                 with archive.open(member) as contents:
-                    yield Entry(name, member.file_size, mode, contents)
+                    yield entry._replace(size=member.file_size, mode=mode, contents=contents)
 
 
 def tar_entries(source: Path) -> Iterator[Entry]:
     with tarfile.open(source) as archive:
+        listing = Limits()  # only the whole list of names tells what is litter
+        for member in archive:
+            listing.count(member.size, is_litter=True)
+        is_in_litter = litter_test(archive.getnames())
         for member in archive:
             contents = archive.extractfile(member) if member.isfile() else None
-            yield Entry(member.name, member.size, member.mode, contents, member.isdir())
+            is_litter = is_in_litter(member.name, member.isdir())
+            yield Entry(member.name, member.size, member.mode, contents, member.isdir(), is_litter)

@@ -1,0 +1,48 @@
+"""Before a student is blamed, a one-line program shows that this machine's tools work."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from referee.confinement.variables import PLAIN_TERMINAL
+from referee.listening import Cue, Listener
+from referee.printable import printable
+from referee.submissions.build import NotBuilt, Setup, Submission, unpacked
+from referee.submissions.course import NO_COURSE
+from referee.submissions.languages import LANGUAGES, Language
+from referee.submissions.program import scratch_folder
+from referee.submissions.unpack import BrokenSubmission, CannotJudge
+from referee.terminal import as_text
+from referee.timing import Timing
+
+
+def check_tools(submission: Submission, working: set[str]) -> None:
+    """Raise CannotJudge if a language that it uses is broken here. `working` gains the others."""
+    setup = submission.setup
+    words = set(re.findall(r"(?<![\w/.+-])[\w+]+(?!\S)", f"{setup.command} {setup.build}"))
+    found = [] if setup.build else [each.language for each in submission.found]
+    for language in LANGUAGES:
+        is_used = language in found or language.tools[-1] in words
+        if is_used and language.name not in working:
+            if trouble := trouble_with(language, setup):
+                raise CannotJudge(
+                    f"Even a one-line {language.name} program does not work on this machine, so"
+                    f" mend its {' or '.join(language.tools)}: {printable(trouble, 300)}"
+                )
+            working.add(language.name)
+
+
+def trouble_with(language: Language, setup: Setup) -> str:
+    """What goes wrong with a program that only prints 42, or "" if nothing does."""
+    plain = replace(setup, command=None, build=None, course=NO_COURSE)
+    with scratch_folder() as folder:
+        (source := folder / f"A{language.suffixes[0]}").write_text(language.one_line)
+        try:
+            with unpacked(source, plain) as trial, trial.program("").start(PLAIN_TERMINAL) as run:
+                listener = Listener(run, Timing(setup.build_limit))
+                output = as_text(listener.listen(lambda _: Cue.UNASKED).output)
+        except BrokenSubmission as error:
+            output = error.errors if isinstance(error, NotBuilt) and error.errors else str(error)
+    said = " ".join(output.replace("    | ", " ").split())
+    return "" if said == "42" else said or "it prints nothing"
