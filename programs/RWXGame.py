@@ -16,6 +16,7 @@ options:
 from __future__ import annotations
 
 import io
+import json
 import math
 import os
 import pickletools
@@ -110,15 +111,15 @@ def as_name(text: str) -> str:
 
 def earns_place(score: float, table: Table) -> bool:
     """A tie with the last place of a full table is not enough."""
-    return len(table) < TABLE_SIZE or any(score > held for _, held in table)
+    return len(table) < TABLE_SIZE or score > table[-1].score
 
 
 def ranked(entries: list[Entry]) -> Table:
     """The best five names, each with its best score. Of equal scores the earlier stays above."""
-    best: dict[str, float] = {}
-    for name, score in sorted(map(Entry._make, entries), key=lambda entry: -entry.score):
-        best.setdefault(name, score)
-    return [Entry(name, score) for name, score in best.items()][:TABLE_SIZE]
+    best: dict[str, Entry] = {}
+    for entry in sorted(entries, key=lambda entry: -entry.score):
+        best.setdefault(entry.name, entry)
+    return list(best.values())[:TABLE_SIZE]
 
 
 def table_text(table: Table) -> str:
@@ -158,7 +159,7 @@ def play_game(target: Code, style: Style, coached: bool) -> float | None:
     for tries in range(1, MAX_TRIES + 1):
         style.gap()
         if coached:
-            print(advice(hints))
+            print(coach_line(hints))
         guess = ask_guess()
         if guess == target:
             score = score_for(tries)
@@ -203,7 +204,7 @@ def ask_play_again() -> bool:
 
 # ==================================================================================================
 # Those are all the rules and the dialogue. They call on a few things below: `ask` reads an answer,
-# `Style` lays out the text, `advice` is the coach, and `HighScores` keeps the table in its file.
+# `Style` lays out the text, `coach_line` advises, and `HighScores` keeps the table in its file.
 # ==================================================================================================
 
 
@@ -245,7 +246,7 @@ class Style:
 # --- The coach ---
 
 
-def advise(hints: Hints) -> tuple[int, Code]:
+def best_guess(hints: Hints) -> tuple[int, Code]:
     """How many targets fit the hints, and the guess whose hint will tell the most."""
     codes = ["".join(digits) for digits in permutations(DIGITS, CODE_LENGTH)]
     fits = codes
@@ -264,8 +265,8 @@ def doubt_after(guess: Code, fits: list[Code]) -> int:
     return math.prod(size**size for size in outcomes.values())
 
 
-def advice(hints: Hints) -> str:
-    fitting, guess = advise(hints)
+def coach_line(hints: Hints) -> str:
+    fitting, guess = best_guess(hints)
     targets = "1 target fits" if fitting == 1 else f"{fitting} targets fit"
     return f"Coach: {targets}, try {guess}"
 
@@ -275,7 +276,7 @@ def advice(hints: Hints) -> str:
 SCORE_FILE = "high_scores.txt"
 LARGEST_FILE_KIB = 64
 SEPARATORS = ":,; \t\N{NO-BREAK SPACE}"
-PADDING = SEPARATORS + "\"'\u2018\u2019\u201c\u201d"  # quotes too, straight and curly
+PADDING = SEPARATORS + "\"'\u2018\u2019\u201c\u201d\ufeff"  # quotes, and a joined file's mark
 THOUSANDS_MARKS = ",.' \u2019\N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}"
 PICKLE_STARTS = (b"(dp0", b"(dp1", b"}q", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 TITLE = r"\D*|\W*top\W*[0-9]{1,2}\b\D*"  # no digit, or such as Top 5
@@ -304,16 +305,8 @@ def read_file(path: str) -> bytes:
 
 
 def text_lines(data: bytes) -> list[str]:
-    """The lines that are UTF-16 or UTF-8 as such, and any other as Windows-1252."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
-    lines = []
-    for line in data.splitlines():
-        try:
-            lines.append(line.decode().lstrip("\N{BYTE ORDER MARK}"))
-        except UnicodeDecodeError:
-            lines.append(line.decode("cp1252", "replace"))
-    return lines
+    """The lines of UTF-8 or UTF-16 text. A byte that is neither spoils only its own line."""
+    return re.split("\r\n?|\n", data.decode(json.detect_encoding(data), "replace"))
 
 
 def text_rows(data: bytes) -> list[Row]:
@@ -336,7 +329,7 @@ def columns_apart(score: str, gap: str) -> str:
 
 
 def pickle_rows(data: bytes) -> list[Row]:
-    """The pairs in a pickled dict, which is how the game's first implementation saved.
+    """The pairs in a pickled dict, as jleg13/COSC110_Python_assignment saves its scores.
 
     Loading a pickle runs it. This only lists its instructions, and keeps their values.
     """
@@ -380,6 +373,8 @@ def parse_table(data: bytes) -> tuple[Table, list[str], bool]:
         if index == 0 and not is_pickle and re.fullmatch(TITLE, f"{name} {score}", re.I):
             continue  # a title or a column header
         try:
+            if "\N{REPLACEMENT CHARACTER}" in name + score:
+                raise ValueError("it is not UTF-8 text")
             if not as_name(name):
                 raise ValueError(f"'{name:.20}' is not a 3 letter name")
             entries.append(Entry(as_name(name), parse_score(score)))
@@ -481,24 +476,22 @@ class HighScores:
                 return self.save(entry)
             except (OSError, ValueError) as error:
                 self.give_up("save", error)
-        name, _ = entry
-        if name in dict(self.table):
+        if entry.name in dict(self.table):
             return False
         self.table = ranked([*self.table, entry])
         return True
 
     def save(self, entry: Entry) -> bool:
         """Lock, read again, merge and write, unless the name is taken."""
-        name, score = entry
         real_path = os.path.realpath(self.path)  # a symbolic link stays a link
         if self.make_folder:
             os.makedirs(os.path.dirname(real_path), exist_ok=True)
         with FolderLock(real_path):
             old_data = read_file(real_path)
             is_whole = self.adopt(old_data)
-            if name in dict(self.table):
+            if entry.name in dict(self.table):
                 return False
-            if earns_place(score, self.table):  # others may have done better meanwhile
+            if earns_place(entry.score, self.table):  # others may have done better meanwhile
                 if os.path.exists(real_path) and not os.access(real_path, os.W_OK):
                     raise ValueError("it is read-only")
                 if not is_whole:

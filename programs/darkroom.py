@@ -17,6 +17,7 @@ options:
 from __future__ import annotations
 
 import io
+import json
 import os
 import random
 import re
@@ -357,8 +358,7 @@ def parse_room(data: bytes) -> Room:
     """The room drawn in a file's bytes, or a ValueError that says what is wrong."""
     if len(data) > LARGEST_FILE_KIB * 1024:
         raise ValueError(f"it is over {LARGEST_FILE_KIB} KiB")
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    lines = data.decode(encoding, "replace").splitlines()
+    lines = data.decode(json.detect_encoding(data), "replace").splitlines()
     rows = {number: "".join(line.split()) for number, line in enumerate(lines, 1) if line.strip()}
     check_rows(rows)
     room = [list(row.upper().replace(PLAYER, FLOOR)) for row in rows.values()]

@@ -57,6 +57,11 @@ def as_text(data: bytes) -> str:
     return data.replace(b"\r\n", b"\n").decode(errors="backslashreplace")
 
 
+def as_sent(text: str) -> bytes:
+    """What a terminal sends us when a program prints this."""
+    return text.replace("\n", "\r\n").encode()
+
+
 class Terminal:
     """Use it in a `with` block, which ends the program's whole process group."""
 

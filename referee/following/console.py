@@ -27,13 +27,13 @@ class GameConsole:
         self.answers = 0
         self.typed: str | None = None
         # The last reply:
-        self.output = b""
+        self.output = ""
         self.end = End.WAITS
         self.status: int | None = None
 
     def reply_to(self, typed: str | None) -> ParsedReply:
         """Type at the prompt, or with None just listen. Asides are answered on the way."""
-        self.output = b""
+        self.output = ""
         self.exchange(typed)
         self.typed = typed
         for _ in range(MOST_ASIDES):
@@ -80,12 +80,13 @@ class GameConsole:
         self.state.note_reply(self.end, time.monotonic() - start)
         if self.end is End.FLOOD:
             output = output[:USUAL_REPLY]
-        self.output += b"\n" + output if self.output else output
-        self.log = (self.log + output.decode(errors="replace"))[-4000:]
+        text = output.decode(errors="replace")
+        self.output += "\n" + text if self.output else text
+        self.log = (self.log + text)[-4000:]
 
     def cue(self, output: bytes) -> Cue:
         reader = self.state.reader
-        lines, last, _ = reader.read(output[-USUAL_REPLY:])
+        lines, last, _ = reader.read(output[-USUAL_REPLY:].decode(errors="replace"))
         if last.text and last.raw == last.text.template and last.is_prompt:
             return Cue.PROMPT
         for ending in reader.endings:

@@ -179,11 +179,11 @@ class Reader:
         self.recall = lru_cache(maxsize=8192)(self.parse_reply)
         self.parts = lru_cache(maxsize=8192)(self.read_parts)
 
-    def read(self, output: bytes) -> ParsedReply:
+    def read(self, output: str) -> ParsedReply:
         return self.recall(output) if len(output) <= USUAL_REPLY else self.parse_reply(output)
 
-    def parse_reply(self, output: bytes) -> ParsedReply:
-        *ended, tail = output.decode(errors="replace").split("\n")
+    def parse_reply(self, output: str) -> ParsedReply:
+        *ended, tail = output.split("\n")
         raws = [line.rstrip("\r") + "\n" for line in ended]
         raws += [tail] if tail else []
         parts = [part for raw in raws for part in self.parts(raw[: LONGEST_LINE + 1])]
@@ -236,7 +236,8 @@ class Reader:
 
     def joined(self, first: Line, second: Line) -> Line | None:
         """A text whose value has been put on the next line."""
-        if not first.words.endswith(":") or (second.text and second.text.is_decisive):
+        lacks_a_value = first.words.endswith(":") or any(not value for _, value in first.values)
+        if not lacks_a_value or (second.text and second.text.is_decisive):
             return None
         whole = self.parts(first.raw + second.raw, 1)[0]
         is_completed = whole.values and all(value for _, value in whole.values)

@@ -9,7 +9,7 @@ from referee.listening import End
 
 CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS, signal.SIGILL)
 STACK_TRACE = re.compile(
-    rb"Traceback \(most recent call|Exception in thread|(?m:^(?:/|file:).*js:\d+\r?$|^ {4}at .*:\d)"
+    r"Traceback \(most recent call|Exception in thread|(?m:^(?:/|file:).*js:\d+\r?$|^ {4}at .*:\d)"
 )
 HUNG = (
     "hung: nothing came for too long. It may be stuck in a loop, be reading without a prompt,"
@@ -18,7 +18,7 @@ HUNG = (
 FLUSH = "If it is printed, flush the output before reading."
 
 
-def crash_or_hang(output: bytes, end: End, status: int | None) -> str:
+def crash_or_hang(output: str, end: End, status: int | None) -> str:
     """How a reply ended in a crash or a hang, or "" if it did not."""
     if end is End.WAITS:
         return ""
@@ -37,7 +37,7 @@ def stopped(status: int) -> str:
     return f"stopped with an error (exit status {status})"
 
 
-def before_the_trace(output: bytes) -> bytes:
+def before_the_trace(output: str) -> str:
     """What the program itself printed, before its language reported a crash."""
     trace = STACK_TRACE.search(output)
     return output[: trace.start()] if trace else output

@@ -96,7 +96,7 @@ def how_it_crashed(last_output: str, terminal: Terminal) -> str:
     status = terminal.status()
     if status and terminal.child.signalstatus:
         return f"the program {stopped(status)}"
-    if status and STACK_TRACE.search(last_output.encode()):
+    if status and STACK_TRACE.search(last_output):
         errors = re.findall(r"(?m)^\S*(?:Error|Exception)\b.*", last_output)
         return f"the program crashed with {quoted(errors[-1])}" if errors else "the program crashed"
     return ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import datetime
 import json
 import re
@@ -55,6 +54,17 @@ class DialogueLine:
         return (self.printed + (self.typed or "")).translate(TO_PICTURES)
 
 
+class Exchange(NamedTuple):
+    """What the program prints between two answers, and the line where it is next answered."""
+
+    lines: list[tuple[int, str]]  # each one's number and text
+    asks: DialogueLine | None
+
+    @property
+    def printed(self) -> str:
+        return "".join(text for _, text in self.lines)
+
+
 @dataclass
 class Screen:
     """Some keys, and what the full screen then shows."""
@@ -84,6 +94,17 @@ class Transcript:
     @property
     def answers(self) -> list[str]:
         return [line.typed for line in self.dialogue if line.typed is not None]
+
+    def exchanges(self) -> Iterator[Exchange]:
+        lines: list[tuple[int, str]] = []
+        for line in self.dialogue:
+            end = "\n" if line.is_ended else ""
+            if line.typed is None:
+                lines.append((line.number, line.printed + end))
+            else:
+                yield Exchange([*lines, (line.number, line.printed)], line)
+                lines = [(line.number, end)] if line.typed in CONTROL_KEYS and end else []
+        yield Exchange(lines, None)
 
     @property
     def ends_with_ctrl_c(self) -> bool:
@@ -157,16 +178,13 @@ def bytes_of(path: Path) -> bytes:
 def read(path: Path) -> Transcript:
     try:
         data = bytes_of(path)
+        return parse(data.decode(json.detect_encoding(data)), path)
     except OSError as error:
         raise Malformed(path, 1, f"cannot be read: {error.strerror}") from None
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    marked = ["utf-16"] if is_utf16 else ["utf-8-sig"] if data.startswith(codecs.BOM_UTF8) else []
-    for encoding in marked or ["utf-8", "cp1252"]:
-        try:
-            return parse(data.decode(encoding), path)
-        except UnicodeDecodeError as error:
-            number = data.count(b"\n", 0, error.start) + 1
-    raise Malformed(path, number, "not UTF-8, UTF-16 or Windows-1252")
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(error.encoding, "replace")
+        number = len(re.split("\r\n?|\n", before))
+        raise Malformed(path, number, "this line is not UTF-8; save it as UTF-8") from None
 
 
 def parse(text: str, path: Path) -> Transcript:

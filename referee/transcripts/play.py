@@ -13,10 +13,10 @@ from referee.judging.crashes import HUNG, before_the_trace, crash_or_hang
 from referee.judging.pace import Pace
 from referee.listening import MOST_OUTPUT, USUAL_REPLY, Cue, End, Listener
 from referee.submissions.program import Program
-from referee.terminal import Terminal, as_text
+from referee.terminal import Terminal, as_sent, as_text
 from referee.timing import Timing
 from referee.transcripts.format import Transcript
-from referee.transcripts.replay import answer, exchanges
+from referee.transcripts.replay import answer
 from referee.transcripts.run_folder import WrongFile, started
 
 CLOSING_WAITS = 2  # as in getchar(); getchar();
@@ -33,12 +33,12 @@ class Play(NamedTuple):
 def recorded_run(transcript: Transcript) -> ProgramRun:
     """The run that a transcript shows, less any traceback after Ctrl-C: no two are alike."""
     *turns, last = [
-        Turn(as_text(exchange.printed), exchange.asks.typed if exchange.asks else None)
-        for exchange in exchanges(transcript.dialogue)
+        Turn(exchange.printed, exchange.asks.typed if exchange.asks else None)
+        for exchange in transcript.exchanges()
     ]
     said = last.printed
     if transcript.ends_with_ctrl_c:
-        said = before_the_trace(said.encode()).decode()
+        said = before_the_trace(said)
     turns.append(last._replace(printed=said))
     return ProgramRun(turns, transcript.status, trace=last.printed[len(said) :])
 
@@ -55,7 +55,7 @@ def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> Progra
     listener = Listener(terminal, timing)
     turns: list[Turn] = []
     for expected in with_closing_waits(recorded):
-        reply = expected.printed.replace("\n", "\r\n").encode()
+        reply = as_sent(expected.printed)
         is_a_question = bool(reply) and len(turns) < len(recorded.turns) - 1
         cue = partial(cue_of, reply if is_a_question else None)
         output, end = listener.listen(cue, len(reply) + MOST_OUTPUT)
@@ -64,12 +64,12 @@ def converse(recorded: ProgramRun, terminal: Terminal, timing: Timing) -> Progra
         turns.append(Turn(as_text(output), expected.typed))
         answer(terminal, expected.typed)
     status = terminal.status(timing.patience) if end is End.EXITED else None
+    last = as_text(output[:USUAL_REPLY] if end is End.FLOOD else output)
     if recorded.trace and status == recorded.status:  # Ctrl-C ended the solution in the same way
-        output = before_the_trace(output)
-    what = HUNG if end is End.EXITED and status is None else crash_or_hang(output, end, status)
-    output = output[:USUAL_REPLY] if end is End.FLOOD else output
-    said = before_the_trace(output) if what else output
-    return ProgramRun([*turns, Turn(as_text(said))], status, what, as_text(output[len(said) :]))
+        last = before_the_trace(last)
+    what = HUNG if end is End.EXITED and status is None else crash_or_hang(last, end, status)
+    said = before_the_trace(last) if what else last
+    return ProgramRun([*turns, Turn(said)], status, what, last[len(said) :])
 
 
 def cue_of(question: bytes | None, output: bytes) -> Cue:

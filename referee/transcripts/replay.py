@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
@@ -14,9 +12,9 @@ from referee.judging.slips import loosely
 from referee.listening import MOST_OUTPUT, Cue, End, Listener
 from referee.printable import printable, without_traceback
 from referee.submissions.program import Program
-from referee.terminal import GLANCE, Terminal, as_text
+from referee.terminal import GLANCE, Terminal, as_sent, as_text
 from referee.timing import Timing
-from referee.transcripts.format import CONTROL_KEYS, DialogueLine, Screen, Transcript
+from referee.transcripts.format import CONTROL_KEYS, Exchange, Screen, Transcript
 from referee.transcripts.run_folder import RunFolder, started
 from referee.transcripts.screen import Display
 
@@ -34,29 +32,6 @@ class Mismatch(Exception):
         super().__init__("\n".join(printable(line, 400) for line in lines))
         self.kind = kind
         self.details = [printable(line, 400) for line in details]
-
-
-class Exchange(NamedTuple):
-    """What the program prints between two answers, and the line where it is next answered."""
-
-    lines: list[tuple[int, bytes]]  # each one's number and bytes
-    asks: DialogueLine | None
-
-    @property
-    def printed(self) -> bytes:
-        return b"".join(data for _, data in self.lines)
-
-
-def exchanges(dialogue: list[DialogueLine]) -> Iterator[Exchange]:
-    lines: list[tuple[int, bytes]] = []
-    for line in dialogue:
-        end = b"\r\n" if line.is_ended else b""
-        if line.typed is None:
-            lines.append((line.number, line.printed.encode() + end))
-        else:
-            yield Exchange([*lines, (line.number, line.printed.encode())], line)
-            lines = [(line.number, end)] if line.typed in CONTROL_KEYS and end else []
-    yield Exchange(lines, None)
 
 
 def side_by_side(expected: object, actual: object) -> list[str]:
@@ -97,13 +72,13 @@ class Replay:
         self.last_number = transcript.numbers.get("status", 0)
 
     def follow_dialogue(self) -> None:
-        for exchange in exchanges(self.transcript.dialogue):
+        for exchange in self.transcript.exchanges():
             self.follow(exchange)
             if exchange.asks:
                 answer(self.terminal, str(exchange.asks.typed))
 
     def follow(self, exchange: Exchange) -> None:
-        expected = exchange.printed
+        expected = as_sent(exchange.printed)
 
         def cue(output: bytes) -> Cue:
             if not expected.startswith(output):
@@ -115,7 +90,7 @@ class Replay:
             raise self.mismatch(exchange, output, end)
 
     def mismatch(self, exchange: Exchange, output: bytes, end: End) -> Mismatch:
-        expected, transcript = exchange.printed, self.transcript
+        expected, transcript = as_sent(exchange.printed), self.transcript
         number = exchange.asks.number if exchange.asks else self.last_number
         if output == expected:
             if end is End.EXITED:
@@ -126,7 +101,7 @@ class Replay:
         if is_different:
             output += self.rest_of_the_reply()
         if output.startswith(expected):
-            return Mismatch(transcript, number, "extra output", shown(b"", output[len(expected) :]))
+            return Mismatch(transcript, number, "extra output", shown("", output[len(expected) :]))
         alike = output[: Prefix.similarity(expected, output)]
         number, wanted = [line for line in exchange.lines if line[1]][alike.count(b"\n")]
         details = shown(wanted, output[alike.rfind(b"\n") + 1 :])
@@ -188,7 +163,7 @@ class Replay:
                 raise Mismatch(self.transcript, number, "wrong file", details)
 
 
-def shown(expected: bytes, actual: bytes) -> list[str]:
+def shown(expected: str, actual: bytes) -> list[str]:
     first, *rest = re.findall(".*\n|.+", without_traceback(as_text(actual))) or [""]
     following = [f"    then: {line!r}" for line in rest[:FOLLOWING_LINES]]
-    return [*side_by_side(as_text(expected), first), *following]
+    return [*side_by_side(expected, first), *following]

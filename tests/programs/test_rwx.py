@@ -14,7 +14,7 @@ from referee.transcripts.format import read
 from tools.checkout import TRANSCRIPTS
 
 TARGETS = ["".join(digits) for digits in permutations("0123456789", 3)]
-FULL_TABLE = [("AAA", 9000), ("BBB", 8000), ("CCC", 7000), ("DDD", 6000), ("EEE", 5000)]
+FULL_TABLE = [rwx.Entry(letter * 3, 9000 - 1000 * place) for place, letter in enumerate("ABCDE")]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_place_takes_a_free_row_or_more_than_fifth_place():
 
 
 def test_a_new_equal_score_goes_below_and_fifth_place_drops_out():
-    names = [name for name, _ in rwx.ranked([*FULL_TABLE, ("ABC", 8000)])]
+    names = [name for name, _ in rwx.ranked([*FULL_TABLE, rwx.Entry("ABC", 8000)])]
     assert names == ["AAA", "BBB", "ABC", "CCC", "DDD"]
 
 
@@ -70,7 +70,7 @@ def test_all_720_targets_come_up():
 
 def guesses_needed(hints, fits):
     """Follow the coach down every branch, and return the tries that each target takes."""
-    count, guess = rwx.advise(hints)
+    count, guess = rwx.best_guess(hints)
     assert count == len(fits) and len(hints) < 7
     groups = defaultdict(list)
     for target in fits:

@@ -20,7 +20,6 @@ CLEAN = "DAD: 8100.00 points\nZOË: 5904.90 points\n"
         ("\ufeff", "utf-8"),
         ("\ufeff", "utf-16-le"),
         ("\ufeff", "utf-16-be"),
-        ("", "cp1252"),
     ],
 )
 def test_any_encoding_and_line_end_reads_the_same(mark, encoding, end):
@@ -139,7 +138,7 @@ def test_a_player_named_top_is_no_title(line, score):
 
 def test_damage_to_one_line_spares_the_others():
     assert rwx.parse_table((CLEAN + "X").encode("utf-16")[:-1])[0] == TABLE
-    assert rwx.parse_table(b"DAD\xa08100\n" + "ZOË 5904.9".encode())[0] == TABLE
+    assert rwx.parse_table(b"DAD\xa08100\n" + "ZOË 5904.9".encode())[0] == TABLE[1:]
 
 
 def test_a_repeated_name_keeps_its_best_score():
@@ -233,3 +232,12 @@ def test_an_unreadable_file_gets_one_warning_and_is_left_alone(tmp_path, create,
     assert result.err == warning + "\n"
     assert (path.lstat().st_ino, path.lstat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_name_in_a_code_page_costs_its_row_and_is_kept_in_the_backup(tmp_path):
+    old = "DAD: 8100\nЖЕН: 7000\n".encode("cp1251") + "ZOË: 5904.9\n".encode()
+    (path := tmp_path / "scores").write_bytes(old)
+    result = in_process(rwx, ["--seed", 1, "--scores", path], typed(TARGET, "ann", "n"))
+    assert "line 2 skipped: it is not UTF-8 text" in result.err
+    assert path.read_text("utf-8") == "ANN: 10000.00 points\n" + CLEAN
+    assert (tmp_path / "scores.bak").read_bytes() == old

@@ -191,7 +191,7 @@ def save_and_die(path, steps):
     if (pid := os.fork()) == 0:
         try:
             sys.settrace(trace)
-            rwx.HighScores(str(path)).enter(("ANN", 10000))
+            rwx.HighScores(str(path)).enter(rwx.Entry("ANN", 10000))
         finally:
             os._exit(0)
     return os.WIFSIGNALED(os.waitpid(pid, 0)[1])
@@ -268,7 +268,7 @@ def test_a_score_overtaken_meanwhile_leaves_the_file_alone(scores):
     table = rwx.HighScores(str(scores))
     table.load()
     scores.write_text(better)
-    assert table.enter(("ANN", 8100))
+    assert table.enter(rwx.Entry("ANN", 8100))
     assert [name for name, _ in table.table] == ["VVV", "WWW", "XXX", "YYY", "ZZZ"]
     assert scores.read_text() == better
 

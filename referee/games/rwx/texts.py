@@ -36,8 +36,10 @@ def spell_name(written: str) -> str:
 CODE = Field("123", spell_code)
 TRIES = Field("8", whole_number)
 SCORE = Field("4782.97", spell_score)
-# After a colon that follows the words, or else the Rs, Ws and Xs at the end of the line.
-MARKS = Field("RX", spell_hint, r"((?<=:)\W*(?:\w\W*){0,5}|(?<![a-z])[RWXrwx\W]*|[RWX]+\W*)$")
+# After a colon that follows the words; or the Rs, Ws and Xs that end the line; or none, after "is".
+MARKS = Field(
+    "RX", spell_hint, r"((?<=:)\W*(?:\w\W*){0,5}|(?<![a-z])[RWXrwx\W]*|[RWX]+\W*|(?<= is))$"
+)
 RANK = r"[0-9][.):] +(?=\w+\W+[0-9])"
 HOLDER = Field(
     "DAD", spell_name, rf"^\W*((?:{RANK})?(?:\w \w \w\b|[A-Za-z]{{3}}(?=[0-9]{{3}})|\w{{1,9}}\b))"

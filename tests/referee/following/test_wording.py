@@ -113,7 +113,7 @@ def test_a_prompt_that_never_does_what_was_guessed_passes_and_fails_nothing_that
 
 
 def understood(game, printed):
-    lines = GAMES[game].reader.read(printed.encode()).lines
+    lines = GAMES[game].reader.read(printed).lines
     return [(line.text, *dict(line.values).values()) for line in lines if not line.is_untrue]
 
 
@@ -135,6 +135,13 @@ def understood(game, printed):
         ("shutbox", "=" * 30, [(None,)]),
         ("rwx", "Your current hint is: r, x", [(rwx.HINT, "RX")]),
         ("rwx", "Your current hint is R R", [(rwx.HINT, "RR")]),
+        ("rwx", "Your current hint is ", [(rwx.HINT, "")]),
+        (
+            "rwx",
+            "Your current hint is\nRX\nPlease enter a guess: ",
+            [(rwx.HINT, "RX"), (rwx.GUESS,)],
+        ),
+        ("rwx", "Your current hint is none", [(None,)]),
         ("rwx", "Yourcurrenthintis:Z R", [(rwx.HINT, "ZR")]),
         ("rwx", "Your guess, 12, was incorect", [(rwx.WRONG, "012")]),
         ("rwx", "Your guess, 123, was correct", []),

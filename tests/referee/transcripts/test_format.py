@@ -1,5 +1,6 @@
 """A transcript reads the same however an editor saves it, and any bytes get a clear answer."""
 
+import codecs
 import re
 import tempfile
 from pathlib import Path
@@ -54,7 +55,7 @@ def test_each_kind_of_line_is_read():
     assert transcript.before == {"my menu.txt": "tea\n"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -71,9 +72,12 @@ def test_a_transcript_reads_the_same_however_it_is_saved(tmp_path, encoding, tex
     assert read(tmp_path / "case.txt") == parse(TEXT, PATH)
 
 
-def test_bytes_that_are_no_text_are_refused_with_their_line(tmp_path):
-    (tmp_path / "case.txt").write_bytes(TEXT.encode().replace(b"tea", b"\x81"))
-    with pytest.raises(Malformed, match=r"case\.txt:6: not UTF-8"):
+@pytest.mark.parametrize("start", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_byte_that_is_not_utf8_is_refused_with_its_line(tmp_path, start, end):
+    data = TEXT.replace("\n", end).encode().replace(b"tea", b"\xe9")
+    (tmp_path / "case.txt").write_bytes(start + data)
+    with pytest.raises(Malformed, match=r"case\.txt:6: .*save it as UTF-8"):
         read(tmp_path / "case.txt")
 
 
