@@ -27,10 +27,18 @@ lint: venv ## run ruff on all code and mypy on the source
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# With no GAME, each game has a JUNIT file of its own. With no DIR, the games are our own.
 check: venv ## referee a program: GAME=shutbox DIR=path CMD='java ShutBox' (alone: our own)
-	@exec $(BIN)/pytest tests/referee/check.py -qq -s --tb=no -rN -p no:hypothesispytest \
-		--game="$$GAME" --dir="$$DIR" --cmd="$$CMD" --loose="$$LOOSE" \
-		--time-limit="$$TIME_LIMIT" --junitxml="$$JUNIT"
+	@[ "$$GAME" ] || [ -z "$$DIR$$CMD" ] || { echo "DIR and CMD need a GAME." >&2; exit 2; }
+	@case "$$LOOSE" in ""|0|1) ;; *) echo "LOOSE must be 1 or 0." >&2; exit 2;; esac
+	@set -e; ours=$$([ "$$GAME" ] || $(BIN)/python -c 'from referee.games import GAMES; print(*GAMES)'); \
+	[ "$$DIR" ] || set -- --unconfined; loose=$${LOOSE#0}; status=0; \
+	for game in $${GAME:+"$$GAME"} $$ours; do \
+		[ "$$GAME" ] && junit=$$JUNIT || junit=$${JUNIT%.xml}-$$game.xml; \
+		$(BIN)/python -m referee check "$$game" "$${DIR:-programs}" "$$@" $${CMD:+"--cmd=$$CMD"} \
+			$${loose:+--loose} $${TIME_LIMIT:+"--time-limit=$$TIME_LIMIT"} \
+			$${JUNIT:+"--junit=$$junit"} || status=$$?; \
+	done; exit $$status
 
 record: venv ## play a transcript into being: NAME=shutbox/my-case CMD='shutbox.py --seed 7'
 	@exec $(BIN)/python -m tools.transcribe record "$$NAME" "$$CMD" "$$ABOUT"

@@ -188,6 +188,7 @@ needs_faketime = pytest.mark.skipif(not clock.library(), reason="faketime is not
 needs_sandbox = pytest.mark.skipif(
     bool(bubblewrap.why_unusable()), reason="bubblewrap is not usable"
 )
+can_confine = pytest.mark.skipif(bool(IF_NEED_BE), reason="there is no Landlock or bubblewrap")
 needs_landlock = pytest.mark.skipif(not landlocked.version(), reason="the kernel has no Landlock")
 
 LONG_RUN = int(os.environ.get("FUZZ_EXAMPLES", 0))

@@ -1,20 +1,17 @@
 """`make check` as a teacher meets it."""
 
-import re
-import runpy
-import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
 
-from helpers import files_in, make, make_command, read_until
+from helpers import can_confine, files_in, make, make_command, read_until, write_files
 from referee.games import GAMES
 from referee.terminal import Terminal
-from tools.checkout import ROOT
 from variations import LUCKY, write_sample
 
 
+@can_confine
 def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_path):
     folder = tmp_path / "Ann's $work"
     folder.mkdir()
@@ -29,78 +26,28 @@ def test_a_right_program_passes_with_progress_and_its_folder_is_unchanged(tmp_pa
     assert files_in(folder) == before
 
 
-def test_a_wrong_program_gets_plain_words_a_status_and_a_junit_report(tmp_path):
-    write_sample(tmp_path, "shutbox", "box = set(range(1, 10))", "box = set(10)")
-    report = tmp_path / "report.xml"
-    settings = ["GAME=shutbox", f"DIR={tmp_path}", f"CMD='{sys.executable}' game.py"]
-    result = make("check", *settings, f"JUNIT={report}")
-    assert result.status != 0 and "Traceback" not in result.out + result.err
-    assert "FAILED runs: It starts, and never hangs" in result.out
-    assert "    | [error in game.py, line 20]\n    | TypeError: " in result.out
-    assert "  not checked win " in result.out
-    outcomes = {
-        case.get("name"): [child.tag for child in case]
-        for case in ElementTree.parse(report).iter("testcase")
-    }
-    assert outcomes.pop("test_rule[shutbox-runs]") == ["failure"]
-    assert list(outcomes.values()) == [["skipped"]] * 15
+def test_anything_but_a_pass_fails_and_each_game_keeps_its_results(tmp_path):
+    result = make("check", "TIME_LIMIT=1e-9", f"JUNIT={tmp_path}/my report.xml")
+    assert result.status != 0 and result.out.count("0 passed, 0 failed") == len(GAMES)
+    for name, game in GAMES.items():
+        cases = ElementTree.parse(tmp_path / f"my report-{name}.xml").iter("testcase")
+        assert [case.get("name") for case in cases] == list(game.rules)
+
+
+@can_confine
+@pytest.mark.parametrize(("loose", "passes"), [("0", False), ("1", True)])
+def test_loose_and_junit_reach_the_referee(tmp_path, loose, passes):
+    case = "Two.\n== run a.py\n== dialogue\n2\n== status 0"
+    write_files(tmp_path, {"ex/two.txt": case, "work/a.py": "print(); print(2)"})
+    settings = f"GAME={tmp_path}/ex", f"DIR={tmp_path}/work", f"JUNIT={tmp_path}/j.xml"
+    assert (make("check", *settings, f"LOOSE={loose}").status == 0) == passes
+    assert ("<failure" not in (tmp_path / "j.xml").read_text()) == passes
 
 
 @pytest.mark.parametrize(
     ("setting", "message"),
-    [
-        ("GAME=chess", f"GAME must be {' or '.join(GAMES)}, not 'chess'"),
-        ("JUNIT=Makefile/report", "Makefile/report cannot be written: a file is in the way"),
-    ],
+    [("GAME=chess", "not 'chess'"), ("DIR=programs", "need a GAME"), ("LOOSE=no", "1 or 0")],
 )
-def test_a_wrong_request_is_one_line_from_make(setting, message):
+def test_a_wrong_setting_is_named(setting, message):
     result = make("check", setting)
-    assert result.status != 0 and result.out == ""
-    assert result.err.startswith(f"ERROR: {message}\n\nmake: ")
-
-
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"game": ""}, "GAME must be "),
-        ({"folder": "no/such"}, "DIR 'no/such' is not a folder"),
-        ({"line": ""}, "DIR has no shutbox.py"),
-        ({"line": " "}, "is empty or has an unclosed quote"),
-        ({"line": "java 'Shut"}, "is empty or has an unclosed quote"),
-        ({"line": "no-such-jvm Shut"}, "CMD: 'no-such-jvm' is not on the PATH"),
-        ({"line": "game.py"}, r"for a file, write \./game.py"),
-        ({"junit": "game.py"}, "it looks like a submission"),
-        ({"loose": "maybe"}, "LOOSE must be 1 or 0"),
-        ({"limit": "soon"}, "TIME_LIMIT must be a number of seconds"),
-        ({"limit": "0"}, "TIME_LIMIT must be a number of seconds"),
-    ],
-)
-def test_a_wrong_request_names_its_cause(tmp_path, monkeypatch, settings, message):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "game.py").write_text("")
-    usual = {
-        "game": "shutbox",
-        "folder": str(tmp_path),
-        "line": "true",
-        "loose": "",
-        "limit": "",
-    }
-    read_cases = runpy.run_path(str(ROOT / "tests/referee/conftest.py"))["read_cases"]
-    with pytest.raises(pytest.UsageError, match=message):
-        list(read_cases(**{**usual, **settings}))
-
-
-def test_incomplete_is_status_0_and_the_first_line_says_whose_game_it_is():
-    result = make("check", "GAME=rwx", "TIME_LIMIT=1e-9")
-    assert result.status == 0 and "this project's own game" in result.out.splitlines()[0]
-    assert "raise TIME_LIMIT above" in result.out
-
-
-def test_pytest_reports_on_some_rules_alone():
-    options = ["tests/referee/check.py", "--game=rwx", "-k", "table", "--time-limit=1e-9"]
-    done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=ROOT, capture_output=True)
-    assert done.returncode == 0
-    assert re.findall(r"^  not checked (\S+)", done.stdout.decode(), re.M) == [
-        "table",
-        "table-survives",
-    ]
+    assert result.status != 0 and result.out == "" and message in result.err
