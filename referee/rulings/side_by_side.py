@@ -42,14 +42,17 @@ def rows_of(text: str) -> list[str]:
 
 
 def aligned(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
-    """The rows of one reply in pairs. The last, with the prompt and the answer, go together."""
+    """The rows of one part in pairs. Last rows that end in the same answer go together."""
     if max(len(old), len(new)) > LONGEST_ALIGNED:
         yield from zip_longest(old, new, fillvalue="")
         return
-    matcher = difflib.SequenceMatcher(None, old[:-1], new[:-1], autojunk=False)
+    last = []
+    if old and new and old[-1].split()[-1:] == new[-1].split()[-1:]:
+        last, old, new = [(old[-1], new[-1])], old[:-1], new[:-1]
+    matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
     for _, start, end, new_start, new_end in matcher.get_opcodes():
         yield from zip_longest(old[start:end], new[new_start:new_end], fillvalue="")
-    yield from zip_longest(old[-1:], new[-1:], fillvalue="")
+    yield from last
 
 
 def columns(text: str) -> int:
