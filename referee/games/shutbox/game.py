@@ -121,6 +121,9 @@ class BoxGame:
             return
         why = "The last lever was shut, so it must show the box and the win."
         is_left_open = follower.prompt is COUNT and not follower.pending.says(WIN, LOSS)
+        others = set(follower.pending.values(BOX, "levers")) - {drawn(self.box), drawn(FULL_BOX)}
+        if is_left_open and others:  # so any nine dashes beside it are only a divider
+            raise follower.broken("levers", f"{why} It shows the box as {min(others)}.")
         self.expect_box("levers" if is_left_open else "win", why)
         self.expect_ending(WIN, "win", why)
 

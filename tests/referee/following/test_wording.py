@@ -96,6 +96,12 @@ def test_words_of_its_own_neither_hide_a_fault_nor_add_one(game, rule, changes):
     assert set(named(FAILED, judge(game, *changes, settings=quick()))) - {"exact-text"} == {rule}
 
 
+def test_a_divider_is_not_the_last_box_of_a_game_that_goes_on():
+    changes = "box -= set(picks)", 'print("-" * 9); box -= {picks[0]}'
+    verdicts = judge("shutbox", *changes, settings=quick("win"))
+    assert named(FAILED, verdicts) == ["levers", "exact-text"]
+
+
 def test_runs_does_not_pass_on_play_that_unknown_words_cut_short():
     changes = ['print("Sorry', 'print(1 / 0, "Sorry', "Your current hint is:", "Marks ="]
     assert "runs" in named(NOT_CHECKED, judge("rwx", *changes, settings=quick()))
