@@ -27,7 +27,8 @@ examples:
   referee check rwx a3.tgz
   referee check shutbox handed-in/* --csv marks.csv --reports feedback
   referee record exercise/boiling.txt temp.py
-  referee check exercise submissions.zip --csv marks.csv --reports feedback
+  referee check exercise submissions.zip --skip exact-text --csv marks.csv \\
+      --reports feedback --review
 
 exit status of check:
   0 every rule passed       3 none failed, but some were not checked

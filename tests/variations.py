@@ -288,6 +288,9 @@ def slips(draw, game, fault=()):
     """Changes to follow a fault's. At least one shows in every game, and no line gets two."""
     source = sample(game, *fault)
     always, sometimes = PHRASES[game]
+    # A fault that changes a line's words has used up the two typos that the line may have.
+    changed_lines = "\n".join(set(source.split("\n")) - set(sample(game).split("\n")))
+    sometimes = [phrase for phrase in sometimes if phrase not in changed_lines]
     others = draw(st.lists(st.sampled_from(sometimes), max_size=4, unique=True))
     pairs = [(p, draw(misspelt(p))) for p in [draw(st.sampled_from(always)), *others]]
     pairs += draw(st.lists(st.sampled_from(OTHER_SLIPS[game]), max_size=3))
