@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ctypes
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from landlock import FSAccess, Ruleset, landlock_abi_version, plumbing
 
+Rule = tuple[str, int]  # a path, and the rights to all beneath it
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR | FSAccess.EXECUTE
 DEVICES = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"]
 OWN_TERMINAL = "/proc/self/fd/0"  # which Node opens again by name
@@ -45,18 +47,31 @@ def version() -> int:
         return 0
 
 
-def confine(readable: Iterable[Path], writable: Iterable[Path]) -> None:
-    """Confine this process and all that it starts. Call it in the child, just before the exec."""
-    ruleset, everything = WholeRuleset(), FSAccess.all()
-    for paths, rights in [
-        ([*map(str, readable), "/proc"], READ),
-        ([*map(str, writable), *DEVICES, OWN_TERMINAL], everything),
-        ([SHARED_MEMORY], everything & ~FSAccess.READ_DIR),
-    ]:
-        for path in filter(os.path.exists, paths):
-            ruleset.allow(
-                path, rules=rights if os.path.isdir(path) else rights & FSAccess.all_file()
-            )
+@cache
+def shared_rules(readable: tuple[Path, ...]) -> list[Rule]:
+    """The rules that every run has. They are worked out once, since the child must be quick."""
+    everything, for_a_file = FSAccess.all(), FSAccess.all_file()
+    rules = [(str(path), READ) for path in (*readable, "/proc")]
+    rules += [(path, for_a_file) for path in DEVICES]
+    rules.append((SHARED_MEMORY, everything & ~FSAccess.READ_DIR))
+    present = ((path, rights) for path, rights in rules if os.path.exists(path))
+    return [
+        (path, rights if os.path.isdir(path) else rights & for_a_file) for path, rights in present
+    ]
+
+
+def confiner(readable: Iterable[Path], writable: Iterable[Path]) -> Callable[[], None]:
+    """What a child calls just before its exec, to confine itself and all that it starts."""
+    own = [(str(folder), FSAccess.all()) for folder in writable]
+    return partial(
+        confine, [*shared_rules(tuple(readable)), *own, (OWN_TERMINAL, FSAccess.all_file())]
+    )
+
+
+def confine(rules: Iterable[Rule]) -> None:
+    ruleset = WholeRuleset()
+    for path, rights in rules:
+        ruleset.allow(path, rules=rights)
     ruleset.apply()
     if os.geteuid() == 0:  # whose privileges would let it read our variables in /proc
         with suppress(OSError):  # a container may have taken them already

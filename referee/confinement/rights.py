@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 from referee.confinement import bubblewrap, landlocked
@@ -72,19 +72,23 @@ class Rights:
             argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, writable)
             return Terminal(argv, env, folder, size, bubblewrap.ignore_ctrl_c)
         if self.enforcer is Enforcer.LANDLOCK:
-            confine = partial(landlocked.confine, self.readable, writable)
+            confine = landlocked.confiner(self.readable, writable)
             return Terminal(argv, env, folder, size, confine)
         return Terminal(argv, env, folder, size)
 
     def make_home(self, home: Path) -> None:
         """An empty home, but for links to the tools and packages that are in the user's."""
         home.mkdir()
+        for name, path in self.readable_at_home.items():
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            (home / name).symlink_to(path)
+
+    @cached_property
+    def readable_at_home(self) -> dict[Path, Path]:
         users = os.path.normpath(os.path.expanduser("~"))
-        for path in self.readable:
-            if path.is_relative_to(users):
-                link = home / path.relative_to(users)
-                link.parent.mkdir(parents=True, exist_ok=True)
-                link.symlink_to(path)
+        return {
+            path.relative_to(users): path for path in self.readable if path.is_relative_to(users)
+        }
 
     def refusal_in(self, texts: Iterable[str]) -> str:
         """What shows, in a program's output or strings, that it was kept from something; or ""."""
