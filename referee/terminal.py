@@ -103,6 +103,7 @@ class Terminal:
         )
         self.device = b"/dev/pts/" + index[1] if index else b""
         self.late_output = b""  # taken from the terminal, but not yet read by the caller
+        self.is_wrapped = False  # in something that reports a signal as an exit status
         self.muted = False  # whether we have turned the echo off
         self.prompt = b""  # the unfinished line of the last reply
         self.echo: bytes | None = None  # of the last answer
@@ -217,6 +218,14 @@ class Terminal:
             return None
         killer = self.child.signalstatus
         return 128 + killer if killer else self.child.exitstatus
+
+    @property
+    def was_killed(self) -> bool:
+        """Whether a signal ended the program. If it is wrapped, only its status can tell."""
+        status = self.child.exitstatus or 0
+        return bool(self.child.signalstatus) or (
+            self.is_wrapped and status - 128 in signal.valid_signals()
+        )
 
     # --- Typing ---
 

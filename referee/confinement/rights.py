@@ -70,7 +70,9 @@ class Rights:
                 self.make_home(home)
         if self.enforcer is Enforcer.BUBBLEWRAP:
             argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, writable)
-            return Terminal(argv, env, folder, size, bubblewrap.ignore_ctrl_c)
+            terminal = Terminal(argv, env, folder, size, bubblewrap.ignore_ctrl_c)
+            terminal.is_wrapped = True
+            return terminal
         if self.enforcer is Enforcer.LANDLOCK:
             confine = landlocked.confiner(self.readable, writable)
             return Terminal(argv, env, folder, size, confine)

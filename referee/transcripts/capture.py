@@ -94,7 +94,7 @@ def crash_at_the_end(run: Transcript, terminal: Terminal) -> str:
 def how_it_crashed(last_output: str, terminal: Terminal) -> str:
     """Names the signal or quotes the traceback that ended the program. Otherwise returns ""."""
     status = terminal.status()
-    if status and terminal.child.signalstatus:
+    if status and terminal.was_killed:
         return f"the program {stopped(status)}"
     if status and STACK_TRACE.search(last_output):
         errors = re.findall(r"(?m)^\S*(?:Error|Exception)\b.*", last_output)

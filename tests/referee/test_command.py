@@ -199,7 +199,7 @@ def test_it_works_optimised_and_with_any_limit_on_open_files(tmp_path):
 
 def test_a_missing_interpreter_leaves_every_rule_not_checked(tmp_path):
     write_files(tmp_path, {**EXERCISE, "a.js": "1"})
-    result = referee("check", "echo", "a.js", folder=tmp_path, PATH=tmp_path)
+    result = referee("check", "echo", "a.js", "--unconfined", folder=tmp_path, PATH=tmp_path)
     assert result.status == 3 and "not checked runs " in result.out and "no node" in result.out
 
 

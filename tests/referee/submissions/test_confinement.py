@@ -231,6 +231,13 @@ def test_with_no_landlock_bubblewrap_confines(home, monkeypatch):
     assert referee("check", "ex", "a.py", folder=home).status == 0
 
 
+@needs_sandbox
+def test_with_no_landlock_a_crash_is_still_not_recorded(home, monkeypatch):
+    monkeypatch.setattr(landlocked, "version", lambda: 0)
+    write_files(home, {"a.py": "import os; os.abort()"})
+    assert "crashed (Aborted" in referee("record", "ex/new", "a.py", folder=home).err
+
+
 def test_with_neither_check_is_refused_and_recording_goes_on(home, monkeypatch):
     monkeypatch.setattr(landlocked, "version", lambda: 0)
     monkeypatch.setattr(bubblewrap, "why_unusable", lambda: "no namespaces")

@@ -11,6 +11,7 @@ from helpers import (
     PATIENCE,
     files_in,
     needs,
+    needs_landlock,
     read_until,
     referee,
     referee_command,
@@ -183,7 +184,7 @@ def test_a_crash_is_never_written_down(tmp_path, action, program):
     [
         ("import signal; signal.signal(2, signal.SIG_DFL); input('? ')", "^C", 130),
         ("input('? '); raise SystemExit('Error: too cold')", "-300", 1),
-        ("input('? '); raise SystemExit(139)", "1", 139),
+        pytest.param("input('? '); raise SystemExit(139)", "1", 139, marks=needs_landlock),
         ("input('? '); print('Traceback (most recent call last) is how one starts')", "1", 0),
     ],
 )
