@@ -89,7 +89,7 @@ class Rewording:
         """Any will do beside a result. Otherwise a line needs those that tell it from a rival."""
         expected = self.expected
         if self.rivals:
-            return all(self.is_told_from(rival.example.key_words, printed) for rival in self.rivals)
+            return all(self.is_told_from(rival.example, printed) for rival in self.rivals)
         is_a_label = expected.values and self.message.is_in_several_transcripts
         has_the_key_words = expected.key_words <= set(printed.words)
         return bool(is_a_label or has_the_key_words or self.matcher.results(expected))
@@ -99,11 +99,15 @@ class Rewording:
         own, used = self.expected.key_words, set(printed.words)
         return bool(used & (other.key_words - own)) and not used & (own - other.key_words)
 
-    def is_told_from(self, theirs: set[str], printed: ParsedLine) -> bool:
+    def is_told_from(self, rival: ParsedLine, printed: ParsedLine) -> bool:
         """Whether a line has the key words that a rival lacks, and none of the rival's own."""
-        own, used = self.expected.key_words, set(printed.words)
+        own, theirs, used = self.expected.key_words, rival.key_words, set(printed.words)
         if own == theirs and self.has_no_other_words(printed):
             return True
+        if len(own) == 1 and own <= used - theirs and rival.words[1:]:
+            # "The shape is a triangle" does not say "Unknown shape", or "Not a shape".
+            first = next((word for word in rival.words if word in theirs), None)
+            return first not in used or are_opposite(rival.words, printed.words)
         return (own - theirs or own) <= used and not (theirs - own) & used
 
     def has_no_other_words(self, printed: ParsedLine) -> bool:

@@ -421,6 +421,18 @@ def test_prompts(exercise, source, expected):
             asks("print('The shape is a', 'triangle' if n == 3 else 'square')"),
             "++-",
         ),
+        "with a word of a longer rival": (
+            sample(
+                asks("print({3: 'Triangle', 4: 'Unknown shape'}.get(n, 'Not a shape'))"), 3, 4, 1
+            ),
+            asks("print({3: 'The shape is a triangle', 4: 'Unknown shape'}.get(n, 'Not a shape'))"),
+            "+++-",
+        ),
+        "with the first word of a longer rival": (
+            sample(asks("print('Pass' if n > 4 else 'Fail, so try again')"), 7, 1),
+            asks("print('Pass or fail')"),
+            "??-",
+        ),
         "around its rival": (
             KIND,
             asks("print('The shape is a', 'triangle' if n != 3 else 'square')"),
