@@ -98,7 +98,10 @@ def cannot_be_another_layout(reply: PrintedReply, expected: ParsedLine, line: Pa
     """Whether a line's other values are wrong ones, and not a heading, row number or part."""
     has_its_symbols = set(line.layout) <= {",", *expected.layout}
     if len(line.values) == len(expected.values):
-        return bool(line.words) or has_its_symbols
+        # Bare values that all belong to the reply may be other rows, put side by side.
+        is_of_the_reply = reply.step.values.issuperset(map(rough, line.values))
+        is_in_doubt = is_of_the_reply and not are_same(expected.values, line.values)
+        return bool(line.words) or (has_its_symbols and not is_in_doubt)
     extra = left_over(expected.ungrouped_values, line.ungrouped_values)
     if extra is None:  # a word may be on another line, and `missing_result` looks for a number
         lacks_a_word = left_over(expected.word_values, line.word_values) is None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hypothesis import assume, given, note
+from hypothesis import assume, example, given, note
 from hypothesis import strategies as st
 
 from exercises import marks, run, verdicts_on, verdicts_on_runs
@@ -156,6 +156,7 @@ def table(result, row, heading="", joint="\\n"):
     layout=st.tuples(*map(st.sampled_from, [OWN_ROWS, HEADINGS, JOINTS])),
     numbers=st.lists(st.integers(6, 400), min_size=2, max_size=3, unique=True),
 )
+@example(result="n * i", row="{i} {r}", layout=("{r}", "", " "), numbers=[6, 7])
 def test_laying_the_results_out_another_way_never_fails_a_right_program(
     result, row, layout, numbers
 ):
