@@ -242,6 +242,7 @@ def test_suspending_gives_the_terminal_back_and_resuming_redraws(start, usual_mo
         assert display.wait_for(lambda: display.rows() == playing)
         display.press(["down", "q"])
         assert shows(display, after("dq").report().splitlines()[-1])
+        assert terminal.status() == 0
 
 
 @pytest.mark.parametrize(
