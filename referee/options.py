@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from referee import __version__
 from referee.confinement.readable import Private, readable
 from referee.confinement.rights import Enforcer, Rights
+from referee.confinement.variables import tool_variables
 from referee.games import GAMES
 from referee.judging.settings import DEFAULT_TIME_LIMIT
 from referee.submissions.course import Course
@@ -113,7 +114,7 @@ def course_of(options: argparse.Namespace) -> Course:
 def confined(enforcer: Enforcer, own: Iterable[Path | None], *lines: str | None) -> Rights:
     """The rights of a program that is kept from the user's `own` paths, and may use these lines."""
     places = readable([*TOOLS, "faketime"], filter(None, lines), Private(filter(None, own)))
-    return Rights.confined(enforcer, places)
+    return Rights(enforcer, tool_variables(), places)
 
 
 def add_with(parser: OptionParser) -> None:

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from referee.confinement import bubblewrap, landlocked
-from referee.confinement.variables import all_variables, tool_variables
+from referee.confinement.variables import all_variables
 from referee.terminal import Size, Terminal
 
 # As the languages report a refusal, and not as a program might say the same words by itself.
@@ -39,10 +39,6 @@ class Rights:
     enforcer: Enforcer = Enforcer.NONE
     variables: Mapping[str, str] = field(default_factory=dict)
     readable: Sequence[Path] = ()
-
-    @classmethod
-    def confined(cls, enforcer: Enforcer, readable: Sequence[Path]) -> Rights:
-        return cls(enforcer, tool_variables(), readable)
 
     @classmethod
     def of_the_user(cls) -> Rights:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.keeping import DATE_LINE
 from referee.submissions.download import PROGRAM_SUFFIXES
 
 GLIMPSE = 200  # bytes from each end of a file, which tell what kind it is
@@ -22,7 +23,7 @@ class Form(NamedTuple):
 
 GRADEBOOK = Form(rb"\A(?:\xef\xbb\xbf)?\"?submission\W+verdict\W+passed\W+failed\W")
 JUNIT = Form(rb"\A(?:<\?xml[^>]*>\s*)?<testsuites\b")
-FEEDBACK = Form(rb"\nJudged on [-0-9]+ at [:0-9]+\.\n\Z", spares_all_others=False)
+FEEDBACK = Form(DATE_LINE.pattern, spares_all_others=False)
 
 
 class CannotWrite(Exception):
