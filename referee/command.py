@@ -31,7 +31,7 @@ from referee.options import (
 )
 from referee.printable import complain, in_brief, printable
 from referee.reports.guard import CannotWrite, Guard
-from referee.reports.outputs import Destinations, Outputs
+from referee.reports.outputs import Destinations, Outputs, check_folder_takes
 from referee.reports.text import class_summary, full_report, show_progress
 from referee.rulings.review import Review
 from referee.rulings.store import Rulings
@@ -84,10 +84,6 @@ def check(options: Namespace) -> int:
             unruled[place] = result
             outputs.add(place, rulings.applied_to(result) if rulings else result)
 
-        def apply_rulings() -> None:
-            for place, result in unruled.items():
-                finished(place, result)
-
         try:
             if len(sources) == 1:
                 finished(0, judge_one(marker, sources[0]))
@@ -97,7 +93,8 @@ def check(options: Namespace) -> int:
                 by_name = {name: unruled[place] for place, name in enumerate(outputs.names)}
                 Review(rulings, options.review_failed, wants_colour()).go_through(by_name)
         finally:
-            apply_rulings()
+            for place, result in unruled.items():  # again, with any new rulings
+                finished(place, result)
             outputs.finish()
             report(outputs)
     overall = {result.overall for result in outputs.finished.values()}
@@ -128,7 +125,7 @@ def rulings_for(options: Namespace) -> Rulings | None:
         return None
     rulings = Rulings(Path(options.exercise))
     if is_reviewed:
-        rulings.check_it_can_be_saved()
+        check_folder_takes(rulings.path)
     return rulings
 
 

@@ -54,8 +54,7 @@ class Outputs:
                 if path.exists():
                     path.open("ab").close()
         for path in {path.parent: path for path, _ in outputs if not is_a_stream(path)}.values():
-            with writing(path), drafted(path, b""):
-                pass
+            check_folder_takes(path)
 
     def add(self, place: int, result: Result) -> None:
         """Take a result, or a new one in its place."""
@@ -91,6 +90,12 @@ class Outputs:
 def is_a_stream(path: Path) -> bool:
     """Whether a path is a device or a pipe, such as /dev/stdout, which cannot be replaced."""
     return str(path.parent) in ("/dev", "/dev/fd") or (path.exists() and not path.is_file())
+
+
+def check_folder_takes(path: Path) -> None:
+    """Raise CannotWrite unless a new file can be made beside this path."""
+    with writing(path), drafted(path, b""):
+        pass
 
 
 @contextmanager

@@ -10,12 +10,15 @@ from collections.abc import Mapping
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result, Verdict
 from referee.printable import in_brief
 
-COLOURS = {"passed": 32, "failed": 31, "not checked": 33, "incomplete": 33}
+COLOURS = {"passed": "32", "failed": "31", "not checked": "33", "incomplete": "33"}
+
+
+def coloured(text: str, code: str, in_colour: bool) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if code and in_colour else text
 
 
 def column(word: str, in_colour: bool) -> str:
-    padding = " " * (12 - len(word))
-    return f"\x1b[{COLOURS[word.lower()]}m{word}\x1b[0m{padding}" if in_colour else word + padding
+    return coloured(word, COLOURS[word.lower()], in_colour) + " " * (12 - len(word))
 
 
 def full_report(result: Result, in_colour: bool = False) -> str:

@@ -10,7 +10,8 @@ import textwrap
 from collections.abc import Mapping
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Evidence, Outcome, Result
-from referee.rulings.side_by_side import coloured, side_by_side
+from referee.reports.text import coloured
+from referee.rulings.side_by_side import side_by_side
 from referee.rulings.store import Rulings
 from referee.stopping import checkpoint
 

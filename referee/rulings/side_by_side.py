@@ -11,6 +11,7 @@ from wcwidth import wcwidth
 from referee.behaviour.lines import on_screen
 from referee.judging.results import Evidence
 from referee.printable import printable, without_traceback
+from referee.reports.text import coloured
 
 SAME, DIFFERENT, IN_QUESTION = " ", "*", "?"
 COLOURS = {SAME: "2", DIFFERENT: "", IN_QUESTION: "1;33"}  # faint; plain; bold yellow
@@ -29,10 +30,6 @@ def side_by_side(evidence: Evidence, reason: str, width: int, in_colour: bool) -
                 row = f"{mark} {left}{' ' * (half - columns(left))} | {right}".rstrip()
                 shown.append(coloured(row, COLOURS[mark], in_colour))
     return shown
-
-
-def coloured(text: str, code: str, in_colour: bool) -> str:
-    return f"\x1b[{code}m{text}\x1b[0m" if code and in_colour else text
 
 
 def rows_of(text: str) -> list[str]:

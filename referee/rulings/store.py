@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from referee.judging.results import FAILED, PASSED, Outcome, Result, Verdict
-from referee.keeping import drafted, write_whole
+from referee.keeping import write_whole
 from referee.reports.files import as_cell
 from referee.reports.outputs import writing
 from referee.transcripts.format import Malformed
@@ -61,10 +61,6 @@ class Rulings:
             raise Malformed(self.path, 1, f"cannot be read: {error.strerror}") from None
         except UnicodeError:
             raise Malformed(self.path, 1, "it is damaged; save it as UTF-8") from None
-
-    def check_it_can_be_saved(self) -> None:
-        with writing(self.path), drafted(self.path, b""):
-            pass
 
     def save(self, new: Mapping[str, tuple[str, Outcome]]) -> None:
         """Store a rule and an outcome for each digest, in place of any earlier ruling on it."""
