@@ -187,6 +187,10 @@ def wrong_word(reply: PrintedReply, reading: Reading, own: Vocabulary) -> Object
     said, signs = Counter(reply.meanings), [line for line in others if line.is_picture]  # as :) is
     worded = [line for line in others if line.words] + signs
     wanted = Counter(line.message for line in reply.expected)
+
+    def undue_rivals(expected: ParsedLine) -> list[ParsedLine]:
+        return [r.example for r in exercise.rivals(expected) if r.example.message not in wanted]
+
     for expected, candidates in reading.unfound:
         exercise.parser.check_time()
         if expected.is_picture or said[expected.message] >= wanted[expected.message]:
@@ -194,13 +198,12 @@ def wrong_word(reply: PrintedReply, reading: Reading, own: Vocabulary) -> Object
         results = {expected.values[at] for at in reply.matcher.places_of_results(expected)}
         if results <= TRUTHS and not (others if expected.values else worded):
             return differs("", expected, None)
-        rewording = Rewording(expected, reply.matcher)
-        rivals = [r.example for r in rewording.rivals if r.example.message not in wanted]
+        rewording, rivals = Rewording(expected, reply.matcher), undue_rivals(expected)
         is_contradicted = all(rewording.is_contradicted_by(line, rivals) for line in candidates)
         if candidates and is_contradicted and not signs:
             return differs(SOMETHING_ELSE, expected, candidates[0])
     for expected in {line.message: line for line in reply.expected}.values():
-        rivals = [r.example for r in exercise.rivals(expected) if r.example.message not in wanted]
+        rivals = undue_rivals(expected)
         for line in others if rivals else []:
             exercise.parser.check_time()
             is_a_title = (

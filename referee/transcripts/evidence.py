@@ -21,7 +21,7 @@ def evidence_of(transcript: Transcript, played: Play) -> Evidence:
     parts.append((ending_of(recorded), ending_of(run)))
     actual = {file.name: file.actual for file in played.wrong_files}
     for name in sorted({*transcript.after, *actual}):
-        expected = (transcript.before | transcript.after).get(name)
+        expected = transcript.text_at_the_end(name)
         parts.append((file_of(name, expected), file_of(name, actual.get(name, expected))))
     shown = [(old, without_scratch(new)) for old, new in parts if old or new]
     return Evidence(digest_of(transcript, played), shown)

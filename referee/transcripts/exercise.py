@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import re
 from functools import cache
 from pathlib import Path
@@ -126,7 +125,7 @@ class TranscriptChecker:
         program, timing = self.submission.program(program_name(transcript)), pace.timing
         if transcript.seed is not None and not program.is_python:
             return NOT_PYTHON
-        if not (self.settings.has_fast_clock or transcript.date in (None, datetime.date.today())):
+        if transcript.is_of_another_day and not self.settings.has_fast_clock:
             return f"It must be played on {transcript.date}; {self.settings.clock_remedy()}."
         try:
             if transcript.screens:

@@ -95,6 +95,14 @@ class Transcript:
     def answers(self) -> list[str]:
         return [line.typed for line in self.dialogue if line.typed is not None]
 
+    @property
+    def is_of_another_day(self) -> bool:
+        return self.date not in (None, datetime.date.today())
+
+    def text_at_the_end(self, name: str) -> str | None:
+        """Of a file, or None if the transcript does not name it."""
+        return self.after.get(name, self.before.get(name))
+
     def exchanges(self) -> Iterator[Exchange]:
         lines: list[tuple[int, str]] = []
         for line in self.dialogue:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -34,7 +33,7 @@ class SameAnswers:
 
 def update(old: Transcript, as_it_was: bytes, program: Program, replace: Replace) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
-    if not (clock.library() or old.date in (None, datetime.date.today())):
+    if old.is_of_another_day and not clock.library():
         raise CannotCapture(f"it must be played on {old.date}; install faketime")
     try:
         replay(old, program, Timing(HASTY_PATIENCE))

@@ -19,7 +19,7 @@ def compare_files(
     """Add what the files show to the comparer's findings. Both mappings are by rule."""
     wrong = {file.name for each in plays.values() for file in each.wrong_files}
     for name in sorted(wrong):
-        ends = {rule: (each.before | each.after).get(name) for rule, each in transcripts.items()}
+        ends = {rule: each.text_at_the_end(name) for rule, each in transcripts.items()}
         texts = {rule: text for rule, text in ends.items() if text is not None}
         recorded = {rule: as_a_run(text, transcripts[rule]) for rule, text in texts.items()}
         played = {}
