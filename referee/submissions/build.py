@@ -69,6 +69,11 @@ class Setup:
     course: Course = NO_COURSE
     is_unnamed: bool = False  # no submission was named, so only a program at its top counts
 
+    @property
+    def lines(self) -> str:
+        """Both lines of shell, to look for a name in."""
+        return f"{self.command or ''} {self.build or ''}"
+
 
 class Submission:
     """A scratch copy of what was handed in."""
@@ -131,7 +136,7 @@ class Submission:
     @cached_property
     def top(self) -> Path:
         """The project's root: inside any wrapping folder that --cmd and --build do not name."""
-        top, lines = self.root, f"{self.setup.command or ''} {self.setup.build or ''}"
+        top, lines = self.root, self.setup.lines
         while True:
             inside = [p for p in top.iterdir() if p.name[0] != "." and p.name != "__MACOSX"]
             if len(inside) != 1 or not inside[0].is_dir():
@@ -266,7 +271,7 @@ def unpacked(
             unpacker = Unpacker(scratch / COPY, bool(setup.command or setup.build))
             unpacker.unpack(source)
             if isinstance(source, Student) and source.is_from_canvas:
-                in_lines = re.findall(r"[\w.-]+", f"{setup.command or ''} {setup.build or ''}")
+                in_lines = re.findall(r"[\w.-]+", setup.lines)
                 shorten_names(unpacker.copy, [*file_names, *in_lines])
             if not setup.is_unnamed:
                 open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))

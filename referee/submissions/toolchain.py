@@ -20,7 +20,7 @@ from referee.timing import Timing
 def check_tools(submission: Submission, working: set[str]) -> None:
     """Raise CannotJudge if a language that it uses is broken here. `working` gains the others."""
     setup = submission.setup
-    words = set(re.findall(r"(?<![\w/.+-])[\w+]+(?!\S)", f"{setup.command} {setup.build}"))
+    words = set(re.findall(r"(?<![\w/.+-])[\w+]+(?!\S)", setup.lines))
     found = [] if setup.build else [each.language for each in submission.found]
     for language in LANGUAGES:
         is_used = language in found or language.tools[-1] in words
