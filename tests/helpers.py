@@ -179,6 +179,12 @@ def write_files(folder, files):
     return folder
 
 
+def with_tool(folder, name, script):
+    """Put a shell script in a folder, and return a PATH on which it comes first."""
+    (write_files(folder, {name: f"#!/bin/sh\n{script}"}) / name).chmod(0o755)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
 def needs(*tools):
     missing = [tool for tool in tools if not shutil.which(tool)]
     return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} is not installed")

@@ -21,6 +21,7 @@ from helpers import (
     needs_sandbox,
     referee,
     referee_command,
+    with_tool,
     write_files,
 )
 from referee.confinement import bubblewrap, landlocked, readable
@@ -48,11 +49,6 @@ def check(request, home):
         return referee("check", "ex", "work", *level, *options, folder=home, HOME=home, **variables)
 
     return checked
-
-
-def with_tool(folder, name, script):
-    (write_files(folder, {name: script}) / name).chmod(0o755)
-    return f"{folder}{os.pathsep}{os.environ['PATH']}"
 
 
 REACHES = {
@@ -198,7 +194,7 @@ def test_a_module_on_the_teachers_pythonpath_works(check, home, seed):
 
 @pytest.mark.parametrize("line", ["run-it", "~/bin/run-it", "sh $HOME/bin/run-it"])
 def test_a_tool_in_the_home_works_and_does_not_open_the_home(check, home, line):
-    path = with_tool(home / "bin", "run-it", f"#!/bin/sh\ncat {home}/notes 2>/dev/null || echo 2")
+    path = with_tool(home / "bin", "run-it", f"cat {home}/notes 2>/dev/null || echo 2")
     assert check({"a.txt": ""}, "--cmd", line, PATH=path).status == 0
 
 
@@ -249,7 +245,7 @@ def test_with_neither_check_is_refused_and_recording_goes_on(home, monkeypatch):
 
 
 def test_a_refusal_by_apparmor_comes_with_its_remedy(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", with_tool(tmp_path, "bwrap", "#!/bin/sh\nexit 1"))
+    monkeypatch.setenv("PATH", with_tool(tmp_path, "bwrap", "exit 1"))
     write_files(tmp_path, {"switch": "1\n"})
     monkeypatch.setattr(bubblewrap, "APPARMOR_SWITCH", str(tmp_path / "switch"))
     assert "sysctl kernel.apparmor_restrict_unprivileged_userns=0" in bubblewrap.why_unusable()
@@ -258,7 +254,7 @@ def test_a_refusal_by_apparmor_comes_with_its_remedy(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["other", "bwrap"])
 def test_without_a_working_sandbox_nothing_runs(home, monkeypatch, name):
     monkeypatch.setattr("helpers.IF_NEED_BE", [])
-    with_tool(home / "bin", name, "#!/bin/sh\necho 'no namespaces' >&2; exit 1")
+    with_tool(home / "bin", name, "echo 'no namespaces' >&2; exit 1")
     result = referee("check", "ex", "solution.py", "--sandbox", folder=home, PATH=home / "bin")
     assert result.status == 2 and result.err.startswith("referee: --sandbox cannot be had: ")
     assert not result.out

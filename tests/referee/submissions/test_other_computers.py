@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from helpers import needs, referee, write_files
+from helpers import needs, referee, with_tool, write_files
 from referee.submissions import unpack
 
 CASE = "It says two.\n== run a.py\n== dialogue\n2 °F\n== status 0\n"
@@ -147,11 +147,6 @@ def test_perl_is_read_as_perl(check):
     assert check({"a.pl": source}, "--skip=exact-text", case=case).status == PASSED
 
 
-def with_tool(folder, name, script):
-    (write_files(folder / "bin", {name: f"#!/bin/sh\n{script}"}) / name).chmod(0o755)
-    return f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
-
-
 CLANG = max(glob.glob("/usr/bin/clang-[12][0-9]"), default=shutil.which("clang"))
 
 
@@ -160,7 +155,7 @@ def test_textbook_c_builds_where_gcc_is_clang(check, tmp_path):
     source = (
         'f() { return; }\nmain() { int *p = malloc(4); *p = atoi("2"); printf("%d °F\\n", *p); }'
     )
-    path = with_tool(tmp_path / "tools", "gcc", f'exec {CLANG} "$@"')
+    path = with_tool(tmp_path / "tools/bin", "gcc", f'exec {CLANG} "$@"')
     assert check({"a.c": source}, PATH=path).status == PASSED
 
 
@@ -216,7 +211,7 @@ def test_such_an_archive_beside_a_program_is_passed_over(check, tmp_path):
 def test_a_tool_that_cannot_run_a_one_line_program_blames_no_student(
     check, tmp_path, tool, options
 ):
-    path = with_tool(tmp_path / "tools", tool, "echo No runtime present. >&2; exit 1")
+    path = with_tool(tmp_path / "tools/bin", tool, "echo No runtime present. >&2; exit 1")
     result = check({"Main.java": java_main()}, *options, PATH=path)
     assert (
         result.status == NOT_CHECKED
