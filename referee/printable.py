@@ -9,6 +9,8 @@ from collections.abc import Sequence
 MOST_COLUMNS = 200
 SCRATCH = re.compile(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}(?:/submission)?/?(?:\./)?")
 MOST_LINES = 12  # of dialogue, to show a failure
+MOST_ANSWERS = 30  # likewise
+MOST_COLUMNS_OF_A_REPLY = 1000
 
 
 def printable(line: object, most: int = MOST_COLUMNS) -> str:
@@ -40,17 +42,22 @@ def without_scratch(text: str) -> str:
     return SCRATCH.sub("", text) if "/referee-" in text else text
 
 
-def last_lines(text: str, most: int = MOST_LINES) -> str:
+def last_lines(text: str, most: int = MOST_LINES, columns: int = MOST_COLUMNS) -> str:
     """The end of a dialogue, set off from the report, and without the bulk of any stack trace."""
     text = without_traceback(without_scratch(text).replace("\r\n", "\n")).removesuffix("\n")
     lines = [line for line in text.split("\n") if not re.match(r"\s+at ", line)]
-    return "\n".join(f"    | {printable(line)}" for line in lines[-most:]) if text else ""
+    return "\n".join(f"    | {printable(line, columns)}" for line in lines[-most:]) if text else ""
 
 
-def around(before: str, after: str) -> str:
-    """A dialogue up to the line in question, and then the end of that reply."""
-    gap = "    | ..." if after.count("\n") > MOST_LINES else ""
-    return "\n".join(filter(None, [last_lines(before), gap, last_lines(after)]))
+def both_replies(answers: Sequence[str], recorded: str, printed: str) -> str:
+    """The last answers, and then the recorded and the printed reply to them, each whole."""
+    typed = ", ".join(map(quoted, answers[-MOST_ANSWERS:]))
+    gap = "..., " if len(answers) > MOST_ANSWERS else ""
+    lines = [f"    typed: {gap}{typed}"] if answers else []
+    for name, text in ("recorded", recorded), ("printed", printed):
+        shown = last_lines(text, sys.maxsize, MOST_COLUMNS_OF_A_REPLY)
+        lines.append(f"    {name}:\n{shown}" if shown else f"    {name}: nothing")
+    return "\n".join(lines)
 
 
 def without_traceback(output: str) -> str:

@@ -10,17 +10,9 @@ from functools import cached_property
 from itertools import groupby
 
 from referee.behaviour.code_text import WORD
-from referee.behaviour.lines import (
-    Answers,
-    LineParser,
-    ParsedLine,
-    Turn,
-    lines_of,
-    listed_in,
-    on_screen,
-)
-from referee.behaviour.menus import menu_among
-from referee.behaviour.values import is_number, rough
+from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines_of, on_screen
+from referee.behaviour.menus import dividers_among, menu_among
+from referee.behaviour.messages import Message
 from referee.judging.printed_text import letters_of
 
 MOST_COMPARED = 200  # messages with any one line; with more, other words are always in doubt
@@ -37,20 +29,15 @@ JOINT = re.compile(
 class ExpectedTurn:
     """One turn of a transcript."""
 
-    lines: list[ParsedLine]  # but for blank ones, the menu and the prompt
+    lines: list[ParsedLine]  # but for blank ones, dividers, the menu and the prompt
     prompt: ParsedLine | None
     after: str  # the message of the prompt that was last answered
     before: str  # and of the next
-    menu: list[ParsedLine] = field(default_factory=list)
+    menu: list[ParsedLine] = field(default_factory=list)  # and the dividers
 
     @cached_property
     def messages(self) -> set[str]:
         return {line.message for line in self.lines}
-
-    @cached_property
-    def values(self) -> set[str]:
-        """In their rough forms."""
-        return {rough(value) for line in self.lines for value in line.values}
 
     @property
     def is_opening(self) -> bool:
@@ -58,97 +45,17 @@ class ExpectedTurn:
         return self.after == START and self.before != END
 
 
-@dataclass
-class Message:
-    """All the lines of the exercise that have one wording."""
-
-    example: ParsedLine
-    values: set[tuple[str, ...]] = field(default_factory=set)  # that it comes with
-    turns: Counter[tuple[int, int]] = field(default_factory=Counter)  # by transcript and number
-    places: set[tuple[str, str]] = field(default_factory=set)  # between which prompts
-    shapes: dict[int, set[str]] = field(default_factory=dict)  # by the number of values
-    untyped: set[int] = field(default_factory=set)  # the places of values that no answer holds
-    repeats: dict[int, set[int]] = field(default_factory=dict)  # the answers that each always is
-    listed: set[int] = field(default_factory=set)  # the places that are items of a list
-    quotes_last_words: bool = True  # its word values are always the last words typed
-
-    def add(
-        self, line: ParsedLine, turn: tuple[int, int], step: ExpectedTurn, answers: Answers
-    ) -> None:
-        self.values.add(tuple(map(rough, line.values)))
-        self.turns[turn] += 1
-        self.places.add((step.after, step.before))
-        self.shapes.setdefault(len(line.values), set()).add(shape_of(line))
-        self.quotes_last_words &= line.word_values == answers.last_words
-        listed = listed_in(line.seen)
-        for place, value in enumerate(line.values):
-            if not answers.hold(value):
-                self.untyped.add(place)
-            if value in listed:
-                self.listed.add(place)
-            repeated = answers.places_of(value)
-            self.repeats[place] = self.repeats.get(place, repeated) & repeated
-
-    def without_echoes(self, line: ParsedLine) -> list[str]:
-        """Rule `echoes`: the values but for those that always repeat the same answer."""
-        places = enumerate(line.values)
-        return [value for place, value in places if place in self.listed or not self.repeats[place]]
-
-    @property
-    def is_a_list(self) -> bool:
-        return len(self.shapes) > 1
-
-    @cached_property
-    def is_a_row(self) -> bool:
-        """Whether some reply has several such lines."""
-        return max(self.turns.values()) > 1
-
-    @cached_property
-    def fixed_places(self) -> set[int]:
-        """Where a line that varies always has the same number, as in "7 out of 10"."""
-        columns = [] if self.is_constant or self.is_a_list else zip(*self.values)
-        return {
-            at for at, column in enumerate(columns) if len({*column}) == 1 and is_number(column[0])
-        }
-
-    @cached_property
-    def varied_symbols(self) -> dict[int, set[str]]:
-        """By the number of values, the symbols of which a line may have more or fewer."""
-        varied = {}
-        for size, shapes in self.shapes.items():
-            first, *others = map(Counter, shapes)
-            varied[size] = {s for count in others for s in (count - first) + (first - count)}
-        return varied
-
-    @property
-    def is_constant(self) -> bool:
-        return len(self.values) == 1
-
-    @cached_property
-    def is_a_count(self) -> bool:
-        """Whether the message's value only counts its lines, as in "Item 1" and "Item 2"."""
-        return self.values == {(rough(str(n + 1)),) for n in range(len(self.values))}
-
-    @cached_property
-    def is_in_several_transcripts(self) -> bool:
-        return len({transcript for transcript, _ in self.turns}) > 1
-
-
-def shape_of(line: ParsedLine) -> str:
-    """A line's layout without ordinary punctuation, or "" if it has no other symbol."""
-    shape = re.sub(r"""[.,:;!?'"()\[\]{}$£€%\u2018-\u201f]""", "", line.layout)
-    return shape if re.search("[^a-z]", shape) else ""
-
-
 class ExpectedOutput:
-    def __init__(self, recorded: Sequence[Sequence[Turn]], parser: LineParser) -> None:
-        self.parser = parser
+    def __init__(self, recorded: Sequence[Sequence[Turn]], parser: LineParser, exact: bool) -> None:
+        self.parser, self.code = parser, parser.code
+        self.exact_numbers = exact
         self.prompt_endings = prompt_endings(recorded, parser)
         self.messages: dict[str, Message] = {}
         self.prompts: dict[str, Message] = {}
         self.turns_at: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
         self.dialogues = [self.turns_of(dialogue) for dialogue in recorded]
         self.set_menus_apart()
+        self.set_dividers_apart()
         for index, dialogue in enumerate(recorded):
             self.learn(index, dialogue)
         self.words = {word for each in self.messages.values() for word in each.example.words}
@@ -194,9 +101,15 @@ class ExpectedOutput:
             ending_at[step.before].append(step)
         for steps in ending_at.values():
             is_in_a_loop = {step.is_opening for step in steps} == {True, False}
-            size = menu_among([step.lines for step in steps], is_in_a_loop)
+            size = menu_among([step.lines for step in steps], is_in_a_loop, steps[0].is_opening)
             for step in steps if size else []:
                 step.lines, step.menu = step.lines[:-size], step.lines[-size:]
+
+    def set_dividers_apart(self) -> None:
+        steps = [step for steps in self.dialogues for step in steps]
+        for step, places in zip(steps, dividers_among([step.lines for step in steps])):
+            step.menu[:0] = [step.lines[place] for place in sorted(places)]
+            step.lines = [line for place, line in enumerate(step.lines) if place not in places]
 
     def learn(self, index: int, dialogue: Sequence[Turn]) -> None:
         """Take in the messages and prompts of one transcript."""
@@ -205,13 +118,18 @@ class ExpectedOutput:
             self.turns_at[step.after, step.before].add((index, number))
             for line in [*step.lines, step.prompt] if step.prompt else step.lines:
                 known = self.prompts if line is step.prompt else self.messages
-                message = known.setdefault(line.message, Message(line))
-                message.add(line, (index, number), step, answers)
+                message = known.setdefault(line.message, Message(line, self.code))
+                message.add(line, (index, number), answers)
+                message.places.add((step.after, step.before))
             answers.add(turn.typed)
 
-    def is_fixed_text(self, line: ParsedLine) -> bool:
-        """Whether a line has words and never varies, so that its numbers may be only wording."""
-        return bool(line.words) and self.messages[line.message].is_constant
+    def due_in(self, step: ExpectedTurn) -> list[ParsedLine]:
+        """The lines that a reply may not leave out."""
+        return [line for line in step.lines if line.message not in self.banners]
+
+    def is_a_message(self, line: ParsedLine) -> bool:
+        """Whether a printed line is in the exercise's words, and is no banner."""
+        return line.meaning is not None and line.meaning not in self.banners
 
     def lookalikes(self, line: ParsedLine) -> list[Message]:
         """The other messages that come with as many values."""

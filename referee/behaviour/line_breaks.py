@@ -6,40 +6,35 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, groupby
 
+from referee.behaviour.expected import ExpectedTurn
 from referee.behaviour.known_words import nearest_to
 from referee.behaviour.lines import TOKEN, ParsedLine
-from referee.behaviour.reply import PrintedReply
+from referee.behaviour.printed import PrintedReply
+from referee.behaviour.same_line import ExpectedLine
 from referee.behaviour.values import are_same
 from referee.judging.negation import is_negated
-from referee.judging.slips import unclear
 
 
-def only_breaks_differ(reply: PrintedReply) -> bool:
-    banners, expected = reply.matcher.exercise.banners, reply.expected
-    printed = [line for line, meaning in zip(reply.lines, reply.meanings) if meaning not in banners]
+def only_breaks_differ(step: ExpectedTurn, reply: PrintedReply) -> bool:
+    exercise = reply.known_words.exercise
+    expected = exercise.due_in(step)
+    printed = [line for line in reply.lines if line.meaning not in exercise.banners]
     if any(line.is_picture for line in expected) or is_a_table(expected) or is_a_table(printed):
         return False
     # "Fizz" and then "Buzz" are two messages, and not "FizzBuzz" broken in two.
-    said = Counter(meaning for meaning in reply.meanings if meaning and meaning not in banners)
+    said = Counter(line.meaning for line in printed if line.meaning)
     if said - Counter(line.message for line in expected):
         return False
     without_the_prompt = printed[:-1] if reply.is_waiting else printed
     if not (have_one_gist(expected, printed) or have_one_gist(expected, without_the_prompt)):
         return False
-    text = " ".join(line.seen for line in printed)
-    return not any(reply.matcher.sets_an_item_apart(line, text) for line in expected)
-
-
-def doubt_about_near_misses(reply: PrintedReply) -> str:
-    """The doubt about a line that is a typo or two from a message that is not due, or "".
-
-    A gist leaves out unknown words, though "is ot" may be meant for "is not".
-    """
-    messages = [each.example for each in reply.matcher.exercise.compared if each.example.words]
-    own = (line for line, meaning in zip(reply.lines, reply.meanings) if line.words and not meaning)
-    near = ((message, line) for line in own for message in nearest_to(line, messages))
-    undue = (unclear(m.seen, line.seen) for m, line in near if m.message not in reply.step.messages)
-    return next(undue, "")
+    # A gist leaves out unknown words, though "is ot" may be meant for "is not".
+    messages = [each.example for each in exercise.compared if each.example.words]
+    own = (line for line in printed if line.words and not line.meaning)
+    if {near.message for line in own for near in nearest_to(line, messages)} - step.messages:
+        return False
+    text, known = " ".join(line.seen for line in printed), reply.known_words
+    return not any(ExpectedLine(line, known).sets_an_item_apart(text) for line in expected)
 
 
 def have_one_gist(expected: Sequence[ParsedLine], printed: Sequence[ParsedLine]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,10 +16,14 @@ from referee.judging.printed_text import visible
 TOKEN = re.compile(rf"{NUMBER}|{WORD}|\S")
 LETTER_ROW = re.compile(r"(?<![\w'])[^\W\d_](?:[ ,]+[^\W\d_]\b){2,}")  # as in: a b c
 DECIMAL_COMMA = re.compile(r"(?<![\d,(\[])(-?\d+),(\d+)(?!,?\d)")  # not in 1,2,3 or (1,2)
-OPTION = re.compile(r"(?<![\w.])(?:\d{1,2}|[^\W\d_])(?:[.):\]]| [-=:]) *[^\W\d_]")  # 2) Add
+# One choice of a menu, as in "2) Add", "[ 2 ] add", "2 Add", "Press 2 to add" or "Add (2)".
+OPTION = re.compile(
+    r"(?<![\w.])(?:\d\d?|[^\W\d_])(?: ?[.):\]>|]| [-=])[-=> ]*[^\W\d_]|\b\d\d?[-=][^\W\d_]"
+    r"|^ *\d\d? +[A-Z]|\b\d\d? (?:to|for) [^\W\d_]|[(\[] ?\d\d? ?[)\]]$"
+)
 LISTED = re.compile(r"(?=(?<![\w.])(-?\d[\d.]*)[ ,]+(-?\d[\d.]*))")  # two items of a list
 NOTHING = {"None", "null", "undefined"}  # what a language prints for no value
-VALUE, LETTER = "v", "w"  # how a value, and a word of one letter, stand in a layout
+VALUE, LETTER, LONGER_WORD = "v", "w", "W"  # how these stand in a line's pattern
 LITTLE_WORDS = {
     *("a", "an", "the", "is", "are", "was", "were", "be", "has", "have", "do", "does", "did"),
     *("it", "that", "this", "there", "you", "your", "i", "my", "of", "to", "please", "sorry"),
@@ -41,7 +45,20 @@ class ParsedLine(NamedTuple):
     values: tuple[str, ...] = ()
     forms: tuple[str, ...] = ()  # the values as they are written
     words: tuple[str, ...] = ()  # the wording, in lower case
-    layout: str = ""  # its symbols, and the places of its values among them
+    pattern: str = ""  # its symbols, and the places of its values and words among them
+    typed: Mapping[str, int] = {}  # each of its values that had been typed, and how often
+    typed_symbols: frozenset[str] = frozenset()  # within any answer so far
+    meaning: str | None = None  # the exercise's message or prompt that it is, if any
+
+    @property
+    def layout(self) -> str:
+        return self.pattern.replace(LONGER_WORD, "")
+
+    @property
+    def word_order(self) -> str:
+        """Where the values stand among the words, which tells "7 is prime" from "Is prime: 1"."""
+        kinds = re.findall(f"[{VALUE}{LETTER}]", self.pattern.lower())
+        return "".join(kind for kind, _ in groupby(kinds))
 
     @property
     def is_picture(self) -> bool:
@@ -52,13 +69,9 @@ class ParsedLine(NamedTuple):
         return tuple(value for value in self.values if not is_number(value))
 
     @property
-    def has_word_values(self) -> bool:
-        return bool(self.word_values)
-
-    @property
     def options(self) -> int:
         """How many choices of a menu the line looks like, as "1) Add 2) Quit" does two."""
-        count = len(OPTION.findall(self.seen)) if self.words and not self.has_word_values else 0
+        count = len(OPTION.findall(self.seen)) if self.words and not self.word_values else 0
         return count if len(self.values) <= count else 0
 
     @property
@@ -71,6 +84,24 @@ class ParsedLine(NamedTuple):
     def ungrouped_values(self) -> list[str]:
         """The line's values, with 100,200 read as two numbers."""
         return [piece for value in self.values for piece in value.split(",")]
+
+
+def differing(
+    expected: Sequence[ParsedLine],
+    printed: Sequence[ParsedLine],
+    key: Callable[[ParsedLine], Hashable],
+) -> tuple[list[ParsedLine], list[ParsedLine]]:
+    """The lines of each that the other lacks, in whatever order the rest come."""
+    places: dict[Hashable, list[int]] = defaultdict(list)
+    for place in reversed(range(len(printed))):
+        places[key(printed[place])].append(place)
+    missing, found = [], set()
+    for line in expected:
+        if places[key(line)]:
+            found.add(places[key(line)].pop())
+        else:
+            missing.append(line)
+    return missing, [line for place, line in enumerate(printed) if place not in found]
 
 
 def lines_of(text: str) -> list[str]:
@@ -97,10 +128,8 @@ class Answers:
     def __init__(self, answers: Iterable[str | None] = ()) -> None:
         self.words: set[str] = set()
         self.as_typed: set[str] = set()  # the words again, in their own case
-        self.phrases: set[tuple[str, ...]] = set()  # likewise, each answer of several words
-        self.last_words: tuple[str, ...] = ()  # likewise, the latest answer that has any
         self.pairs: set[tuple[str, str]] = set()  # of words side by side
-        self.symbols: set[str] = set()  # within text
+        self.symbols = frozenset[str]()  # within text
         # Each number, and each answer of one word, with its places in the order of typing.
         self.places: dict[str, list[int]] = defaultdict(list)
         self.count = 0
@@ -112,11 +141,9 @@ class Answers:
             return
         words = words_in(answer.casefold())
         self.words.update(words)
-        self.last_words = tuple(words_in(answer)) or self.last_words
-        self.as_typed.update(self.last_words)
-        self.phrases.update([self.last_words] if words[1:] else [])
+        self.as_typed.update(words_in(answer))
         self.pairs.update(zip(words, words[1:]))
-        self.symbols.update(re.findall(r"[^\w\s]", answer) if words else ())
+        self.symbols |= set(re.findall(r"[^\w\s]", answer) if words else ())
         numbers = re.findall(PLAIN_NUMBER, answer)
         numbers += map(".".join, DECIMAL_COMMA.findall(answer))
         for value in [*numbers, *(words if len(words) == 1 else ())]:
@@ -128,8 +155,8 @@ class Answers:
         places = self.places.get(rough(value).casefold(), [])
         return {*places, *(place - self.count for place in places)}
 
-    def hold(self, value: str) -> bool:
-        return rough(value) in self.places or value.casefold() in self.words
+    def times_typed(self, value: str) -> int:
+        return len(self.places.get(rough(value).casefold(), [])) or value.casefold() in self.words
 
 
 def untyped_words(dialogue: Sequence[Turn]) -> Iterator[str]:
@@ -171,25 +198,28 @@ class LineParser:
         tokens = [] if self.drawn_with.issuperset(seen) else list(TOKEN.finditer(text))
         typed = self.typed_words([token[0].casefold() for token in tokens], answers)
         in_rows = {at for row in LETTER_ROW.finditer(text) for at in range(*row.span())}
-        values, forms, words, layout = [], [], [], ""
+        values, forms, words, pattern = [], [], [], ""
         for place, found in enumerate(tokens):
             token, folded = found[0], found[0].casefold()
             is_a_word_value = place in typed or folded in self.computed or folded in TRUTHS
-            if (
-                is_number(token)
-                or is_a_word_value
-                or (token.isalpha() and found.start() in in_rows)
-            ):
+            is_in_a_row = token.isalpha() and found.start() in in_rows
+            if is_number(token) or is_a_word_value or is_in_a_row:
                 values.append(folded if folded in TRUTHS else token)
                 forms.append(seen[found.start() : found.end()])
-                layout += VALUE
+                pattern += VALUE
             elif token.isalnum():
                 words.append(folded)
-                layout += LETTER if len(token) == 1 else ""
+                pattern += LETTER if len(token) == 1 else LONGER_WORD
             else:
-                layout += token
+                pattern += token
         message = "".join(words) if values or words else seen
-        return ParsedLine(raw, seen, message, tuple(values), tuple(forms), tuple(words), layout)
+        times = {value: count for value in values if (count := answers.times_typed(value))}
+        parts = tuple(values), tuple(forms), tuple(words)
+        return ParsedLine(raw, seen, message, *parts, pattern, times, answers.symbols)
+
+    def may_be_computed(self, word: str) -> bool:
+        """Whether a word of the exercise is in one transcript alone, and not in the code."""
+        return self.untyped[word] <= 1 and not self.code.holds(word)
 
     def typed_words(self, tokens: Sequence[str], answers: Answers) -> set[int]:
         """The places of the words that repeat an answer.

@@ -3,55 +3,53 @@
 from __future__ import annotations
 
 import re
-from itertools import zip_longest
+from collections.abc import Iterable
 
 from referee.behaviour.code_text import WORD
-from referee.behaviour.lines import ParsedLine, Turn, lines_of, on_screen
-from referee.behaviour.reading import Pair, Reading
-from referee.behaviour.reply import PrintedReply
+from referee.behaviour.expected import ExpectedTurn
+from referee.behaviour.lines import ParsedLine, Turn, differing, lines_of, on_screen
+from referee.behaviour.printed import PrintedReply
+from referee.behaviour.same_reply import Match, Pair
 from referee.judging.crashes import FLUSH
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.slips import Slips
 
 
-def slip_pairs(reply: PrintedReply, reading: Reading, has_failed: bool) -> list[Pair]:
-    """The lines to compare for slips. A fault takes with it all that may be part of it."""
-    if has_failed:
-        sure = reading.pairs[: reading.sure_pairs] if reading.doubt else reading.pairs
-        return [pair for pair in sure if all(pair)]
-    recorded, printed = (
-        {line.raw: line for line in menu} for menu in (reply.step.menu, reply.menu)
-    )
-    missing = (line for raw, line in recorded.items() if raw not in printed)
-    added = (line for raw, line in printed.items() if raw not in recorded)
-    return [*reading.pairs, *(Pair(*lines) for lines in zip_longest(missing, added))]
+def note_pairs(pairs: Iterable[Pair], slips: Slips) -> None:
+    for old, new in pairs:
+        slips.findings.held(EXACT_TEXT)
+        slips.differs("picture" if old.is_picture else old.message, form_of(new), old.raw, new.raw)
 
 
 def note_slips(
-    pairs: list[Pair], has_failed: bool, recorded: Turn, turn: Turn, slips: Slips
+    recorded: Turn, step: ExpectedTurn, reply: PrintedReply, match: Match, slips: Slips
 ) -> None:
-    differing = [(old, new) for old, new in pairs if not (old and new and old.raw == new.raw)]
-    if pairs or not has_failed:
-        slips.findings.held(EXACT_TEXT)
-    for old, new in differing:
-        if old and new:
-            slips.differs(
-                "picture" if old.is_picture else old.message, form_of(new), old.raw, new.raw
-            )
-        elif old:
-            remark = "" if old.raw.endswith("\n") or recorded.typed is None else f" {FLUSH}"
-            slips.missing(old.message, old.raw, remark)
-        elif new:
-            slips.extra(new.message, new.raw)
-    if has_failed:
-        return
-    blanks = [[raw for raw in lines_of(t.printed) if not on_screen(raw)] for t in (recorded, turn)]
+    """For a reply that did not fail. A message that is only out of place is no slip of wording."""
+    slips.findings.held(EXACT_TEXT)
+    note_pairs(match.pairs, slips)
+    paired = {id(line) for pair in match.pairs for line in pair}
+    expected = [*step.lines, *step.menu, *filter(None, [step.prompt])]
+    old = [line for line in expected if id(line) not in paired]
+    new = [line for line in reply.all_lines if id(line) not in paired]
+    missing, added = differing(old, new, lambda line: line.raw)
+    messages = reply.known_words.exercise.messages
+    undue = {id(e) for e in added if e.words and e.message in messages.keys() - step.messages}
+    added = [line for line in added if id(line) not in undue or not match.doubt]
+    if len(missing) == len(added):
+        note_pairs(map(Pair, missing, added), slips)
+    else:
+        for line in missing:
+            is_a_prompt = not line.raw.endswith("\n") and recorded.typed is not None
+            slips.missing(line.message, line.raw, f" {FLUSH}" if is_a_prompt else "")
+        for line in added:
+            slips.extra(line.message, line.raw)
+    blanks = [[r for r in lines_of(t) if not on_screen(r)] for t in (recorded.printed, reply.text)]
     for raw in set(blanks[1]) - set(blanks[0]) or blanks[1][len(blanks[0]) :]:
         slips.extra(raw, raw)
     if len(blanks[0]) > len(blanks[1]) and not slips.loose:
         slips.add("blank", "missing", "     missing: a blank line", is_spacing=True)
-    if not slips.findings.has_failed(EXACT_TEXT):  # so that no difference goes unlisted
-        slips.differs("turn", "", recorded.printed, turn.printed)
+    if not (undue or slips.findings.has_failed(EXACT_TEXT)):  # so that no difference goes unlisted
+        slips.differs("turn", "", recorded.printed, reply.text)
 
 
 def form_of(line: ParsedLine) -> str:

@@ -60,7 +60,7 @@ class TranscriptFolder:
         self.rules = {RUNS: "The program is found and built."}
         for rule, transcript in self.transcripts.items():
             self.rules[rule] = printable(first_sentence(transcript.description))
-        self.rules[EXACT_TEXT] = "Every line and prompt is exactly as recorded."
+        self.rules[EXACT_TEXT] = "There is no slip of wording or spacing."
         dialogues = {rule: each for rule, each in self.transcripts.items() if not each.screens}
         self.recorded = {rule: recorded_run(each) for rule, each in dialogues.items()}
 

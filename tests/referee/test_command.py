@@ -64,7 +64,7 @@ def test_the_program_in_this_folder_gets_a_report_and_a_status(
 def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_path):
     programs = {
         "zoë.py": RIGHT,
-        "=wrong.py": "print('\\033[2JHi', input('? ').upper())",
+        "=wrong.py": "print('\\033[2JHi', input('? ') * 2)",
         "flood.py": "while True: print(1)",
         "broken.zip": "PK",
         "kills.py": "import os; os.kill(os.getppid(), 9)",
@@ -111,7 +111,7 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
     assert (
         len(list(tmp_path.glob("out/*.txt"))) == 8 and "3 passed, 0 failed" in reports["zoë.py.txt"]
     )
-    assert 'printed: "Hi A"' in reports["=wrong.py.txt"]
+    assert "printed:\n    | Hi aa\n" in reports["=wrong.py.txt"]
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

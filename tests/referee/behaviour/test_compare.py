@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from exercises import EXERCISES, marks, sloppy, verdicts_on, verdicts_on_runs
 from helpers import FEW, MANY
 from referee.behaviour.compare import Comparer
-from referee.behaviour.lines import Turn
+from referee.behaviour.lines import LineParser, Turn
 from referee.behaviour.runs import ProgramRun
 from referee.behaviour.values import is_same
 from referee.judging.findings import Findings, verdict_on
@@ -29,7 +29,7 @@ def test_slips_fail_exact_text_and_turn_no_verdict_round(exercise, data):
     before = marks(verdicts_on(source, exercise.source, exercise.cases))
     note(source := data.draw(sloppy(exercise, source)))
     after = marks(verdicts_on(source, exercise.source, exercise.cases))
-    assert ("-" in before[:-1]) == bool(fault) and "?" not in before and after[-1] == "-"
+    assert (set(before[:-1]) != {"+"}) == bool(fault) and after[-1] == "-"
     assert all(new in (old, "?") for old, new in zip(before[:-1], after))
 
 
@@ -74,19 +74,21 @@ def test_loose_forgives_spacing_and_nothing_else(old, new, is_forgiven):
     assert marks(verdicts_on(source, *HALF, loose=True)) == ("+++" if is_forgiven else "++-")
 
 
-def test_a_failure_shows_the_dialogue_and_the_two_lines_and_a_slip_is_listed_once():
+def test_a_failure_shows_the_answers_and_both_replies_and_a_slip_is_listed_once():
     source = asks("print('half', n // 2 * 1.0)").replace("Number", "number")
     wrong, _, slips = verdicts_on(source, *HALF)
-    assert wrong.reason == 'A value is wrong.\n    expected: "Half: 3.5"\n     printed: "half 3.0"'
-    assert wrong.dialogue == "    | number: 7\n    | half 3.0"
+    assert wrong.reason == 'A value is wrong. It should say "Half: 3.5".'
+    assert wrong.dialogue == (
+        '    typed: "7"\n    recorded:\n    | Half: 3.5\n    printed:\n    | half 3.0'
+    )
     assert slips.reason.startswith("There are 2 slips") and slips.reason.count("Number") == 1
 
 
-def test_a_failure_quotes_the_line_that_stands_for_the_expected_one_and_shows_the_whole_reply():
-    source = asks("print('You entered', n); print('Result', n * n + 1); print('Bye')")
+def test_a_long_reply_is_shown_whole():
+    source = asks("print('Wait\\n' * 40 + 'Result', n * n + 1)")
     wrong, *_ = verdicts_on(source, *AREA)
-    assert wrong.reason.endswith('expected: "Area: 144"\n     printed: "Result 145"')
-    assert wrong.dialogue.endswith("| You entered 12\n    | Result 145\n    | Bye")
+    assert wrong.reason == "It gives another number in place of 144."
+    assert wrong.dialogue.endswith("printed:\n" + "    | Wait\n" * 40 + "    | Result 145")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,7 @@ def test_slips(exercise, old, new, words):
 
 def test_a_wrong_picture_is_said_to_have_the_wrong_shape():
     wrong, *_ = verdicts_on(SQUARE.but("* n", "* 9"), *SQUARE)
-    assert wrong.reason.startswith("The line has the wrong shape.")
+    assert wrong.reason.startswith("The picture has the wrong shape.")
 
 
 def test_a_crash_is_shown_with_what_its_language_said():
@@ -126,14 +128,18 @@ def test_the_code_of_an_exact_program_is_never_read():
     assert marks([verdict_on("two", findings)]) == "+"
 
 
-def test_another_message_is_quoted_and_not_the_remark_before_it():
-    _, wrong, _ = verdicts_on(asks("print('Thinking'); print(n, 'is positive')"), *SIGN)
-    assert wrong.reason.endswith('expected: "-1 is not positive"\n     printed: "-1 is positive"')
+def test_each_reply_is_parsed_once():
+    with mock.patch.object(
+        LineParser, "parse", autospec=True, side_effect=LineParser.parse
+    ) as parse:
+        verdicts_on(asks("print('You get', n // 2)"), *HALF)
+    parsed = [call.args[1] for call in parse.call_args_list]
+    assert parsed.count("You get 3\n") == parsed.count("You get 5\n") == 1
 
 
 def test_a_doubt_shows_the_dialogue():
     doubt, *_ = verdicts_on(asks("print(n, 'is big'); print('Bye')"), *SIGN)
-    assert doubt.dialogue == "    | Number: 7\n    | 7 is big\n    | Bye"
+    assert doubt.dialogue.endswith("| 7 is positive\n    printed:\n    | 7 is big\n    | Bye")
 
 
 def test_a_space_at_the_end_of_every_row_of_a_picture_is_one_slip():

@@ -157,9 +157,56 @@ def table(result, row, heading="", joint="\\n"):
     numbers=st.lists(st.integers(6, 400), min_size=2, max_size=3, unique=True),
 )
 @example(result="n * i", row="{i} {r}", layout=("{r}", "", " "), numbers=[6, 7])
+@example(result="n * i", row="{i} {r}", layout=("{r}", "{n}: ", "\\n"), numbers=[6, 7])
 def test_laying_the_results_out_another_way_never_fails_a_right_program(
     result, row, layout, numbers
 ):
     note(source := table(result, *layout))
     cases = [[str(number)] for number in numbers]
     assert "-" not in marks(verdicts_on(source, table(result, row), cases))[:-1]
+
+
+ADDED_LINES = [
+    "Thanks!",
+    "Answer: 0",
+    "7 is even.",
+    "7 is odd.",
+    "0 0",
+    "12",
+    "-----",
+    "None",
+    "zq",
+]
+
+
+@MANY
+@given(exercise=exercises(), data=st.data())
+def test_a_reply_that_holds_every_expected_line_never_fails(exercise, data):
+    solution, cases = exercise
+    recorded = [run(solution.source(), case) for case in cases]
+    # The other cases' lines are the likeliest to look like a contradiction.
+    others = [line for each in recorded for line in each.turns[-1].printed.splitlines()]
+    played = []
+    for each in recorded:
+        added = data.draw(st.lists(st.sampled_from(others + ADDED_LINES), max_size=4))
+        lines = data.draw(st.permutations(each.turns[-1].printed.splitlines() + added))
+        played.append(each._replace(turns=[*each.turns[:-1], Turn("\n".join(lines) + "\n")]))
+    verdicts = verdicts_on_runs(
+        recorded, played, solution.source(), exact_numbers=data.draw(st.booleans())
+    )
+    assert "-" not in marks(verdicts)[:-1]
+
+
+@MANY
+@given(
+    result=st.sampled_from(["n * 37 + i * i", "n * i / 8 + 1000"]),
+    row=st.sampled_from(ROWS),
+    layout=st.tuples(*map(st.sampled_from, [OWN_ROWS, HEADINGS, JOINTS])),
+    numbers=st.lists(st.integers(6, 400), min_size=2, max_size=3, unique=True),
+    place=st.integers(1, 2),
+    error=st.sampled_from([1, -1, 10, 0.5, 0.02]),
+)
+def test_a_changed_computed_number_never_passes(result, row, layout, numbers, place, error):
+    note(source := table(f"{result} + {error} * (i == {place})", *layout))
+    cases = [[str(number)] for number in numbers]
+    assert "+" not in marks(verdicts_on(source, table(result, row), cases))[:-1]

@@ -10,6 +10,7 @@ from exercises import marks, verdicts_on
 from samples import (
     ALARM,
     ALWAYS_TRUE,
+    AREA,
     ARROW,
     BACKWARDS,
     BANK,
@@ -87,7 +88,7 @@ def cases(table):
     {
         "the solution itself": (HALF, HALF.solution, "+++"),
         "a wrong number": (HALF, asks("print('Half:', n // 2)"), "-+-"),
-        "a missing number": (HALF, asks("print('Half:')"), "--+"),
+        "a missing number": (HALF, asks("print('Half:')"), "??-"),
         "a second number that is computed": (HALF, asks("print('Half:', n / 2, n * 77)"), "??-"),
         "a truth that never varies": (ALWAYS_TRUE, ALWAYS_TRUE.but("n > 0", "n < 0"), "--+"),
         "a truth in lower case": (TRUTH, TRUTH.but("n % 2 == 0", "str(n % 2 == 0).lower()"), "++-"),
@@ -106,7 +107,7 @@ def cases(table):
             "+?-",
         ),
         "the first of a row of letters left out": (LETTERS, LETTERS.but("[:n]", "[1:n]"), "--+"),
-        "a list in another order": (DIGITS, asks("print('In order:', *str(n))"), "--+"),
+        "a list in another order": (DIGITS, asks("print('In order:', *str(n))"), "??-"),
         "a list with commas": (DIGITS, asks("print(','.join(sorted(str(n))))"), "++-"),
         "a typed word that is also wording left out": (
             REPEAT,
@@ -143,7 +144,7 @@ def test_values(exercise, source, expected):
         "a whole number rounded to six digits": (
             POWER,
             asks("print(f'Power: {n ** 20:g}')"),
-            "--+",
+            "??-",
         ),
     }
 )
@@ -184,7 +185,7 @@ def test_decimal_commas(exercise, source, expected):
         "beside the wrong words": (
             LEAP,
             asks(f"print('Not a leap year!' if {LEAP_YEAR} else 'Leap year!')"),
-            "--+",
+            "??-",
         ),
         "beside a number that gives the result": (
             DEGREES,
@@ -195,8 +196,16 @@ def test_decimal_commas(exercise, source, expected):
         "a result that is sometimes one answer and sometimes another": (
             LARGER,
             LARGER.but(", max(n, m)", ""),
-            "--+",
+            "??-",
         ),
+    }
+)
+def test_echoes(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
         "the last item of a list, as an echo": (
             DIVISORS,
             asks("print([k for k in range(1, n) if n % k == 0], 'are the divisors of', n)"),
@@ -213,22 +222,37 @@ def test_decimal_commas(exercise, source, expected):
             "++-",
         ),
         "the last item of a list": (FACTORS, FACTORS.but("n + 1", "n"), "--+"),
+        "an echo as a further item": (
+            sample(DIVISORS.solution, 1, 6),
+            asks("print('Result:', ', '.join(map(str, [1, *[2, 3][: n - 1], n])))"),
+            "?+-",
+        ),
+        "the same, where no list is longer": (
+            sample(DIVISORS.solution, 1),
+            asks("print('Result: 1,', n)"),
+            "?-",
+        ),
+        "the answers listed beside it": (
+            sample(reads("print([k for k in map(int, s.split()) if k % 2])"), "4 5 6", "7 8 9"),
+            reads("print('Of', s, 'we keep', [k for k in map(int, s.split()) if k % 2])"),
+            "++-",
+        ),
     }
 )
-def test_echoes(exercise, source, expected):
+def test_lists(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
 @cases(
     {
         "the other one": (SIGN, asks("print(n, 'is positive')"), "+-+"),
-        "both": (SIGN, asks("print(n, 'is positive'); print(n, 'is not positive')"), "--+"),
+        "both": (SIGN, asks("print(n, 'is positive'); print(n, 'is not positive')"), "??+"),
         "none": (ONLY_VALID, asks("pass"), "-+"),
         "one twice": (HALF, asks("print('Half:', n / 2); print('Half:', n / 2)"), "??-"),
         "one again with another value": (
             HALF,
             asks("print('Half:', n / 2); print('Half:', n)"),
-            "--+",
+            "??-",
         ),
         "a bare number for a word": (FIZZ, FIZZ.but("'Fizz' *", "'' *"), "--+"),
         "a list cut short": (FIZZ, FIZZ.but("n + 1", "n"), "--+"),
@@ -269,11 +293,11 @@ def test_typos(exercise, source, expected):
 @cases(
     {
         "another separator": (BARS, asks("print(f'{n}:', '# ' * n)"), "++-"),
-        "a longer bar": (BARS, BARS.but("* n", "* (n + 1)"), "--+"),
+        "a longer bar": (BARS, BARS.but("* n", "* (n + 1)"), "??-"),
         "a typed comma left out": (
             SHOUT,
             reads("print('Loud:', s.upper().replace(',', ''))"),
-            "-++",
+            "?+-",
         ),
         "another sign in a sum": (SUM, SUM.but("'+'", "'-'"), "??-"),
     }
@@ -344,6 +368,11 @@ def test_banners(exercise, source, expected):
         ),
         "after the wrong message on its line": (RETRY, RETRY.but("n < 5", "n > 5"), "--+"),
         "counted from another number": (ITEMS, ITEMS.but("1, 2", "0, 1"), "??-"),
+        "the last one again, after words of its own": (
+            sample(asks("while n < 0: n = int(input('Try again: '))"), "-1|7", 4),
+            "while int(input('Number: ')) < 0: print('Not that one')",
+            "?+-",
+        ),
         "a symbol that pictures have too": (
             sample(ARROW.but("'-'", "'>'"), "1|0", "2|3|0"),
             ARROW.but("'-' * n", "'>' * n, ''"),
@@ -378,7 +407,7 @@ def test_prompts(exercise, source, expected):
         "around a wrong one of the typed words": (
             LONGEST,
             LONGEST.but("Longest word:', max", "longest =', min"),
-            "--++",
+            "??+-",
         ),
         "around the right one of the answers": (
             LARGER,
@@ -404,7 +433,7 @@ def test_prompts(exercise, source, expected):
         "with the key words of another message": (
             SHAPE,
             asks("print('A square.' if n == 4 else 'It makes a square')"),
-            "-+-+",
+            "?+?-",
         ),
         "in a table with a row too many": (
             ROWS,
@@ -436,7 +465,7 @@ def test_prompts(exercise, source, expected):
         "around its rival": (
             KIND,
             asks("print('The shape is a', 'triangle' if n != 3 else 'square')"),
-            "--+",
+            "??-",
         ),
         "with a key word of one letter": (GRADE, GRADE.but("Grade:", "Your grade is"), "++-"),
         "without the key words": (SIGN, asks("print(n, 'is big' if n > 0 else 'is small')"), "??-"),
@@ -455,27 +484,19 @@ def test_prompts(exercise, source, expected):
         "around one of two equal results": (
             sample(BOTH.but("3 * n", "n + n"), 7, 10),
             asks("print('We get', 2 * n); print('That is all')"),
-            "---",
+            "??-",
         ),
-        "too many to compare": (HALF, asks("print('so ' * 999, n / 2)"), "??-"),
-    }
-)
-def test_own_words(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
-
-
-@cases(
-    {
-        "a negation added": (ONLY_VALID, asks("print('Not a valid number')"), "-+"),
-        "a negation left out": (LEAP, asks("print(n, 'is leap')"), "+--"),
+        "a negation added": (ONLY_VALID, asks("print('Not a valid number')"), "?-"),
+        "a negation left out": (LEAP, asks("print(n, 'is leap')"), "+?-"),
         "a negation among other words": (
             ONLY_VALID,
             asks("print('No other number is as valid as this number')"),
             "?-",
         ),
+        "too many to compare": (HALF, asks("print('so ' * 999, n / 2)"), "??-"),
     }
 )
-def test_denials(exercise, source, expected):
+def test_own_words(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -514,7 +535,7 @@ def test_withheld_words(exercise, source, expected):
             asks(
                 "print('Triangle!') if n == 3 else 0; print('Square!' if n > 2 else 'Not a shape.')"
             ),
-            "-++-",
+            "?++-",
         ),
         "an unclear one beside a right one": (
             SIGN,
@@ -560,7 +581,7 @@ def test_remarks(exercise, source, expected):
     {
         "on a line of its own": (HALF, asks("print(print('Half:', n / 2))"), "??-"),
         "on the line of the result": (HALF, asks("print('Half:', n / 2, None)"), "??-"),
-        "in place of the result": (HALF, asks("print('Half:', None)"), "--+"),
+        "in place of the result": (HALF, asks("print('Half:', None)"), "??-"),
         "in a string": (HALF, HALF.solution + "; print('None left')", "++-"),
     }
 )
@@ -581,7 +602,7 @@ def test_stray_none(exercise, source, expected):
         "two lines joined with their values swapped": (
             BOTH,
             asks("print('Double:', 3 * n, 'Triple:', 2 * n)"),
-            "--+",
+            "??-",
         ),
         "a blank line left out": (OWED, OWED.but("\\n", ""), "++-"),
         "a word split into two messages": (
@@ -606,7 +627,7 @@ def test_line_breaks(exercise, source, expected):
         "the wrong cents": (
             PRICE,
             asks("print(n // 100, 'dollars and', n % 100 + 10, 'cents')"),
-            "--+",
+            "??-",
         ),
         "numbered words": (
             SORTED,
@@ -616,7 +637,7 @@ def test_line_breaks(exercise, source, expected):
         "numbered words in the wrong order": (
             SORTED,
             reads("for i, w in enumerate(s.split(), 1): print(f'{i}. {w}')"),
-            "--+",
+            "??-",
         ),
         "a heading on the first row": (
             TIMES,
@@ -624,7 +645,7 @@ def test_line_breaks(exercise, source, expected):
             "??-",
         ),
         "bare values for rows": (TIMES, asks("for i in 1, 2, 3: print(n * i)"), "??-"),
-        "a wrong bare value": (TIMES, asks("for i in 1, 2, 4: print(n * i)"), "--+"),
+        "a wrong bare value": (TIMES, asks("for i in 1, 2, 4: print(n * i)"), "??-"),
         "a wrong row under a heading": (
             TIMES,
             asks("print('Table')\nfor i in 1, 2, 3: print(n, 'x', i, '=', n + i)"),
@@ -691,21 +712,21 @@ def test_line_breaks(exercise, source, expected):
             asks("print('Is positive?'); print(':)' if n > 0 else ':(')"),
             "+?-",
         ),
-        "a picture left out": (TRIANGLE, asks("print('Done')"), "--+"),
+        "a picture left out": (TRIANGLE, asks("print('Done')"), "??-"),
         "a picture that is not due": (
             sample(SQUARE.but("print('#' * n)", "print('##')"), 0, 2),
             asks("print('##\\n##')"),
-            "-++",
+            "?+-",
         ),
         "messages with rivals in another order": (
             sample(asks("for k in n, n // 2: print('odd' if k % 2 else 'even')"), 5, 6, 4),
             asks("print('odd'); print('even')"),
-            "+--+",
+            "+?--",
         ),
         "numbered numbers": (SQUARES, SQUARES.but("print(", "print(f'{i})', "), "??-"),
     }
 )
-def test_proof(exercise, source, expected):
+def test_no_contradiction(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -798,6 +819,16 @@ OWN_MENU = "print('MENU\\n[1] Deposit\\n[2] Balance\\n[3] Max\\n[4] Exit')"
             "+-+-",
         ),
         "a later one, reworded": (SUBMENU, SUBMENU.but("Show double", "Double"), "++-"),
+        "with its choices written another way": (
+            sample(SUBMENU.but("1) Add ten\\n2) Show", "[ 1 ] add ten\\n[ 2 ] show"), "7|2", "9|1"),
+            SUBMENU.but("1) Add ten\\n2) Show", "[01] Add ten\\n[02] Show"),
+            "++-",
+        ),
+        "before the first answer of the only case": (
+            sample("print('[ 1 ] add\\n[ 2 ] take')\n" + HALF.solution, 7),
+            "print('a) Plus\\nb) Minus')\n" + HALF.solution,
+            "+-",
+        ),
         "a result that never varies is none": (
             sample(
                 asks("print('Half:', n / 2); print('Rest:', n % 2); input('Again? ')"), "7|n", "9|n"
@@ -823,4 +854,164 @@ def test_menus(exercise, source, expected):
     }
 )
 def test_many_messages(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+UNDERLINED = sample(asks("if n > 8: print('Report\\n------\\nHalf:', n / 2)"), 7, 10)
+
+
+@cases(
+    {
+        "left out": (UNDERLINED, UNDERLINED.but("------\\n", ""), "++-"),
+        "changed": (UNDERLINED, UNDERLINED.but("------", "=" * 20), "++-"),
+        "added": (HALF, HALF.solution + "; print('=' * 20)", "++-"),
+        "as long as its heading": (
+            sample(
+                reads("print('For', s); print('-' * (4 + len(s))); print(len(s))"), "Ida", "Tomas"
+            ),
+            reads("print('For', s); print(len(s))"),
+            "++-",
+        ),
+        "a row that varies is none": (
+            sample(asks("print('Poor\\n***' if n < 5 else 'Good\\n*****')"), 1, 7),
+            asks("print('Poor\\n****' if n < 5 else 'Good')"),
+            "-?-",
+        ),
+    }
+)
+def test_dividers(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+# --- The five contradictions ---
+
+DAY = sample(asks("print('It falls on', ['Sunday', 'Monday', 'Friday'][n])"), 0, 2)
+SHARE = sample(asks("print(n / 4)"), 3, 1)
+
+
+@cases(
+    {
+        "a number": (HALF, asks("print('half:', n // 2, '\\nOf', n * 77)"), "-+-"),
+        "a computed word": (
+            BACKWARDS,
+            BACKWARDS.but("s[::-1]", "s[::-1].replace('o', '{')"),
+            "-++",
+        ),
+        "another of its strings": (DAY, DAY.but("'Sunday', 'Monday'", "'Monday', 'Sunday'"), "-++"),
+        "a string, where the code lacks the right one": (DAY, DAY.but("Sunday", "day one"), "?+-"),
+        "a word that the code has for something else": (
+            sample(asks("print('Invalid amount')"), 7),
+            asks("bill = {'amount': n}; print('Invalid input')"),
+            "?-",
+        ),
+        "the values of two lines swapped": (
+            BOTH,
+            BOTH.but("2 * n", "3*n").replace("3 * n", "2*n"),
+            "--+",
+        ),
+        "the right values the other way round": (SUM, SUM.but("n, '+', 2", "2, '+', n"), "??-"),
+        "a typed word in capitals": (
+            sample(reads("print('Added', s)"), "Book", "pen"),
+            reads("print('Added', s.swapcase())"),
+            "??-",
+        ),
+        "a computed word in capitals": (
+            BACKWARDS,
+            BACKWARDS.but("s[::-1]", "s[::-1].upper()"),
+            "??-",
+        ),
+        "a percentage": (SHARE, asks("print(f'{n / 4:.0%}')"), "??-"),
+        "a dash after a colon": (AREA, asks("print(f'Area:-{n * n}')"), "??-"),
+        "fewer decimals": (PRICE, PRICE.but(".2f", ".1f"), "+?-"),
+    }
+)
+def test_another_value(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "a rival beside a remark": (SIGN, asks("print(n, 'is positive'); print('Bye')"), "+--"),
+        "a part of the expected one": (
+            sample(asks("print('Topped up. ' * (n > 8) + 'Balance:', n * 3)"), 7, 10),
+            asks("print('Balance:', n * 3)"),
+            "+?-",
+        ),
+        "a part that is turned round": (LEAP, asks("print(n, 'is a leap year.')"), "+-+"),
+        "its words around a truth": (SIGN, asks("print('Is positive:', n > 0)"), "??-"),
+        "one that is no rival, beside words of its own": (
+            sample(asks("print('Not enough.' if n > 8 else f'Left: {80 - n}')"), 7, 10),
+            asks("print('Declined\\nLeft: 80' if n > 8 else f'Left: {80 - n}')"),
+            "+?-",
+        ),
+    }
+)
+def test_another_message(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "nothing": (HINTS, "while int(input('Guess: ')) != 5: pass", "--+"),
+        "only a divider": (HINTS, "while int(input('Guess: ')) != 5: print('-----')", "--+"),
+        "words in front of its prompt": (
+            HINTS,
+            "n = input('Guess: ')\nwhile n != '5': n = input('Higher, have another go: ')",
+            "??-",
+        ),
+        "words for a number": (
+            sample(asks("print('Rides taken:', n // 8)"), 7, 20),
+            asks("print(f'Rides taken: {n // 8}' if n > 7 else 'You took no rides.')"),
+            "?+-",
+        ),
+    }
+)
+def test_nothing_said(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "beside an echo": (HALF, asks("print('Half of', n, 'is', n // 2)"), "-+-"),
+        "beside a prompt that counts": (
+            TWICE,
+            "for k in 1, 2: input(f'Number {k}: '); print('Done')",
+            "??-",
+        ),
+        "only an echo": (TOTAL, asks("print('Added', n)"), "??-"),
+        "only a number of its text": (TOTAL, asks("print('Done. It took 3 steps')"), "??-"),
+        "the other sign": (
+            sample(asks("print('Profit:', n - 47)"), 7, 9),
+            asks("print('Loss of', 47 - n)"),
+            "??-",
+        ),
+        "in cents": (PRICE, asks("print('Cents:', n * 1.0 + 0)"), "??-"),
+    }
+)
+def test_another_number(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "a row too many": (TRIANGLE, TRIANGLE.but("n + 1", "n + 2"), "--+"),
+        "another indentation": (
+            TRIANGLE,
+            TRIANGLE.but("'*' * i", "' ' * (n - i) + '*' * i"),
+            "--+",
+        ),
+        "spaces between its symbols": (TRIANGLE, TRIANGLE.but("'*' * i", "'* ' * i"), "??-"),
+        "drawn twice": (
+            TRIANGLE,
+            TRIANGLE.solution + "\nprint()\nfor i in range(n): print('*' * (i + 1))",
+            "??-",
+        ),
+        "drawn in letters, over a divider": (
+            TRIANGLE,
+            TRIANGLE.but("'*'", "'X'") + "\nprint('-----')",
+            "??-",
+        ),
+    }
+)
+def test_another_picture(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected

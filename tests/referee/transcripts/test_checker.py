@@ -257,4 +257,9 @@ def test_exact_numbers_turns_another_form_from_a_slip_into_a_fault(tmp_path):
     command = "check", "ex", "a.py", "--skip=exact-text"
     assert referee(*command, folder=tmp_path).status == 0
     result = referee(*command, "--exact-numbers", folder=tmp_path)
-    assert result.status == 1 and "It writes 2.0 for 2." in result.out
+    assert result.status == 1 and 'It should say "2".' in result.out
+
+
+def test_exact_text_does_not_claim_that_a_wrong_program_prints_what_was_recorded(judge):
+    report = full_report(judge({"a.py": "print('2\\n3')"}, {"two.txt": TWO.replace("2", "2\n4")}))
+    assert "passed      exact-text           There is no slip of wording or spacing." in report

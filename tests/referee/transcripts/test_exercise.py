@@ -92,7 +92,7 @@ def test_a_transcript_from_python_marks_another_language(tmp_path, tool):
     result = referee("check", "ex", name, folder=write_files(tmp_path, {**cases, name: source}))
     assert result.status == 1 and result.out.endswith("3 passed, 1 failed, 0 not checked\n")
     assert "  passed      a/boiling            It boils.\n" in result.out
-    assert 'expected: "203 F"\n     printed: "212 F"' in result.out
+    assert "recorded:\n    | 203 F\n    printed:\n    | 212 F\n" in result.out
 
 
 AWKWARD = """\

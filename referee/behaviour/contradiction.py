@@ -1,0 +1,191 @@
+"""The second question about a reply: does it contradict the transcript? Only that can fail it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable
+from itertools import product
+
+from referee.behaviour.expected import ExpectedTurn
+from referee.behaviour.known_words import LONGEST_RUN
+from referee.behaviour.lines import ParsedLine, differing, words_in
+from referee.behaviour.menus import SHORTEST_DIVIDER
+from referee.behaviour.pictures import has_another_picture, is_drawn
+from referee.behaviour.printed import PrintedOutput, PrintedReply
+from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_absent
+from referee.judging.negation import are_opposite
+from referee.printable import printable, quoted
+
+MOST_TRIED = 10  # lines to look for in a whole reply, which keeps the work linear
+CHANGES_A_NUMBER = re.compile(r"%|:-")  # 75% is 0.75, and the dash of "Sum:-10" is no minus
+CLOCK_TIME = re.compile(r"\b\d+:\d+")
+
+
+def contradiction(step: ExpectedTurn, reply: PrintedReply, program: PrintedOutput) -> str:
+    """How the reply contradicts the transcript, or "" if it does not."""
+    rest = Difference(step, reply, program)
+    for line in rest.missing[:MOST_TRIED]:
+        program.exercise.parser.check_time()
+        if rest.has_another_value(line) or rest.has_another_word(line):
+            return f"A value is wrong. It should say {quoted(line.seen)}."
+        if line is not rest.due_prompt and rest.has_another_message(line):
+            return f"It gives another message. It should say {quoted(line.seen)}."
+        if line is not rest.due_prompt and rest.has_nothing_for(line):
+            return f"It does not print {quoted(line.seen)}."
+    if number := rest.replaced_number():
+        return f"It gives another number in place of {printable(number)}."
+    if has_another_picture(step, reply):
+        return "The picture has the wrong shape."
+    return "It asks another question." if rest.asks_another_question() else ""
+
+
+class Difference:
+    """The expected lines that a reply lacks, and the lines that it has beyond them."""
+
+    def __init__(self, step: ExpectedTurn, reply: PrintedReply, program: PrintedOutput) -> None:
+        self.step, self.reply, self.program = step, reply, program
+        self.exercise = exercise = program.exercise
+        has_a_picture = is_drawn(step)
+        expected = [e for e in exercise.due_in(step) if has_a_picture or not e.is_picture]
+        self.due_prompt = None  # a prompt is an expected line if it shows a result
+        if reply.is_waiting and step.prompt:
+            prompt = exercise.prompts[step.prompt.message]
+            if not (prompt.is_constant or prompt.is_a_count):
+                expected.append(step.prompt)
+                self.due_prompt = step.prompt
+        printed = [line for line in reply.all_lines if line.meaning not in exercise.banners]
+        self.missing, self.extra = differing(expected, printed, identity)
+        # The extra lines but for menus, prompts and dividers, by whose words they are in.
+        self.own_words, self.messages = list[ParsedLine](), list[ParsedLine]()
+        in_body = set(map(id, reply.lines))
+        for line in self.extra:
+            if id(line) in in_body and not self.is_a_prompt_or_divider(line):
+                (self.messages if self.is_a_message(line) else self.own_words).append(line)
+
+    def is_a_message(self, line: ParsedLine) -> bool:
+        """Whether a line is in the exercise's words, with its values in the same places."""
+        message = None if line.meaning is None else self.exercise.messages.get(line.meaning)
+        if message is None or line.word_order not in message.word_orders:
+            return False
+        return message.is_a_list or len(line.values) in message.shapes
+
+    def is_a_prompt_or_divider(self, line: ParsedLine) -> bool:
+        is_last = self.reply.is_waiting and line is (self.reply.prompt or self.reply.lines[-1])
+        is_a_prompt = is_last and (
+            line is self.reply.prompt or line.message in self.program.prompts
+        )
+        return is_a_prompt or (line.is_picture and len(line.pattern) >= SHORTEST_DIVIDER)
+
+    def absent(self, values: Iterable[str], lines: Iterable[ParsedLine]) -> list[str]:
+        return surely_absent(values, values_in(lines), self.exercise.exact_numbers)
+
+    def has_another_value(self, expected: ParsedLine) -> bool:
+        """Rule `another-value`: the lines with these words lack a value, and have another."""
+        times = {time for line in self.extra for time in CLOCK_TIME.findall(line.seen)}
+        if any(t.replace(":0", ":") in times for t in {*CLOCK_TIME.findall(expected.seen)} - times):
+            return True  # 10:7 for 10:07
+        wanted = [line for line in self.missing if line.message == expected.message]
+        given = [line for line in self.extra if wording_of(line) == wording_of(expected)]
+        others = [line for line in self.own_words if wording_of(line) != wording_of(expected)]
+        message = self.exercise.messages.get(expected.message)
+        # A word may be put in capitals, and one that is repeated as it was typed in any case.
+        said, typed = set(values_in(given)), message.as_typed if message else set()
+        folded = set(map(str.casefold, said))
+        due = [v for v in values_in(wanted) if v == v.upper() or v.upper() not in said]
+        due = [v for v in due if v in said or not (v in typed and v.casefold() in folded)]
+        if not (given and self.absent(due, given + others)):
+            return False
+        if any(len(line.values) == len(expected.values) for line in given):
+            return bool(self.absent(values_in(given), wanted))
+        return bool(len(wanted) == len(given) == 1 and message and message.is_a_list)
+
+    def has_another_word(self, expected: ParsedLine) -> bool:
+        """Rule `another-value`: the same words have another computed word, or another string."""
+        said = {word for line in self.extra for word in words_in(line.seen.casefold())}
+        for line in self.own_words[:MOST_TRIED] if set(expected.words) - said else []:
+            lacking = set(expected.words) - set(line.words)
+            is_computed = (
+                set(line.words) < set(expected.words)
+                and len(line.seen.split()) == len(expected.seen.split())
+                and set(line.word_values) - set(expected.values) - TRUTHS
+                and all(map(self.exercise.parser.may_be_computed, lacking))
+            )
+            if is_computed or has_another_string(expected, line, self.exercise.code.strings):
+                return True
+        return False
+
+    def has_another_message(self, expected: ParsedLine) -> bool:
+        """Rule `another-message`. Beside own words, which may be right, only a rival counts."""
+        rivals = {rival.example.message for rival in self.exercise.rivals(expected)}
+        return any(
+            line.meaning in rivals or not self.own_words
+            for line in self.messages[:MOST_TRIED]
+            if line.words and not any(is_part_of(other, line) for other in self.missing)
+        )
+
+    def has_nothing_for(self, expected: ParsedLine) -> bool:
+        """Rule `nothing-said`: no words of its own, no part of the line, and none of its values."""
+        if self.own_words or any(e.words and is_part_of(expected, e) for e in self.messages):
+            return False
+        if expected.is_picture:
+            return not any(line.is_picture for line in self.reply.all_lines)
+        given = in_other_units(values_in(line for line in self.extra if not line.options))
+        return all(surely_absent([value], given, False) for value in expected.values[:MOST_TRIED])
+
+    def replaced_number(self) -> str:
+        """Rule `another-number`: a result that is nowhere in a reply with as many others; or ""."""
+        exercise, own = self.exercise, self.program.messages
+        wanted, given = list[str](), list[str]()
+        for line in self.missing:
+            known = exercise.prompts if line is self.due_prompt else exercise.messages
+            wanted += filter(is_number, known[line.message].results(line))
+        for line in self.extra:
+            may_give_one = self.due_prompt and not own[line.message].is_a_count
+            if may_give_one or not (line.options or self.is_a_prompt_or_divider(line)):
+                given += filter(is_number, own[line.message].results(line))
+        old = values_in([*self.step.lines, *self.missing])
+        new = values_in(line for line in self.reply.all_lines if not line.options)
+        if not exercise.exact_numbers:
+            old, new = in_other_units(old), in_other_units(new)
+        lost = surely_absent(dict.fromkeys(wanted).keys(), new, exercise.exact_numbers)
+        gained = surely_absent(dict.fromkeys(given).keys(), old, exercise.exact_numbers)
+        return lost[0] if lost and gained and len(wanted) == len(given) else ""
+
+    def asks_another_question(self) -> bool:
+        """Rule `prompts`. Own words and then the last question again may stand for a new one."""
+        asked, due = self.reply.prompt, self.step.prompt
+        if not (asked and due) or asked.meaning == due.message:
+            return False
+        return not (asked.meaning == self.step.after and self.own_words)
+
+
+def identity(line: ParsedLine) -> Hashable:
+    return line.meaning or line.message, line.forms
+
+
+def wording_of(line: ParsedLine) -> Hashable:
+    """What lines in the same words share. Bare values have only their symbols to go by."""
+    symbols = CHANGES_A_NUMBER.findall(line.seen) if line.words else line.layout
+    return line.meaning or line.message, line.word_order, set(symbols) - {","}
+
+
+def values_in(lines: Iterable[ParsedLine]) -> list[str]:
+    return [value for line in lines for value in line.values]
+
+
+def is_part_of(expected: ParsedLine, printed: ParsedLine) -> bool:
+    """Whether a line is the expected message, or a part of it that is not turned round."""
+    has_its_words = set(printed.words) <= set(expected.words)
+    is_a_part = has_its_words and not are_opposite(expected.words, printed.words)
+    return is_a_part or printed.meaning == expected.message
+
+
+def has_another_string(expected: ParsedLine, printed: ParsedLine, strings: set[str]) -> bool:
+    """Whether two lines differ by one word, and the code has a like string for each."""
+    old, new = expected.words, printed.words
+    places = [place for place, (one, other) in enumerate(zip(old, new)) if one != other]
+    if not (len(old) == len(new) > 1 and len(places) == 1):
+        return False
+    spans = product(range(LONGEST_RUN), repeat=2)
+    runs = (slice(max(places[0] - before, 0), places[0] + after + 1) for before, after in spans)
+    return any({"".join(old[run]), "".join(new[run])} <= strings for run in runs)
