@@ -9,7 +9,7 @@ from itertools import product
 from referee.behaviour.expected import ExpectedTurn
 from referee.behaviour.known_words import LONGEST_RUN
 from referee.behaviour.lines import ParsedLine, differing, words_in
-from referee.behaviour.menus import SHORTEST_DIVIDER
+from referee.behaviour.menus import may_be_a_divider
 from referee.behaviour.pictures import has_another_picture, is_drawn
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_absent
@@ -55,11 +55,16 @@ class Difference:
                 self.due_prompt = step.prompt
         printed = [line for line in reply.all_lines if line.meaning not in exercise.banners]
         self.missing, self.extra = differing(expected, printed, identity)
+        frame = [*reply.menu, *filter(None, [reply.prompt])]
+        if reply.is_waiting and not reply.prompt:
+            frame += [line for line in reply.lines[-1:] if line.message in program.prompts]
+        choices = {id(line) for line in frame if line.options}
+        self.all_values = values_in(line for line in reply.all_lines if id(line) not in choices)
+        self.frame = set(map(id, frame))
         # The extra lines but for menus, prompts and dividers, by whose words they are in.
         self.own_words, self.messages = list[ParsedLine](), list[ParsedLine]()
-        in_body = set(map(id, reply.lines))
         for line in self.extra:
-            if id(line) in in_body and not self.is_a_prompt_or_divider(line):
+            if id(line) not in self.frame and not may_be_a_divider(line):
                 (self.messages if self.is_a_message(line) else self.own_words).append(line)
 
     def is_a_message(self, line: ParsedLine) -> bool:
@@ -68,13 +73,6 @@ class Difference:
         if message is None or line.word_order not in message.word_orders:
             return False
         return message.is_a_list or len(line.values) in message.shapes
-
-    def is_a_prompt_or_divider(self, line: ParsedLine) -> bool:
-        is_last = self.reply.is_waiting and line is (self.reply.prompt or self.reply.lines[-1])
-        is_a_prompt = is_last and (
-            line is self.reply.prompt or line.message in self.program.prompts
-        )
-        return is_a_prompt or (line.is_picture and len(line.pattern) >= SHORTEST_DIVIDER)
 
     def absent(self, values: Iterable[str], lines: Iterable[ParsedLine]) -> list[str]:
         return surely_absent(values, values_in(lines), self.exercise.exact_numbers)
@@ -107,7 +105,7 @@ class Difference:
             is_computed = (
                 set(line.words) < set(expected.words)
                 and len(line.seen.split()) == len(expected.seen.split())
-                and set(line.word_values) - set(expected.values) - TRUTHS
+                and set(line.word_values) - {*expected.values, *line.typed, *TRUTHS}
                 and all(map(self.exercise.parser.may_be_computed, lacking))
             )
             if is_computed or has_another_string(expected, line, self.exercise.code.strings):
@@ -129,7 +127,8 @@ class Difference:
             return False
         if expected.is_picture:
             return not any(line.is_picture for line in self.reply.all_lines)
-        given = in_other_units(values_in(line for line in self.extra if not line.options))
+        shown = set(self.all_values)
+        given = in_other_units([v for v in values_in(self.extra) if v in shown])
         return all(surely_absent([value], given, False) for value in expected.values[:MOST_TRIED])
 
     def replaced_number(self) -> str:
@@ -140,11 +139,9 @@ class Difference:
             known = exercise.prompts if line is self.due_prompt else exercise.messages
             wanted += filter(is_number, known[line.message].results(line))
         for line in self.extra:
-            may_give_one = self.due_prompt and not own[line.message].is_a_count
-            if may_give_one or not (line.options or self.is_a_prompt_or_divider(line)):
+            if id(line) not in self.frame or (self.due_prompt and not own[line.message].is_a_count):
                 given += filter(is_number, own[line.message].results(line))
-        old = values_in([*self.step.lines, *self.missing])
-        new = values_in(line for line in self.reply.all_lines if not line.options)
+        old, new = values_in([*self.step.lines, *self.missing]), self.all_values
         if not exercise.exact_numbers:
             old, new = in_other_units(old), in_other_units(new)
         lost = surely_absent(dict.fromkeys(wanted).keys(), new, exercise.exact_numbers)

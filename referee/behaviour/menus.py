@@ -62,11 +62,15 @@ def menu_places(
     return {*again, *last_places(alike)}
 
 
+def may_be_a_divider(line: ParsedLine) -> bool:
+    return line.is_picture and len(line.pattern) >= SHORTEST_DIVIDER
+
+
 def is_a_lone_row(lines: Sequence[ParsedLine], place: int) -> bool:
     """Whether a line is a single row of symbols among lines of text."""
     around = lines[max(place - 1, 0) : place + 2]
     is_alone = len(around) > 1 and sum(line.is_picture for line in around) == 1
-    return lines[place].is_picture and is_alone and len(lines[place].pattern) >= SHORTEST_DIVIDER
+    return is_alone and may_be_a_divider(lines[place])
 
 
 def dividers_among(replies: Sequence[Sequence[ParsedLine]]) -> list[set[int]]:

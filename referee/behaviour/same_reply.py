@@ -60,10 +60,8 @@ def says_the_same(step: ExpectedTurn, reply: PrintedReply, program: PrintedOutpu
     new = reply.lines if is_rebroken else [pair.printed for pair in pairs]
     if form := other_form(old, new, exercise.exact_numbers):
         match.cast_doubt(f"It writes {quoted(form)} in another way.")
-    said = {
-        w for line in reply.lines + reply.menu if line is not asked for w in words_in(line.seen)
-    }
-    for word in sorted(said & NOTHING):  # rule `stray-none`
+    said = words_in("\n".join(line.seen for line in reply.all_lines if line is not asked))
+    for word in sorted(NOTHING.intersection(said)):  # rule `stray-none`
         if word.lower() not in exercise.words and word.lower() not in exercise.code.quoted_words:
             match.cast_doubt(f"It also prints {quoted(word)}.")
     return match
@@ -93,9 +91,8 @@ def other_form(expected: Sequence[ParsedLine], printed: Sequence[ParsedLine], ex
     """Rules `leading-zeros` and `exact-numbers`: a number that is not written as it must be."""
 
     def numbers(lines: Sequence[ParsedLine]) -> Counter[tuple[str, str]]:
-        pairs = (
-            pair for line in lines if not line.options for pair in zip(line.values, line.forms)
-        )
+        counted = (line for line in lines if exact or not line.options)
+        pairs = (pair for line in counted for pair in zip(line.values, line.forms))
         return Counter((rough(value), form) for value, form in pairs if is_number(value))
 
     old, new = numbers(expected), numbers(printed)
@@ -167,14 +164,14 @@ class Pairing:
         expected, places = wanted.expected, self.candidates(wanted.expected, known)
         for place in range(self.place, min(known, self.place + WINDOW)):
             if self.lines[place].meaning == expected.message:
-                return self.pair_in_same_words(wanted, place)
+                self.pair_in_same_words(wanted, place)
+                return
         for line in (self.lines[place] for place in self.likeliest(places)):
             has_a_result = expected.values and not wanted.are_asides(line.values, line)
             has_its_words = line.key_words and line.key_words <= expected.key_words
             is_a_denial = has_its_words and are_opposite(expected.words, line.words)
             if has_a_result or is_a_denial or wanted.is_withheld:
                 self.match.cast_doubt(not_found(expected))
-        return None
 
     def find_in_own_words(self, wanted: ExpectedLine, known: int) -> None:
         expected, lines = wanted.expected, self.lines

@@ -920,6 +920,11 @@ SHARE = sample(asks("print(n / 4)"), 3, 1)
             BACKWARDS.but("s[::-1]", "s[::-1].upper()"),
             "??-",
         ),
+        "a typed word for one of its wording": (
+            sample(reads("print('Item added.' if s else 'Nothing to do')"), "milk", ""),
+            reads("print(f'{s} added.' if s else 'Nothing to do')"),
+            "?+-",
+        ),
         "a percentage": (SHARE, asks("print(f'{n / 4:.0%}')"), "??-"),
         "a dash after a colon": (AREA, asks("print(f'Area:-{n * n}')"), "??-"),
         "fewer decimals": (PRICE, PRICE.but(".2f", ".1f"), "+?-"),
@@ -958,6 +963,11 @@ def test_another_message(exercise, source, expected):
             HINTS,
             "n = input('Guess: ')\nwhile n != '5': n = input('Higher, have another go: ')",
             "??-",
+        ),
+        "only a menu, with no prompt": (
+            BANK,
+            BANK.but("print('Unknown choice.')", "pass").replace("'Choice: '", ""),
+            "+-+-",
         ),
         "words for a number": (
             sample(asks("print('Rides taken:', n // 8)"), 7, 20),
