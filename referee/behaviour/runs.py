@@ -18,6 +18,11 @@ class ProgramRun(NamedTuple):
     crash_or_hang: str = ""  # how it crashed or hung
     trace: str = ""  # what its language said of the crash
 
+    @property
+    def is_endless(self) -> bool:
+        """Whether it had to be stopped, for a hang, a flood or the like."""
+        return self.status is None and bool(self.crash_or_hang)
+
     def is_waiting_after(self, number: int) -> bool:
         return number < len(self.turns) - 1 or (self.status is None and not self.crash_or_hang)
 

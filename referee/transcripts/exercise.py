@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from functools import cache
 from pathlib import Path
 
@@ -98,7 +99,7 @@ class TranscriptChecker:
         findings, transcripts = Findings(), self.exercise.transcripts
         due = [rule for rule in transcripts if rule not in self.settings.skipped]
         needs_a_slip = EXACT_TEXT not in self.settings.skipped
-        for place, rule in enumerate(due):
+        for rule in due:
             earlier = self.plays.get(rule)
             has_passed = pace.to_confirm and verdict_on(rule, pace.to_confirm).outcome is PASSED
             if earlier and earlier.is_exactly(transcripts[rule]):
@@ -112,11 +113,6 @@ class TranscriptChecker:
             played = self.plays.get(rule)
             if has_passed and played and played == earlier:
                 needs_a_slip = not self.compared({rule: played}, Findings()).has_failed(EXACT_TEXT)
-            if (
-                played and played.run.crash_or_hang == HUNG
-            ):  # so the rest share the time that is left
-                share = pace.timing.time_left / max(len(due) - place - 1, 1)
-                pace.timing.impatience = max(share, pace.timing.patience / 10)
         return self.compared({r: self.plays[r] for r in due if r in self.plays}, findings)
 
     def try_to_play(self, rule: str, pace: Pace, findings: Findings) -> str:
@@ -134,12 +130,13 @@ class TranscriptChecker:
                 findings.held(rule)
                 findings.held(EXACT_TEXT)
                 return ""
+            began = time.monotonic()
             played = play(transcript, program, pace)
-            # It may be only asleep, if its time was cut short or it has finished on a fast clock.
-            has_finished_before = earlier and earlier.run.crash_or_hang != HUNG
-            is_cut_short = timing.impatience < timing.patience
-            if played.run.crash_or_hang == HUNG and (has_finished_before or is_cut_short):
-                raise OutOfTime
+            if played.run.is_endless:
+                has_finished_before = earlier and not earlier.run.is_endless
+                if has_finished_before and played.run.crash_or_hang == HUNG:
+                    raise OutOfTime  # it did so on a fast clock, and is now only asleep
+                timing.deadline += time.monotonic() - began  # so each case gets its full wait
             may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
             if (
                 may_be_chance
@@ -168,6 +165,8 @@ class TranscriptChecker:
             timing.check_deadline()
 
         slips = Slips(findings, settings.loose)
+        if plays and all(each.run.is_endless for each in plays.values()):
+            slips.add("ending", "", "  it does not come to an end in any case")
         comparer = Comparer(cache(self.submission.code), slips, settings.exact_numbers, check_time)
         try:
             comparer.compare(self.exercise.recorded, {r: each.run for r, each in plays.items()})

@@ -3,14 +3,17 @@
 import errno
 import os
 import subprocess
+import time
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 from helpers import needs, referee_command, write_files
 from referee.judging.results import FAILED, NOT_CHECKED
-from referee.timing import Timing
+from referee.reports.files import mark
+from referee.transcripts import exercise as recorded
 from referee.transcripts.exercise import TranscriptFolder
 from stand_in import marker_of
 
@@ -58,10 +61,32 @@ def test_files_that_the_marker_may_not_read_are_not_checked(judge, monkeypatch, 
     assert "Permission denied" in result.verdicts["runs"].reason
 
 
-def test_a_hang_on_one_transcript_does_not_fail_slow_work_on_the_next(tmp_path, monkeypatch):
-    monkeypatch.setattr(Timing, "time_left", 0)  # so the next has the least time to show a hang
+def marked_with_hangs(tmp_path, source, arguments, **settings):
+    """The clock that the time limit goes by jumps an hour whenever a run does not end."""
     case = "A case.\n== run a.py {}\n== dialogue\n== status 0"
-    write_files(tmp_path, {"ex/a.txt": case.format(600), "ex/b.txt": case.format(0.5)})
-    write_files(tmp_path, {"a.py": "import sys, time; time.sleep(float(sys.argv[1]))"})
-    marker = marker_of(TranscriptFolder(tmp_path / "ex"), hang_limit=1, real_time=True)
-    assert marker.judge(tmp_path / "a.py").named(FAILED) == ["a"]
+    cases = {f"ex/{name}.txt": case.format(each) for name, each in zip("abc", arguments)}
+    write_files(tmp_path, {**cases, "a.py": source})
+    marker = marker_of(TranscriptFolder(tmp_path / "ex"), real_time=True, **settings)
+    hours, monotonic, play = [], time.monotonic, recorded.play
+
+    def slow_play(*arguments):
+        played = play(*arguments)
+        hours.extend([3600] if played.run.crash_or_hang else [])
+        return played
+
+    later = mock.patch("time.monotonic", lambda: monotonic() + sum(hours))
+    with later, mock.patch.object(recorded, "play", slow_play):
+        return marker.judge(tmp_path / "a.py")
+
+
+@pytest.mark.parametrize("skipped", [set(), {"exact-text"}])
+@pytest.mark.parametrize("loop", ["pass", "print('Again')"])
+def test_a_program_that_loops_in_every_case_gets_0(tmp_path, loop, skipped):
+    settings = {"hang_limit": 0.3, "skipped": frozenset(skipped)}
+    assert mark(marked_with_hangs(tmp_path, f"while True: {loop}", "123", **settings)) == "0"
+
+
+def test_a_hang_in_one_case_leaves_the_next_its_whole_wait(tmp_path):
+    source = "import sys, time; time.sleep(float(sys.argv[1]))"
+    result = marked_with_hangs(tmp_path, source, [600, 0.4], hang_limit=2)
+    assert result.named(FAILED) == ["a"] and not result.named(NOT_CHECKED)
