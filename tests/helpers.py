@@ -135,6 +135,7 @@ def files_in(folder):
 def referee_command(*arguments, **variables):
     env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
     env.update(PYTHONPATH=str(ROOT), LANG="C.UTF-8", TERM="xterm")
+    env.update(PYTHONDONTWRITEBYTECODE="1")  # under `ulimit -f`, a cache would be left cut short
     action, *rest = map(str, arguments)
     limit = [f"--time-limit={PATIENCE}", *IF_NEED_BE] if action == "check" else []
     argv = [sys.executable, "-m", "referee", action, *limit, *rest]
