@@ -16,7 +16,7 @@ from referee.confinement import bubblewrap
 from referee.confinement.rights import Enforcer, Rights, best_enforcer
 from referee.games import GAMES
 from referee.judging.exercise import Exercise
-from referee.judging.results import Result
+from referee.judging.results import FAILED, NOT_CHECKED, Result
 from referee.judging.settings import CheckSettings
 from referee.keeping import Keeper
 from referee.marking import Marker, usable_cores
@@ -33,18 +33,19 @@ from referee.printable import complain, in_brief, printable
 from referee.reports.guard import CannotWrite, Guard
 from referee.reports.outputs import Destinations, Outputs, check_folder_takes
 from referee.reports.text import class_summary, full_report, show_progress
-from referee.rulings.review import Review
+from referee.rulings.review import NoSuchStudent, Review, name_meant_by
 from referee.rulings.store import Rulings
 from referee.stopping import signals_held
 from referee.submissions.build import NotBuilt, Setup
 from referee.submissions.download import download_in
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
+from referee.transcripts.evidence import digest_of_case
 from referee.transcripts.exercise import TranscriptFolder
 from referee.transcripts.format import Malformed
 from referee.transcripts.record import CannotRecord, Refused
 
 ALL_PASSED, SOME_FAILED, BAD_REQUEST, INCOMPLETE, READER_GONE = 0, 1, 2, 3, 141
-BAD_REQUESTS = (BadRequest, CannotWrite, Malformed, CannotJudge, BrokenSubmission)
+BAD_REQUESTS = (BadRequest, NoSuchStudent, CannotWrite, Malformed, CannotJudge, BrokenSubmission)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -75,9 +76,10 @@ def check(options: Namespace) -> int:
     sources = handed_in(options.submissions)
     jobs = min(options.jobs or usable_cores(), len(sources))
     marker = marker_for(options, jobs)
-    rulings = rulings_for(options)
+    rulings = rulings_for(options, marker.exercise)
     with Keeper() as keeper:
         outputs = outputs_for(options, sources, marker, keeper)
+        appeals = [name_meant_by(each, outputs.names, outputs.ids) for each in options.appeal]
         unruled: dict[int, Result] = {}
 
         def finished(place: int, result: Result) -> None:
@@ -89,9 +91,11 @@ def check(options: Namespace) -> int:
                 finished(0, judge_one(marker, sources[0]))
             else:
                 judge_class(marker, sources, jobs, finished)
-            if rulings and (options.review or options.review_failed):
+            if rulings and is_reviewed(options):
                 by_name = {name: unruled[place] for place, name in enumerate(outputs.names)}
-                Review(rulings, options.review_failed, wants_colour()).go_through(by_name)
+                outcomes = {NOT_CHECKED, FAILED} if options.review_failed else {NOT_CHECKED}
+                asked = outcomes if options.review or options.review_failed else set()
+                Review(rulings, by_name, wants_colour()).go_through(appeals, asked)
         finally:
             for place, result in unruled.items():  # again, with any new rulings
                 finished(place, result)
@@ -117,14 +121,18 @@ def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
     return sources
 
 
-def rulings_for(options: Namespace) -> Rulings | None:
-    is_reviewed = options.review or options.review_failed
-    if options.exercise in GAMES:
-        if is_reviewed:
+def is_reviewed(options: Namespace) -> bool:
+    return bool(options.review or options.review_failed or options.appeal)
+
+
+def rulings_for(options: Namespace, exercise: Exercise) -> Rulings | None:
+    if not isinstance(exercise, TranscriptFolder):
+        if is_reviewed(options):
             raise BadRequest("only a recorded exercise can be reviewed, and not a game")
         return None
-    rulings = Rulings(Path(options.exercise))
-    if is_reviewed:
+    cases = {rule: digest_of_case(each) for rule, each in exercise.transcripts.items()}
+    rulings = Rulings(Path(options.exercise), cases)
+    if is_reviewed(options):
         check_folder_takes(rulings.path)
     return rulings
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import shutil
@@ -43,6 +44,19 @@ def write_whole(path: Path, data: bytes, at_the_last: Callable[[], None] = lambd
             shutil.copymode(path, draft)
         at_the_last()
         draft.replace(path)
+
+
+def append_whole(path: Path, data: bytes) -> None:
+    """Add to a file in one write. A full disk leaves it as it was."""
+    with path.open("ab", buffering=0) as file:
+        size = file.tell()
+        try:
+            if file.write(data) != len(data):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(size)
+            raise
 
 
 class Keeper:

@@ -39,16 +39,21 @@ class Marker:
         return {rule: statement for rule, statement in rules if rule not in self.settings.skipped}
 
     def judge(self, source: HandedIn, announce: Announce = lambda rule: None) -> Result:
+        contents: list[str] = []
         with signals_held():
             try:
-                with unpacked(source, self.setup, self.exercise.file_names) as submission:
-                    return self.judge_unpacked(source, submission, announce)
+                names = self.exercise.file_names
+                with unpacked(source, self.setup, names, contents.append) as submission:
+                    result = self.judge_unpacked(source, submission, announce)
             except (CannotJudge, OSError) as error:
-                return self.not_judged(source, printable(error, 600))
+                result = self.not_judged(source, printable(error, 600))
             except BrokenSubmission as error:
-                return self.does_not_run(source, printable(error, 600))
+                result = self.does_not_run(source, printable(error, 600))
             except Exception as error:  # it costs this submission's row, and not the class's
-                return self.not_judged(source, printable(f"The referee could not go on: {error!r}"))
+                result = self.not_judged(
+                    source, printable(f"The referee could not go on: {error!r}")
+                )
+        return result._replace(contents="".join(contents))
 
     def judge_unpacked(
         self, source: HandedIn, submission: Submission, announce: Announce

@@ -173,6 +173,13 @@ def add_check(check: OptionParser) -> None:
     )
     add("--review", action="store_true", help="afterwards, ask you to rule on each case in doubt")
     add("--review-failed", action="store_true", help="the same, and on each case that failed")
+    add(
+        "--appeal",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="ask you to rule on one student's cases, by name or id in the CSV; repeatable",
+    )
     add("--jobs", metavar="N", type=how_many, help="submissions at once (default: the cores)")
     add("--csv", metavar="FILE", type=path, help="write a row and a mark for each submission")
     add("--junit", metavar="FILE", type=path, help="write JUnit XML")

@@ -28,8 +28,8 @@ def complain(words: str) -> None:
     print(f"referee: {printable_lines(words)}", file=sys.stderr)
 
 
-def in_brief(names: Sequence[str], most: int = 6) -> str:
-    listed = ", ".join(names[:most])
+def in_brief(names: Sequence[str], most: int = 6, joint: str = ", ") -> str:
+    listed = joint.join(names[:most])
     return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
 

@@ -6,7 +6,7 @@ contradicts the transcript, and report.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.code_text import CodeText
@@ -15,12 +15,13 @@ from referee.behaviour.expected import END, ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import LineParser, on_screen
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.runs import END_OF_INPUT, ProgramRun, is_exact
-from referee.behaviour.same_reply import Match, doubt_second_results, says_the_same
-from referee.behaviour.wording import note_pairs, note_slips
+from referee.behaviour.same_reply import doubt_second_results, says_the_same
+from referee.behaviour.wording import note_pairs, note_slips, without_frame
 from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT
+from referee.judging.results import ReplyPair
 from referee.judging.slips import Slips
-from referee.printable import both_replies, printable, quoted
+from referee.printable import MOST_ANSWERS, both_replies, printable, quoted
 from referee.submissions.lexing import Code
 
 
@@ -71,18 +72,17 @@ class Case:
             comparer.slips.findings,
             comparer.file,
         )
-        self.matches: list[Match] = []
-        self.contradiction = ""  # in the first reply that has one
-        for step, reply in zip(steps, self.replies):
-            self.matches.append(says_the_same(step, reply, program))
-            if self.matches[-1].doubt and (why := contradiction(step, reply, program)):
+        self.matches = [says_the_same(*pair, program) for pair in zip(steps, self.replies)]
+        self.contradiction, self.sound = "", 0  # the first, and how many replies come before it
+        for step, reply, match in zip(steps, self.replies, self.matches):
+            if match.doubt and (why := contradiction(step, reply, program)):
                 self.contradiction = why
                 break
-        self.sound = len(self.matches) - bool(self.contradiction)  # the replies before that one
+            self.sound += 1
 
     def report(self) -> None:
         place = f"In the file {printable(self.file)}: " if self.file else ""
-        last = len(self.matches) - 1
+        last = min(self.sound, len(self.matches) - 1)
         ending = self.fault_in_ending(last, self.replies[last])
         for number, (reply, match) in enumerate(zip(self.replies, self.matches)):
             if number == last and (ending or self.contradiction):
@@ -99,6 +99,19 @@ class Case:
             if self.contradiction:
                 self.note_late_output(self.shown(last))
             self.judge_ending(self.shown(last))
+        self.findings.replies[self.rule] += self.unpassed_replies()
+
+    def unpassed_replies(self) -> Iterator[ReplyPair]:
+        typed: list[str] = []
+        for step, reply, match, turn in zip(self.steps, self.replies, self.matches, self.run.turns):
+            trace = self.run.trace if reply is self.replies[-1] else ""
+            if match.doubt or trace:
+                recorded, printed = without_frame(step, reply, match, self.program)
+                yield ReplyPair(
+                    tuple([f"[{self.file}]"] if self.file else typed), recorded, printed + trace
+                )
+            typed = [] if step.lines else typed[-MOST_ANSWERS:]
+            typed.append(str(turn.typed))
 
     def shown(self, number: int) -> str:
         """The answers that led to a reply, and the recorded and the printed reply."""

@@ -35,6 +35,7 @@ class Match:
     remarks: list[ParsedLine] = field(default_factory=list)  # the lines that it adds
     reworded: list[Pair] = field(default_factory=list)  # the due lines that are in its own words
     unclear: list[ParsedLine] = field(default_factory=list)  # may stand for one that is not found
+    is_prompt_in_doubt: bool = False
 
     def cast_doubt(self, why: str) -> None:
         if not self.doubt:
@@ -55,6 +56,7 @@ def says_the_same(step: ExpectedTurn, reply: PrintedReply, program: PrintedOutpu
             match.pairs.append(Pair(step.prompt, asked))
         if not asks_the_same(step.prompt, asked, spare, program):
             match.cast_doubt(not_found(step.prompt))
+            match.is_prompt_in_doubt = True
     pairs = [pair for pair in match.pairs if pair.printed.meaning or pair.printed is not asked]
     old = step.lines if is_rebroken else [pair.expected for pair in pairs]
     new = reply.lines if is_rebroken else [pair.printed for pair in pairs]

@@ -1,4 +1,4 @@
-"""Rule `slips`: every other difference in a turn fails exact-text, and is listed once."""
+"""How a reply differs from the recorded one, for a person to read."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from referee.behaviour.code_text import WORD
 from referee.behaviour.expected import ExpectedTurn
 from referee.behaviour.lines import ParsedLine, Turn, differing, lines_of, on_screen
-from referee.behaviour.printed import PrintedReply
+from referee.behaviour.menus import is_a_lone_row
+from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.same_reply import Match, Pair
 from referee.judging.crashes import FLUSH
 from referee.judging.findings import EXACT_TEXT
@@ -24,7 +25,7 @@ def note_pairs(pairs: Iterable[Pair], slips: Slips) -> None:
 def note_slips(
     recorded: Turn, step: ExpectedTurn, reply: PrintedReply, match: Match, slips: Slips
 ) -> None:
-    """For a reply that did not fail. A message that is only out of place is no slip of wording."""
+    """Rule `slips`, for a reply that did not fail. A message that is only out of place is none."""
     slips.findings.held(EXACT_TEXT)
     note_pairs(match.pairs, slips)
     paired = {id(line) for pair in match.pairs for line in pair}
@@ -59,3 +60,20 @@ def form_of(line: ParsedLine) -> str:
     values = set(line.forms)
     masked = re.sub(WORD, lambda word: "" if word[0] in values else word[0], line.raw)
     return re.sub(r"[-\d.,]*\d| +(?=\S)", "", masked) if line.values else line.raw
+
+
+def without_frame(
+    step: ExpectedTurn, reply: PrintedReply, match: Match, program: PrintedOutput
+) -> tuple[str, str]:
+    """The recorded and the printed reply, less each menu, prompt and divider not in doubt."""
+    old, new = list(step.lines), list(reply.lines)
+    if match.is_prompt_in_doubt:
+        old += filter(None, [step.prompt])
+        new += filter(None, [reply.prompt])
+    elif reply.is_waiting and new and not reply.prompt and new[-1].message in program.prompts:
+        new = new[:-1] if program.messages[new[-1].message].is_constant else new
+    if not any(line.is_picture for line in old):
+        new = [line for place, line in enumerate(new) if not is_a_lone_row(new, place)]
+    if [line.seen for line in old] == [line.seen for line in new]:
+        old, new = old + step.menu, new + reply.menu
+    return "".join(f"{line.seen}\n" for line in old), "".join(f"{line.seen}\n" for line in new)

@@ -29,7 +29,8 @@ def excused(verdicts: Verdicts, submission: Submission) -> Verdicts:
     if RUNS in excuses:
         excuses |= {r: excuses[RUNS] for r in verdicts if verdicts[r].reason == blocked_by(RUNS)}
     doubts = {
-        r: verdicts[r]._replace(outcome=NOT_CHECKED, reason=why) for r, why in excuses.items()
+        r: verdicts[r]._replace(outcome=NOT_CHECKED, reason=why, is_excused=True)
+        for r, why in excuses.items()
     }
     return verdicts | doubts
 

@@ -7,7 +7,15 @@ from collections.abc import Hashable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Verdict, Verdicts, blocked_by
+from referee.judging.results import (
+    FAILED,
+    NOT_CHECKED,
+    PASSED,
+    ReplyPair,
+    Verdict,
+    Verdicts,
+    blocked_by,
+)
 
 EXACT_TEXT = "exact-text"  # the rule that every slip belongs to
 UNTESTED = "It was never put to the test."
@@ -36,6 +44,7 @@ class Findings:
         self.by_rule: dict[str, list[Finding]] = defaultdict(list)
         self.proved: set[Hashable] = set()  # assumptions about what the program's own words mean
         self.found_by: dict[str, str] = {}  # for each failed rule, whose test first showed it
+        self.replies: dict[str, list[ReplyPair]] = defaultdict(list)  # by rule
 
     def add(self, finding: Finding) -> None:
         """Of the faults or doubts that would count alike, only the first is kept."""
@@ -60,7 +69,10 @@ class Findings:
 
 
 def verdicts(findings: Findings, rules: Iterable[str]) -> Verdicts:
-    return {rule: verdict_on(rule, findings) for rule in rules}
+    return {
+        rule: verdict_on(rule, findings)._replace(replies=tuple(findings.replies[rule]))
+        for rule in rules
+    }
 
 
 def verdict_on(rule: str, findings: Findings) -> Verdict:

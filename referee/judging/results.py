@@ -17,10 +17,19 @@ class Outcome(Enum):
 PASSED, FAILED, NOT_CHECKED = Outcome
 
 
-class Evidence(NamedTuple):
-    """What the teacher can rule on: one case of a recorded exercise, as a program played it."""
+class ReplyPair(NamedTuple):
+    """A reply that did not pass, less its menus, prompts and dividers; or such a file."""
 
-    digest: str
+    typed: tuple[str, ...]  # since the reply before it that had something to say
+    recorded: str
+    printed: str
+
+
+class Evidence(NamedTuple):
+    """One case of a recorded exercise, as a program played it."""
+
+    digest: str  # of all that it printed and left
+    has_ended_normally: bool
     parts: list[tuple[str, str]]  # recorded and printed: each turn, the ending, then each file
 
 
@@ -30,7 +39,9 @@ class Verdict(NamedTuple):
     outcome: Outcome
     reason: str = ""  # a sentence or two; any further lines are figures, already laid out
     dialogue: str = ""  # the lines that show a failure or a doubt
-    evidence: Evidence | None = None  # which is not yet safe to print
+    replies: tuple[ReplyPair, ...] = ()  # which are not yet safe to print
+    evidence: Evidence | None = None  # nor is this
+    is_excused: bool = False  # it would have failed, but perhaps for a cause on this machine
     ruling: str = ""  # says that the outcome is the teacher's
 
 
@@ -44,6 +55,7 @@ class Result(NamedTuple):
     program: str  # what was run
     rules: dict[str, str]  # each rule's name and statement
     verdicts: Verdicts  # in the same order
+    contents: str = ""  # a digest of its files, if it has any
 
     def named(self, outcome: Outcome) -> list[str]:
         return [rule for rule, verdict in self.verdicts.items() if verdict.outcome is outcome]

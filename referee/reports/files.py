@@ -14,6 +14,7 @@ from pathlib import Path
 
 from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
+from referee.judging.findings import EXACT_TEXT
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
 from referee.printable import printable
 from referee.reports.text import explanation, failure, full_report
@@ -67,10 +68,14 @@ def as_cell(text: str) -> str:
 
 def mark(result: Result) -> str:
     """The share of the rules that passed, out of 100; or nothing, where a person must decide."""
-    has_run = RUNS not in result.named(FAILED)
-    if has_run and result.named(NOT_CHECKED):
+    verdicts = dict(result.verdicts)
+    is_ruled = any(verdict.ruling for verdict in verdicts.values())
+    if RUNS in verdicts and (is_ruled or verdicts[RUNS].outcome is PASSED):
+        del verdicts[RUNS]
+    counted = [verdict.outcome for verdict in verdicts.values()]
+    cases = {verdict.outcome for rule, verdict in verdicts.items() if rule != EXACT_TEXT}
+    if NOT_CHECKED in counted and RUNS not in result.named(FAILED) and cases != {FAILED}:
         return ""
-    counted = [v.outcome for rule, v in result.verdicts.items() if rule != RUNS or not has_run]
     share = counted.count(PASSED) / len(counted) if counted else 1
     return f"{round(100 * share, 2):g}"
 

@@ -1,111 +1,163 @@
-"""rulings.tsv, a stored format. docs/rulings.md describes it."""
+"""The rulings of one exercise: which of them holds for a case, and keeping a new one."""
 
 from __future__ import annotations
 
 import datetime
 import fcntl
-import json
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from referee.judging.results import FAILED, PASSED, Outcome, Result, Verdict
-from referee.keeping import write_whole
+from referee.judging.results import FAILED, Outcome, Result, Verdict
+from referee.keeping import append_whole, write_whole
+from referee.printable import both_replies
 from referee.reports.files import as_cell
 from referee.reports.outputs import writing
+from referee.rulings.table import Ruling, Table
+from referee.transcripts.evidence import sha256_of
 from referee.transcripts.format import Malformed
 
 NAME = "rulings.tsv"
-HEADER = "rule\truling\tdate\tdigest"
-LARGEST = 20 * 10**6  # bytes, or about 200,000 rulings
-GAP = re.compile(r'[\s,;"]+')  # between columns, however a spreadsheet or an editor saves them
-DIGEST = re.compile("[0-9a-f]{64}")
+LARGEST = 40 * 10**6  # bytes, or about 250,000 rulings
 SHORT_DIGEST = 8  # characters
 
 
+class Digests(NamedTuple):
+    """What a new ruling on one case of one submission goes by."""
+
+    digest: str  # of its output, if it ended normally
+    work: str
+
+
 class Rulings:
-    """Those of one exercise, by digest. Raises Malformed for a file that cannot be read."""
+    """`cases` has a digest of each recorded case, by rule. Raises Malformed for a bad file."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cases: Mapping[str, str]) -> None:
         self.path = folder / NAME
-        self.by_digest: dict[str, Outcome] = {}
-        self.read()
+        self.cases = cases
+        self.stamp: object = "unread"
+        self.refresh()
 
-    def read(self) -> list[str]:
-        """Take in the file as it is now, and return its lines."""
-        lines, by_digest = self.lines(), dict[str, Outcome]()
-        for number, line in enumerate(lines, start=1):
-            if found := ruling_in(line):
-                digest, outcome = found
-                if by_digest.setdefault(digest, outcome) is not outcome:
-                    cause = "an earlier line rules the other way on this digest; delete one of them"
-                    raise Malformed(self.path, number, cause)
-            elif words_of(line)[:4] not in ([], HEADER.split()):
-                cause = "a ruling needs a rule, passed or failed, a date and a whole digest"
-                raise Malformed(self.path, number, f"{cause}; mend this line or delete it")
-        self.by_digest = by_digest
-        return lines
-
-    def lines(self) -> list[str]:
+    def refresh(self) -> None:
         try:
-            with self.path.open("rb") as file:
-                data = file.read(LARGEST + 1)
-            if len(data) > LARGEST:
-                raise Malformed(self.path, 1, f"it is over {LARGEST // 10**6} MB")
-            return data.decode(json.detect_encoding(data), "surrogateescape").splitlines()
-        except FileNotFoundError:
-            return []
+            with locked(self.path, fcntl.LOCK_SH):
+                self.read_if_changed()
         except OSError as error:
             raise Malformed(self.path, 1, f"cannot be read: {error.strerror}") from None
-        except UnicodeError:
-            raise Malformed(self.path, 1, "it is damaged; save it as UTF-8") from None
 
-    def save(self, new: Mapping[str, tuple[str, Outcome]]) -> None:
-        """Store a rule and an outcome for each digest, in place of any earlier ruling on it."""
-        today = datetime.date.today()
-        with writing(self.path), locked(self.path.resolve().parent):
-            lines = [line for line in self.read() if (ruling_in(line) or [""])[0] not in new]
-            lines = lines or [HEADER]
-            for digest, (rule, outcome) in new.items():
-                lines.append(f"{as_cell(rule)}\t{outcome.value}\t{today}\t{digest}")
-            write_whole(self.path, "\n".join([*lines, ""]).encode(errors="surrogateescape"))
-            self.read()
+    def read_if_changed(self) -> None:
+        if (stamp := stamp_of(self.path)) == self.stamp:
+            return
+        if stamp and self.path.stat().st_size > LARGEST:
+            raise Malformed(self.path, 1, f"it is over {LARGEST // 10**6} MB")
+        data = self.path.read_bytes() if stamp else b""
+        self.table = Table(self.path, data)
+        # A line goes by its work. One from version 1 has none, and goes by its digest.
+        self.by_key: dict[str, list[Ruling]] = defaultdict(list)
+        self.by_digest: dict[str, dict[Outcome, dict[int, Ruling]]] = defaultdict(dict)
+        for ruling in self.table.rulings():
+            earlier = self.by_key[ruling.work or ruling.digest]
+            if earlier and earlier[0].outcome is not ruling.outcome:
+                raise self.table.bad(ruling.row, "an earlier line rules the other way on the same")
+            self.take_in(ruling)
+        self.can_append, self.stamp = data == self.table.written(), stamp
+
+    def take_in(self, ruling: Ruling) -> None:
+        self.by_key[ruling.work or ruling.digest].append(ruling)
+        self.by_digest[ruling.digest].setdefault(ruling.outcome, {})[ruling.row] = ruling
+
+    # --- Applying them ---
+
+    def cases_in(self, result: Result) -> list[str]:
+        """The rules that can be ruled on."""
+        return [rule for rule in result.verdicts if rule in self.cases and result.contents]
+
+    def digests_of(self, result: Result, rule: str) -> Digests:
+        evidence = result.verdicts[rule].evidence
+        digest = evidence.digest if evidence and evidence.has_ended_normally else ""
+        return Digests(digest, sha256_of([self.cases[rule], result.contents]))
+
+    def ruling_on(self, result: Result, rule: str) -> Ruling | None:
+        """That on this work; or else that on the same output, unless two of those disagree."""
+        evidence = result.verdicts[rule].evidence
+        output = evidence.digest if evidence else "none"
+        if own := self.by_key[self.digests_of(result, rule).work] or self.by_key[output]:
+            return own[0]
+        sides = [rulings for rulings in self.by_digest[output].values() if rulings]
+        return next(iter(sides[0].values())) if len(sides) == 1 else None
 
     def applied_to(self, result: Result) -> Result:
-        verdicts = {rule: self.ruled(verdict) for rule, verdict in result.verdicts.items()}
-        return result._replace(verdicts=verdicts)
+        rulings = {rule: self.ruling_on(result, rule) for rule in self.cases_in(result)}
+        changed = {rule: ruled(result.verdicts[rule], r) for rule, r in rulings.items() if r}
+        return result._replace(verdicts=result.verdicts | changed)
 
-    def ruled(self, verdict: Verdict) -> Verdict:
-        if not (verdict.evidence and (outcome := self.by_digest.get(verdict.evidence.digest))):
-            return verdict
-        does = "fails" if outcome is FAILED else "passes"
-        ruling = f"The teacher ruled that it {does} ({verdict.evidence.digest[:SHORT_DIGEST]})."
-        return verdict._replace(outcome=outcome, ruling=ruling)
+    # --- Keeping them ---
+
+    def save(self, result: Result, outcomes: Mapping[str, Outcome], shared: Set[str]) -> None:
+        """Store these rulings on a submission's cases, each in the place of its earlier one.
+
+        A line from version 1 is left to the others if its digest is `shared` in the class.
+        """
+        with writing(self.path), locked(self.path, fcntl.LOCK_EX):
+            self.read_if_changed()
+            end, self.stamp = len(self.table.rows), "unsaved"
+            for rule, outcome in outcomes.items():
+                old = self.ruling_on(result, rule)
+                digests = self.digests_of(result, rule)
+                is_its_own = old and not old.work and old.digest not in shared
+                self.put(rule, outcome, digests, old.digest if old and is_its_own else digests.work)
+            try:
+                if self.can_append:
+                    append_whole(self.path, self.table.written(end))
+                else:
+                    write_whole(self.path, self.table.written())
+            except OSError:
+                self.read_if_changed()  # so that no output has a ruling that was not kept
+                raise
+            self.can_append, self.stamp = True, stamp_of(self.path)
+
+    def put(self, rule: str, outcome: Outcome, digests: Digests, old_key: str) -> None:
+        earlier = self.by_key[old_key]
+        if earlier and (earlier[0].work, earlier[0].outcome) == (digests.work, outcome):
+            return
+        for old in self.by_key.pop(old_key):
+            del self.by_digest[old.digest][old.outcome][old.row]
+            self.can_append = False
+        cells = {"rule": as_cell(rule), "ruling": outcome.value, "date": str(datetime.date.today())}
+        for row in [old.row for old in earlier] or [len(self.table.rows)]:
+            self.table.put(row, cells | digests._asdict())
+            self.take_in(Ruling(outcome, *digests, row))
 
 
-def words_of(line: str) -> list[str]:
-    return GAP.sub(" ", line).lower().split()
+def ruled(verdict: Verdict, ruling: Ruling) -> Verdict:
+    """A case that the teacher fails shows every reply that did not pass."""
+    does, dialogue = "passes", verdict.dialogue
+    if ruling.outcome is FAILED:
+        does = "fails"
+        if verdict.outcome is not FAILED and verdict.replies:
+            dialogue = "\n\n".join(both_replies(*pair) for pair in dict.fromkeys(verdict.replies))
+    words = f"The teacher ruled that it {does} ({(ruling.work or ruling.digest)[:SHORT_DIGEST]})."
+    return verdict._replace(outcome=ruling.outcome, dialogue=dialogue, ruling=words)
 
 
-def ruling_in(line: str) -> tuple[str, Outcome] | None:
-    """A line's digest and ruling. The rest is not read: a spreadsheet rewrites dates and names."""
-    outcome = None
-    for word in words_of(line):
-        if word in (PASSED.value, FAILED.value):
-            outcome = Outcome(word)
-        elif outcome and DIGEST.fullmatch(word):
-            return word, outcome
-    return None
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """What changes whenever a file does, or None if there is no such file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The lock is on the folder, because each save puts a new file in the old one's place."""
-    descriptor = os.open(folder, os.O_RDONLY)
+def locked(path: Path, how: int) -> Iterator[None]:
+    """The lock is on the file's folder, because a save may put a new file in its place."""
+    descriptor = os.open(path.resolve().parent, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        fcntl.flock(descriptor, how)
         yield
     finally:
         os.close(descriptor)

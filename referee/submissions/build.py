@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -42,6 +43,7 @@ from referee.submissions.unpack import (
     HandedIn,
     Student,
     Unpacker,
+    is_archive,
     is_inside,
 )
 from referee.terminal import as_text
@@ -258,29 +260,53 @@ class Submission:
 
 @contextmanager
 def unpacked(
-    source: HandedIn, setup: Setup, file_names: Sequence[str] = ()
+    source: HandedIn,
+    setup: Setup,
+    file_names: Sequence[str] = (),
+    note_contents: Callable[[str], None] = lambda digest: None,
 ) -> Iterator[Submission]:
     """A scratch copy of a submission. Nothing that it starts outlives the `with` block.
 
-    `file_names` are those that the exercise uses.
+    `file_names` are those that the exercise uses. `note_contents` is given the digest of what was
+    handed in, even if that then cannot be judged.
     """
-    if isinstance(source, Student) and not source.has_files:
-        raise CannotJudge("Text or a link was handed in, and no file.")
     with scratch_folder() as scratch:
         try:
             unpacker = Unpacker(scratch / COPY, bool(setup.command or setup.build))
-            unpacker.unpack(source)
-            if isinstance(source, Student) and source.is_from_canvas:
-                in_lines = re.findall(r"[\w.-]+", setup.lines)
-                shorten_names(unpacker.copy, [*file_names, *in_lines])
-            if not setup.is_unnamed:
-                open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
+            archive = [source] if isinstance(source, Path) and is_archive(source) else []
+            try:
+                unpack_all(source, unpacker, setup, file_names)
+                archive = []  # which counts only if it cannot be opened
+            finally:
+                note_contents(digest_of_contents(archive or files_of(unpacker.copy)))
             yield Submission(unpacker.copy, setup, file_names)
         except BrokenSubmission:
             check_room(scratch)
             raise
         finally:
             kill_strays(scratch)
+
+
+def unpack_all(source: HandedIn, unpacker: Unpacker, setup: Setup, names: Sequence[str]) -> None:
+    unpacker.unpack(source)
+    if isinstance(source, Student) and not source.has_files:
+        raise CannotJudge("Text or a link was handed in, and no file.")
+    if isinstance(source, Student) and source.is_from_canvas:
+        shorten_names(unpacker.copy, [*names, *re.findall(r"[\w.-]+", setup.lines)])
+    if not setup.is_unnamed:
+        open_inner_archives(unpacker, isinstance(source, Student), bool(setup.command))
+
+
+def digest_of_contents(files: Sequence[Path]) -> str:
+    """Whatever the files are named, or "" for none. Stored rulings go by it: it must not change."""
+    digests = []
+    for path in files:
+        digests.append(digest := hashlib.sha256())
+        with path.open("rb") as file:
+            while piece := file.read(1 << 20):
+                digest.update(piece)
+    whole = b"".join(sorted(digest.digest() for digest in digests))
+    return hashlib.sha256(whole).hexdigest() if files else ""
 
 
 def is_utf8(path: Path) -> bool:

@@ -24,7 +24,8 @@ def evidence_of(transcript: Transcript, played: Play) -> Evidence:
         expected = transcript.text_at_the_end(name)
         parts.append((file_of(name, expected), file_of(name, actual.get(name, expected))))
     shown = [(old, without_scratch(new)) for old, new in parts if old or new]
-    return Evidence(digest_of(transcript, played), shown)
+    is_normal = not run.crash_or_hang and run.status in (0, recorded.status)
+    return Evidence(digest_of(transcript, played), is_normal, shown)
 
 
 def ending_of(run: ProgramRun) -> str:
@@ -39,27 +40,29 @@ def file_of(name: str, text: str | None) -> str:
     return f"[no file {name}]\n" if text is None else f"[the file {name}]\n{text}"
 
 
-def digest_of(transcript: Transcript, played: Play) -> str:
-    """Of the case, and of all that the program printed and left.
+# Stored rulings go by these digests, so what they are made of must never change.
 
-    Stored rulings go by this, so what it is made of must never change. It leaves out the case's
-    name and description, and what a program printed until our patience ended.
-    """
-    case, run = transcript, played.run
+
+def facts_of(case: Transcript) -> list[object]:
+    """All of a case but its name, its description and its screens."""
     recorded = [[line.printed, line.typed, line.is_ended] for line in case.dialogue]
     setting = [case.command, case.size, case.seed, case.date and case.date.isoformat()]
+    return [setting, case.before, recorded, case.status, case.after]
+
+
+def digest_of(case: Transcript, played: Play) -> str:
+    """Of the case and of all that the program printed and left, but for an endless last reply."""
+    run = played.run
     turns = run.turns[:-1] if run.crash_or_hang == End.ENDLESS.value else run.turns
     printed = [[turn.printed, turn.typed] for turn in turns]
     left = {file.name: file.actual for file in played.wrong_files}
-    facts = (
-        setting,
-        case.before,
-        recorded,
-        case.status,
-        case.after,
-        printed,
-        run.status,
-        run.trace,
-        left,
-    )
+    return sha256_of([*facts_of(case), printed, run.status, run.trace, left])
+
+
+def digest_of_case(case: Transcript) -> str:
+    screens = [[screen.keys, screen.rows, screen.styled] for screen in case.screens]
+    return sha256_of([*facts_of(case), screens])
+
+
+def sha256_of(facts: object) -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

@@ -166,7 +166,7 @@ class TranscriptChecker:
 
         slips = Slips(findings, settings.loose)
         if plays and all(each.run.is_endless for each in plays.values()):
-            slips.add("ending", "", "  it does not come to an end in any case")
+            findings.doubt(EXACT_TEXT, "The program does not come to an end in any case.")
         comparer = Comparer(cache(self.submission.code), slips, settings.exact_numbers, check_time)
         try:
             comparer.compare(self.exercise.recorded, {r: each.run for r, each in plays.items()})

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from referee.behaviour.compare import Comparer
 from referee.behaviour.lines import Turn
 from referee.behaviour.runs import ProgramRun
+from referee.judging.results import ReplyPair
 from referee.printable import printable
 from referee.transcripts.format import Transcript
 from referee.transcripts.play import Play
@@ -27,6 +28,9 @@ def compare_files(
             actual = next((f.actual for f in each.wrong_files if f.name == name), ends[rule])
             if can_be_compared(name, ends[rule], actual, bool(texts), rule, comparer):
                 played[rule] = as_a_run(str(actual), transcripts[rule])
+            elif actual != ends[rule] and texts:
+                pair = ReplyPair((f"[{name}]",), ends[rule] or "", actual or "")
+                comparer.slips.findings.replies[rule].append(pair)
         comparer._replace(file=name).compare(recorded, played)
 
 

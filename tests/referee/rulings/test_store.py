@@ -1,15 +1,22 @@
 """rulings.tsv reads the same however it is saved, and no ruling is ever lost."""
 
 import multiprocessing
+import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from helpers import write_files
 from referee.behaviour.lines import Turn
 from referee.behaviour.runs import ProgramRun
-from referee.judging.results import FAILED, PASSED
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
+from referee.reports.guard import CannotWrite
+from referee.rulings import store
 from referee.rulings.store import Rulings
-from referee.transcripts.evidence import digest_of
+from referee.rulings.table import Table
+from referee.submissions.build import digest_of_contents
+from referee.transcripts.evidence import digest_of, digest_of_case
 from referee.transcripts.format import Malformed, parse
 from referee.transcripts.play import Play
 from referee.transcripts.run_folder import WrongFile
@@ -30,38 +37,109 @@ SAVED = {
     "with spaces for tabs": TEXT.expandtabs().encode(),
     "with notes and empty rows": TEXT.replace("\n", "\tpassed on appeal\n\t\t\t\n").encode(),
     "sorted, in capitals": "\n".join(sorted(TEXT.upper().splitlines())).encode(),
+    "under a title": f"Lab 2;December\n\n{TEXT}".replace("\t", ";").encode(),
+    "with no heading": TEXT.partition("\n")[2].encode(),
+    "with its columns in another order": "".join(
+        ",".join(reversed(line.split("\t"))) + "\r\n" for line in TEXT.splitlines()
+    ).encode(),
+    "with commas, and then a line from version 1": TEXT.replace("\t", ",", 6).encode(),
+    "with a note of two lines": TEXT.replace(f"{A}\n", f'{A}\t"failed\nat first"\n').encode(),
 }
+CASES = {"=new": "case"}
+
+
+def work(number):
+    return Result("", "", {}, {"=new": Verdict(NOT_CHECKED)}, f"contents {number}")
+
+
+def table_in(folder):
+    return Table(folder / "rulings.tsv", (folder / "rulings.tsv").read_bytes())
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_it_reads_the_same_however_it_is_saved_and_a_save_keeps_the_rest(tmp_path, name):
     (tmp_path / "rulings.tsv").write_bytes(SAVED[name])
-    before = list(filter(None, Rulings(tmp_path).read()))
-    Rulings(tmp_path).save({C: ("=new", PASSED)})
-    *after, new = filter(None, Rulings(tmp_path).read())
-    assert Rulings(tmp_path).by_digest == {A: PASSED, B: FAILED, C: PASSED}
-    assert after == before and new.startswith("'=new\tpassed\t20")
+    before, rulings = table_in(tmp_path).rows, Rulings(tmp_path, CASES)
+    for number in 1, 2:
+        rulings.save(work(number), {"=new": PASSED}, set())
+    table = table_in(tmp_path)
+    assert {r.digest: r.outcome for r in table.rulings()} == {A: PASSED, B: FAILED, "": PASSED}
+    assert table.rows[:-2] == before and "'=new" in table.rows[-1]
+    assert Rulings(tmp_path, CASES).applied_to(work(1)).overall == "passed"
 
 
 @pytest.mark.parametrize(
-    "line", [f"a\tmaybe\t2026-12-29\t{C}", "a\tpassed\t2026-12-29\t1.1E+63", f"a\tfailed\t\t{A}"]
+    "line",
+    [
+        f"a\tmaybe\t2026-12-29\t{C}",
+        f"a\tnot passed\t2026-12-29\t{C}",
+        f"a  not passed  2026-12-29  {C}",
+        f"a\t\t2026-12-29\t{C}\tpassed",
+        "a\tpassed\t2026-12-29\t1.1E+63",
+        "a\tpassed",
+        f"a\tfailed\t\t{A}",
+        f'a\tfailed\t\t{C}\t"See me\nb\tpassed\t\t{"d" * 64}',
+    ],
+    ids=range(8),
 )
 def test_a_bad_or_contrary_line_is_named(tmp_path, line):
-    (tmp_path / "rulings.tsv").write_text(TEXT + line, "utf-8")
-    with pytest.raises(Malformed, match=r"rulings\.tsv:4: "):
-        Rulings(tmp_path)
+    noted = TEXT.replace(f"{A}\n", f'{A}\t"two\nlines"\n')
+    (tmp_path / "rulings.tsv").write_text(noted + line, "utf-8")
+    with pytest.raises(Malformed, match=r"rulings\.tsv:5: "):
+        Rulings(tmp_path, CASES)
+
+
+def test_a_file_that_is_too_large_is_refused(tmp_path):
+    with (tmp_path / "rulings.tsv").open("wb") as file:
+        file.truncate(store.LARGEST + 1)
+    with pytest.raises(Malformed, match="it is over"):
+        Rulings(tmp_path, CASES)
 
 
 def rule_many(folder, first):
-    rulings = Rulings(folder)
+    rulings = Rulings(folder, CASES)
     for number in range(first, first + 20):
-        rulings.save({f"{number:064}": ("case", PASSED)})
+        rulings.save(work(number), {"=new": FAILED}, set())
+        rulings.save(work(number), {"=new": PASSED}, set())
 
 
 def test_runs_that_share_the_file_lose_no_ruling(tmp_path):
     with multiprocessing.get_context("fork").Pool(4) as pool:
         pool.starmap(rule_many, [(tmp_path, first) for first in range(0, 80, 20)])
-    assert len(Rulings(tmp_path).by_digest) == 80
+    assert [ruling.outcome for ruling in table_in(tmp_path).rulings()] == [PASSED] * 80
+
+
+def test_a_review_reads_the_file_once_and_writes_it_whole_once(tmp_path, monkeypatch):
+    (tmp_path / "rulings.tsv").write_text(TEXT, "utf-8")
+    monkeypatch.setattr(store, "Table", read := mock.Mock(wraps=Table))
+    monkeypatch.setattr(store, "write_whole", write := mock.Mock(wraps=store.write_whole))
+    rulings = Rulings(tmp_path, CASES)
+    for number in range(5):
+        rulings.refresh()
+        rulings.save(work(number), {"=new": PASSED}, set())
+    assert (read.call_count, write.call_count) == (1, 1)
+    assert len(list(table_in(tmp_path).rulings())) == 7
+
+
+def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
+    rulings = Rulings(tmp_path, CASES)
+    rulings.save(work(1), {"=new": PASSED}, set())
+    before = (tmp_path / "rulings.tsv").read_bytes()
+    monkeypatch.setattr(os, "fsync", mock.Mock(side_effect=OSError(28, "No space left")))
+    with pytest.raises(CannotWrite, match="No space left"):
+        rulings.save(work(2), {"=new": PASSED}, set())
+    assert (tmp_path / "rulings.tsv").read_bytes() == before
+    assert rulings.applied_to(work(2)).overall == "incomplete"
+
+
+def test_the_digest_of_work_is_the_same_in_every_release(tmp_path):
+    """Never change this digest: stored rulings would stop applying."""
+    case = parse("A.\n== run a.py\n== dialogue\nYes\n== status 0", Path())
+    files = sorted(write_files(tmp_path, {"a.py": "import b", "b.py": "print('é')"}).iterdir())
+    result = work(0)._replace(contents=digest_of_contents(files))
+    assert Rulings(tmp_path, {"=new": digest_of_case(case)}).digests_of(result, "=new").work == (
+        "af74ab1836fe9e5db45525bdaf89adc82219ef89210f828b63f9929e4b0b71b1"
+    )
 
 
 def test_the_digest_is_the_same_in_every_release():
