@@ -78,11 +78,13 @@ def written(folder: Path, game: str, changes: dict[str, str]) -> Path:
     return folder
 
 
-def check(game: str, *arguments: object, status: int = 0) -> Cost:
-    """The whole command, as a teacher runs it."""
+def check(game: str, *arguments: object, status: int = 0, answers: str = os.devnull) -> Cost:
+    """The whole command, as a teacher runs it. `answers` is a file of those for a review."""
     argv = [sys.executable, "-m", "referee", "check", game, *map(str, arguments)]
     start = time.perf_counter()
-    with subprocess.Popen(argv, cwd=ROOT, stdout=subprocess.DEVNULL) as child:
+    with open(answers) as keys:
+        child = subprocess.Popen(argv, cwd=ROOT, stdin=keys, stdout=subprocess.DEVNULL)
+    with child:
         _, result, usage = os.wait4(child.pid, 0)
     if os.waitstatus_to_exitcode(result) != status:
         raise SystemExit(f"{argv} gave the wrong verdict")
@@ -217,6 +219,27 @@ def downloads(folder: Path) -> list[bool]:
     ]
 
 
+def review(folder: Path) -> list[bool]:
+    """Each student says it in other words, so each is asked about."""
+    solution, costs = folder / "greeting.py", []
+    solution.write_text("print('Good morning')")
+    (answers := folder / "answers").write_text("p\n" * 200)
+    for size in 20, 200:
+        cases, download = folder / f"greeting-{size}", folder / f"greetings-{size}.zip"
+        record(cases / "case", solution, "")
+        lines = (f"case\tpassed\t2026-01-01\t{n:064}\n" for n in range(100 * size))
+        (cases / "rulings.tsv").write_text("rule\truling\tdate\tdigest\n" + "".join(lines))
+        with zipfile.ZipFile(download, "w") as archive:
+            for n in range(size):
+                archive.writestr(f"S_{n}_assignsubmission_file/greeting.py", f"print('Hi {n}')")
+        options = "--skip=exact-text", "--review", "--jobs=2"
+        costs.append(check(str(cases), download, *options, answers=str(answers)).seconds)
+    few, many = costs
+    print("Reviewing a class")
+    show("20 students, 2,000 rulings", few, few)
+    return [show("200 students, 20,000 rulings", many, few, 11.0)]
+
+
 def measure(folder: Path) -> list[bool]:
     # Submissions run on the bare interpreter, since start-up hooks would flatter every ratio.
     os.environ["PATH"] = f"{folder / 'bare/bin'}{os.pathsep}{os.environ['PATH']}"
@@ -224,4 +247,4 @@ def measure(folder: Path) -> list[bool]:
         written(folder / game, game, {})
     results = [is_met for game in SAMPLES for is_met in habits(folder, game)] + classes(folder)
     results += recorded_exercise(folder) + long_output(folder) + downloads(folder)
-    return results + confinement(folder)
+    return results + review(folder) + confinement(folder)
