@@ -306,6 +306,7 @@ def read_file(path: str) -> bytes:
 
 def text_lines(data: bytes) -> list[str]:
     """The lines of UTF-8 or UTF-16 text. A byte that is neither spoils only its own line."""
+    data = data.lstrip(b"\0")  # as a crash can leave them; they would pass for UTF-16
     return re.split("\r\n?|\n", data.decode(json.detect_encoding(data), "replace"))
 
 

@@ -241,3 +241,13 @@ def test_a_name_in_a_code_page_costs_its_row_and_is_kept_in_the_backup(tmp_path)
     assert "line 2 skipped: it is not UTF-8 text" in result.err
     assert path.read_text("utf-8") == "ANN: 10000.00 points\n" + CLEAN
     assert (tmp_path / "scores.bak").read_bytes() == old
+
+
+@pytest.mark.parametrize("zeros", [1, 2, 3, 4, 512])
+def test_zero_bytes_at_the_start_cost_no_row(zeros):
+    assert rwx.parse_table(bytes(zeros) + CLEAN.encode())[:2] == (TABLE, [])
+
+
+def test_a_row_that_zero_bytes_have_cut_into_is_said_to_be_skipped():
+    table, notes, is_whole = rwx.parse_table(bytes(8) + b"00.00 points\n" + CLEAN.encode())
+    assert (table, len(notes), is_whole) == (TABLE, 1, False)
