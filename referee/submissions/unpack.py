@@ -255,11 +255,14 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
 
 
 def name_in_zip(member: zipfile.ZipInfo) -> str:
-    """As unzip reads it: without the flag for UTF-8, a name from Unix keeps its bytes."""
+    """Without the flag for UTF-8, a name from Unix keeps its bytes, and one from Windows is in 850.
+
+    zipfile has read both as code page 437, and before Python 3.11 it cannot be told otherwise.
+    """
     name = member.filename
-    is_unread = not member.flag_bits & NAMED_IN_UTF8 and name == member.orig_filename
-    if is_unread and member.create_system in MADE_ON_UNIX:
-        name = name.encode("cp437").decode(errors="surrogateescape")
+    if not member.flag_bits & NAMED_IN_UTF8 and name == member.orig_filename:
+        encoding = "utf-8" if member.create_system in MADE_ON_UNIX else "cp850"
+        name = name.encode("cp437").decode(encoding, "surrogateescape")
     return name.replace("\\", "/")  # as some Windows tools write it
 
 
