@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import Namespace
 from functools import cache
@@ -12,6 +13,7 @@ from referee.keeping import Keeper
 from referee.options import BadRequest, confined, course_of, must_exist, must_hold_transcripts
 from referee.printable import complain, in_brief, printable
 from referee.submissions.build import Setup, Submission, unpacked
+from referee.submissions.course import Course
 from referee.submissions.detect import files_of
 from referee.submissions.download import download_in, is_students_work
 from referee.submissions.languages import language_of
@@ -19,8 +21,9 @@ from referee.submissions.lexing import text_of
 from referee.submissions.program import Program
 from referee.submissions.start_folder import is_data
 from referee.submissions.unpack import is_archive
+from referee.transcripts.capture import CannotCapture
 from referee.transcripts.exercise import program_name
-from referee.transcripts.format import Transcript
+from referee.transcripts.format import FILE_NAME, Transcript
 from referee.transcripts.record import plan, record
 from referee.transcripts.update import update_folder
 
@@ -36,6 +39,7 @@ def record_one(options: Namespace) -> int:
         transcript = plan(options.file, [name], options.arguments)
         about = (options.about or "").strip()
         transcript.seed, transcript.description = options.seed, about or transcript.description
+        transcript.course_files = names_of(submission.setup.course)
         say_which(program, options.program)
         played = record(transcript, program, is_described=bool(about))
         if data := data_left_behind(submission, options.program, played):
@@ -80,9 +84,18 @@ def update_all(options: Namespace) -> int:
             say_which(program, source)
             return program
 
-        return update_folder(
-            options.folder, lambda old: program_named(program_name(old)), keeper.replace
-        )
+        def program_for(old: Transcript) -> Program:
+            program = program_named(program_name(old))
+            if lacking := submission.lacks(old.course_files):
+                raise CannotCapture(f"it was recorded with {in_brief(lacking)}; give --with again")
+            return program
+
+        return update_folder(options.folder, program_for, keeper.replace, names_of(setup.course))
+
+
+def names_of(course: Course) -> list[str]:
+    """Of the files that --with gives, as far as a transcript can hold them."""
+    return sorted(name for name in map(str, course.files) if re.fullmatch(FILE_NAME, name))
 
 
 def origins(main: Path, source: Path) -> list[Path]:

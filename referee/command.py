@@ -8,12 +8,14 @@ import sys
 import threading
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from referee.authoring import record_one, update_all
 from referee.confinement import bubblewrap
 from referee.confinement.rights import Enforcer, Rights, best_enforcer
+from referee.confinement.variables import FIXED_ORDER
 from referee.games import GAMES
 from referee.judging.exercise import Exercise
 from referee.judging.results import FAILED, NOT_CHECKED, Result
@@ -167,9 +169,10 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
         crowding,
         options.exact_numbers,
     )
-    setup = Setup(
-        options.cmd, options.build, rights_for(options), 2 * settings.patience, course_of(options)
-    )
+    rights = rights_for(options)
+    if options.exercise not in GAMES:  # a game may take its chance from the order of a set
+        rights = replace(rights, variables={**rights.variables, **FIXED_ORDER})
+    setup = Setup(options.cmd, options.build, rights, 2 * settings.patience, course_of(options))
     return Marker(exercise, setup, settings)
 
 

@@ -68,7 +68,7 @@ class Marker:
         if result.named(FAILED) or not submission.programs:
             submission.check_machine()
             check_tools(submission, self.working_languages)
-        return result._replace(verdicts=excused(result.verdicts, submission))
+        return result._replace(verdicts=excused(result.verdicts, submission, self.exercise))
 
     def does_not_run(self, source: HandedIn, why: str, errors: str = "") -> Result:
         blocked = Verdict(NOT_CHECKED, blocked_by(RUNS) if RUNS in self.rules else why)

@@ -10,9 +10,10 @@ import select
 import signal
 import termios
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pexpect
 
@@ -62,6 +63,17 @@ def as_sent(text: str) -> bytes:
     return text.replace("\n", "\r\n").encode()
 
 
+class Child(pexpect.spawn):  # type: ignore[type-arg]  # it is generic in the stubs alone
+    """pexpect has no way to leave descriptors open until the exec, though ptyprocess has."""
+
+    def __init__(self, kept: Sequence[int], *arguments: Any, **options: Any) -> None:
+        self.kept = kept
+        super().__init__(*arguments, **options)
+
+    def _spawnpty(self, args: list[str], **options: Any) -> Any:
+        return super()._spawnpty(args, pass_fds=self.kept, **options)  # type: ignore[misc]
+
+
 class Terminal:
     """Use it in a `with` block, which ends the program's whole process group."""
 
@@ -72,6 +84,7 @@ class Terminal:
         folder: Path,
         size: Size = DEFAULT_SIZE,
         before_exec: Callable[[], None] = lambda: None,
+        kept: Sequence[int] = (),  # the descriptors that `before_exec` needs
     ) -> None:
         def prepare() -> None:
             # Not pexpect's `cwd`: if that fails, the fork carries on as a second copy of us.
@@ -88,8 +101,8 @@ class Terminal:
         # With no arguments, pexpect would split the program's name at its spaces.
         name = argv[0] if argv[1:] else re.sub(r"\W", r"\\\g<0>", argv[0])
         try:
-            self.child = pexpect.spawn(
-                name, argv[1:], env=dict(env), dimensions=size[::-1], preexec_fn=prepare
+            self.child = Child(
+                kept, name, argv[1:], env=dict(env), dimensions=size[::-1], preexec_fn=prepare
             )
         except pexpect.ExceptionPexpect:
             raise FileNotFoundError(2, "It is missing, or not executable", argv[0]) from None

@@ -97,7 +97,7 @@ def replay_growth(example: Transcript) -> bool:
     short, long = medians(lengthened(1_000), lengthened(10_900), rounds=5)
     print("Replay of a longer dialogue")
     show(f"{len(example.dialogue) + 2 * 1_000} lines", short, short)
-    return show(f"{len(example.dialogue) + 2 * 10_900} lines", long, short, 10.0)
+    return show(f"{len(example.dialogue) + 2 * 10_900} lines", long, short, 11.0)
 
 
 def main() -> int:

@@ -35,13 +35,13 @@ def wrapped(
     env: Mapping[str, str],
     folder: Path,
     readable: Iterable[Path],
-    writable: Iterable[Path],
+    own: Path,
 ) -> tuple[list[str], dict[str, str]]:
     """The command and variables that run `argv` in `folder`. Start it with Ctrl-C ignored."""
-    options = [*ISOLATED, "--proc", "/proc", "--dev", "/dev", "--bind", env["TMPDIR"], "/tmp"]
+    options = [*ISOLATED, "--proc", "/proc", "--dev", "/dev", "--bind", str(own / "tmp"), "/tmp"]
     options += ["--tmpfs", "/dev/shm"]
-    for option, paths in ("--ro-bind-try", readable), ("--bind", writable):
-        options += [word for path in paths for word in (option, str(path), str(path))]
+    options += [word for path in readable for word in ("--ro-bind-try", str(path), str(path))]
+    options += ["--bind", str(own), str(own)]  # as one mount, or no file could be renamed across it
     options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(folder)]
     # The fast clock is for the program, and not for bubblewrap.
     loader = {name: value for name, value in env.items() if name.startswith("LD_")}

@@ -19,6 +19,7 @@ SHARED_MEMORY = "/dev/shm"  # for Python's multiprocessing, and the fast clock
 # From linux/landlock.h, each with the version of Landlock that brought it.
 TCP, TCP_SINCE = 0b11, 4  # to bind, and to connect
 OTHER_PROCESSES, OTHER_PROCESSES_SINCE = 0b11, 6  # their abstract sockets, and signals to them
+UNIX_SOCKETS = 1 << 16  # to reach one by its path, unless a confined process made it
 PR_SET_SECUREBITS, NO_ROOT_FOR_GOOD = 28, 0b11  # from linux/prctl.h and linux/securebits.h
 
 
@@ -29,14 +30,30 @@ class Handled(plumbing.RulesetAttr):  # type: ignore[misc]  # the library has no
 
 
 class WholeRuleset(Ruleset):  # type: ignore[misc]
-    """A ruleset that also forbids TCP and signals to other processes, where the kernel can."""
+    """A ruleset that also forbids TCP, and others' sockets and signals, where the kernel can."""
 
     def __init__(self) -> None:
         tcp = TCP if version() >= TCP_SINCE else 0
         others = OTHER_PROCESSES if version() >= OTHER_PROCESSES_SINCE else 0
-        handled = Handled(FSAccess.all(), tcp, others)
-        descriptor = plumbing.get_create_ruleset()(ctypes.byref(handled), ctypes.sizeof(handled), 0)
+        sockets = UNIX_SOCKETS if guards_unix_sockets() else 0
+        descriptor = new_ruleset(Handled(int(FSAccess.all()) | sockets, tcp, others))
         object.__setattr__(self, "_fd", descriptor)  # as the library does, for its class is frozen
+
+
+def new_ruleset(handled: Handled) -> int:
+    return int(plumbing.get_create_ruleset()(ctypes.byref(handled), ctypes.sizeof(handled), 0))
+
+
+@cache
+def guards_unix_sockets() -> bool:
+    """Whether this kernel's Landlock knows that right."""
+    try:
+        os.close(new_ruleset(Handled(UNIX_SOCKETS, 0, 0)))
+    except (OSError, ValueError):
+        return False
+    finally:
+        ctypes.set_errno(0)  # or the library would take its next call for a failure too
+    return True
 
 
 def version() -> int:
@@ -60,12 +77,15 @@ def shared_rules(readable: tuple[Path, ...]) -> list[Rule]:
     ]
 
 
-def confiner(readable: Iterable[Path], writable: Iterable[Path]) -> Callable[[], None]:
-    """What a child calls just before its exec, to confine itself and all that it starts."""
-    own = [(str(folder), FSAccess.all()) for folder in writable]
-    return partial(
-        confine, [*shared_rules(tuple(readable)), *own, (OWN_TERMINAL, FSAccess.all_file())]
-    )
+def confiner(readable: Iterable[Path], own: Path, inside: Iterable[Path]) -> Callable[[], None]:
+    """What a child calls just before its exec, to confine itself and all that it starts.
+
+    It may write in its `own` folder, but not put anything in the place of the folders `inside`.
+    """
+    rules = [(str(folder), FSAccess.all()) for folder in inside]
+    rules.append((str(own), FSAccess.all() & ~FSAccess.REMOVE_DIR))
+    rules.append((OWN_TERMINAL, FSAccess.all_file()))
+    return partial(confine, [*shared_rules(tuple(readable)), *rules])
 
 
 def confine(rules: Iterable[Rule]) -> None:

@@ -15,8 +15,8 @@ from referee.confinement.variables import SEARCH_PATHS, answer_to, python, tool_
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/sys", "/nix/store"]
 # Where the user's own files lie among the system's, folders of these names are gone into.
 MIXED_FOLDERS = {"usr", "local", "share", "bin", "lib", "etc"}
-# Where they lie in a tool's installation, as after `python -m venv .`, only these parts count.
-INSTALLED_PARTS = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"]
+# All that counts of an installation that holds the user's files, or is named by a path.
+INSTALLED_PARTS = ["bin", "lib", "lib64", "libexec", "include", "share", "conf", "pyvenv.cfg"]
 TOOL_FILES_AT_HOME = [".node_modules", ".tool-versions"]
 ASK_PYTHON = "import sys; print(sys.prefix, sys.base_prefix, *sys.path, sep='\\n')"
 PATH_IN_A_WORD = re.compile(r"(?:^(?:-\w)?|[:=,])(/[^:=,*]*)")  # as in -I/a or -cp /a.jar:/b.jar
@@ -46,9 +46,10 @@ def readable(tools: Iterable[str], lines: Iterable[str], private: Private) -> li
     places = [place.rstrip("*") for path in searched for place in path]
     places += [place for word in words for place in PATH_IN_A_WORD.findall(word)]
     places += [os.path.expanduser(f"~/{name}") for name in TOOL_FILES_AT_HOME]
-    found = (shutil.which(name, path=variables["PATH"]) for name in [python(), *tools, *words])
-    for tool in {tool for tool in found if tool and os.path.isabs(tool)}:
-        places += installations_of(tool)
+    for name in {python(), *tools, *words}:
+        tool = shutil.which(name, path=variables["PATH"])
+        if tool and os.path.isabs(tool):
+            places += installations_of(tool, is_named_by_path="/" in name and name in words)
     installed = (parts_of(Path(place), private) for place in set(places) if os.path.isabs(place))
     system = (without_the_users(Path(folder), private) for folder in SYSTEM)
     return outermost(path for paths in (*system, *installed) for path in paths)
@@ -60,13 +61,21 @@ def words_of(line: str) -> list[str]:
     return [os.path.expanduser(os.path.expandvars(word)) for word in words]
 
 
-def installations_of(tool: str) -> Iterator[str]:
+def installations_of(tool: str, is_named_by_path: bool) -> Iterator[str]:
     """Where a tool is installed, and so is each tool that it is a link to."""
     for step in {*links_from(Path(tool)), Path(tool).resolve()}:
+        top = step.parents[1] if step.parent.name in ("bin", "shims") else step.parent
+        is_whole = not is_named_by_path or step.parent.name == "shims"  # which runs any version
         yield str(step)
-        yield str(step.parents[1] if step.parent.name in ("bin", "shims") else step.parent)
+        yield from map(str, [top] if is_whole else usual_parts(top))
     if re.fullmatch(r"python[\d.]*", Path(tool).name):  # only it knows where its packages are
-        yield from answer_to([tool, "-c", ASK_PYTHON]).split("\n")
+        answer = answer_to([tool, "-c", ASK_PYTHON]).split("\n")
+        yield from (str(part) for prefix in answer[:2] for part in usual_parts(Path(prefix)))
+        yield from answer[2:]
+
+
+def usual_parts(installation: Path) -> list[Path]:
+    return [installation / name for name in INSTALLED_PARTS]
 
 
 def links_from(path: Path) -> Iterator[Path]:
@@ -79,8 +88,7 @@ def links_from(path: Path) -> Iterator[Path]:
 def parts_of(installation: Path, private: Private) -> list[Path]:
     if not private.is_held_by(installation):
         return [installation]
-    parts = (installation / name for name in INSTALLED_PARTS)
-    return [part for part in parts if not private.is_held_by(part)]
+    return [part for part in usual_parts(installation) if not private.is_held_by(part)]
 
 
 def without_the_users(folder: Path, private: Private) -> list[Path]:

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
-from referee.confinement import bubblewrap, landlocked
+from referee.confinement import bubblewrap, landlocked, system_calls
+from referee.confinement.supervisor import supervised
 from referee.confinement.variables import all_variables
 from referee.terminal import Size, Terminal
 
-# As the languages report a refusal, and not as a program might say the same words by itself.
-REFUSAL = re.compile(
-    r"\b(?:EACCES|EPERM|EROFS|AccessDeniedException)\b"
-    r"|(?:[:\]] |\()(?:Permission denied|Operation not permitted|Read-only file system)"
-)
-ABSOLUTE_PATH = re.compile(r"""(?<![\w./~}])/\w[^\s'"`:,)]*/[^\s'"`:,)]*""")
+USER = "student"  # the name that a confined program is given for its user's
 
 
 class Enforcer(Enum):
@@ -29,9 +24,12 @@ class Enforcer(Enum):
 
 
 def best_enforcer() -> Enforcer:
-    if landlocked.version():
+    """Landlock if it can enforce the whole list; or else bubblewrap; or else Landlock as it is."""
+    if landlocked.version() >= landlocked.OTHER_PROCESSES_SINCE and system_calls.can_filter():
         return Enforcer.LANDLOCK
-    return Enforcer.NONE if bubblewrap.why_unusable() else Enforcer.BUBBLEWRAP
+    if not bubblewrap.why_unusable():
+        return Enforcer.BUBBLEWRAP
+    return Enforcer.LANDLOCK if landlocked.version() else Enforcer.NONE
 
 
 @dataclass(frozen=True)
@@ -58,21 +56,25 @@ class Rights:
     ) -> Terminal:
         """Run a command in a folder of a submission's copy. Its home lasts as the copy does."""
         home, temporary = self.own_folders(copy)
-        env, writable = {**self.variables, **env}, [copy, home, temporary]
+        env, own = {**self.variables, **env}, copy.parent
         if self.has_own_home:
-            env = {"HOME": str(home), "TMPDIR": str(temporary), **env}
+            names = dict.fromkeys(["USER", "LOGNAME", "USERNAME"], USER)
+            env = {"HOME": str(home), "TMPDIR": str(temporary), **names, **env}
+            temporary.mkdir(exist_ok=True)
             if not home.exists():
-                temporary.mkdir()
                 self.make_home(home)
         if self.enforcer is Enforcer.BUBBLEWRAP:
-            argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, writable)
+            argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, own)
             terminal = Terminal(argv, env, folder, size, bubblewrap.ignore_ctrl_c)
             terminal.is_wrapped = True
             return terminal
-        if self.enforcer is Enforcer.LANDLOCK:
-            confine = landlocked.confiner(self.readable, writable)
+        if self.enforcer is not Enforcer.LANDLOCK:
+            return Terminal(argv, env, folder, size)
+        confine = landlocked.confiner(self.readable, own, [copy, home, temporary])
+        if not system_calls.can_filter():
             return Terminal(argv, env, folder, size, confine)
-        return Terminal(argv, env, folder, size)
+        with supervised(own, confine) as (confine_and_filter, channel):
+            return Terminal(argv, env, folder, size, confine_and_filter, [channel])
 
     def make_home(self, home: Path) -> None:
         """An empty home, but for links to the tools and packages that are in the user's."""
@@ -88,17 +90,10 @@ class Rights:
             path.relative_to(users): path for path in self.readable if path.is_relative_to(users)
         }
 
-    def refusal_in(self, texts: Iterable[str]) -> str:
-        """What shows, in a program's output or strings, that it was kept from something; or ""."""
-        if self.enforcer is Enforcer.NONE:
-            return ""
-        text = "\n".join(texts)
-        if path := next(filter(self.is_hidden, ABSOLUTE_PATH.findall(text)), None):
-            return str(path)
-        return found[0].lstrip(":]( ") if (found := REFUSAL.search(text)) else ""
-
     def is_hidden(self, path: str) -> bool:
         """Whether a path is in a folder of this machine's that a confined program cannot use."""
+        if self.enforcer is Enforcer.NONE:
+            return False
         is_readable = any(
             map(Path(path).is_relative_to, [*self.readable, Path("/dev"), Path("/proc")])
         )

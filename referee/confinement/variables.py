@@ -27,6 +27,7 @@ NEVER_INHERITED = {
 }
 # Python's caches, warnings and coloured tracebacks are not the program's doing.
 QUIET_PYTHON = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONWARNINGS": "ignore", "PYTHON_COLORS": "0"}
+FIXED_ORDER = {"PYTHONHASHSEED": "0", "PERL_HASH_SEED": "0"}  # of sets, and of hashes
 PLAIN_TERMINAL = {"TERM": "dumb", "NO_COLOR": "1"}  # on which libraries print no control codes
 
 

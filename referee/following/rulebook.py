@@ -47,11 +47,15 @@ class Rulebook(Generic[P]):
         self.title = title
         self.own_name = own_name
         self.file_names = [own_name]
+        self.own_words = ""
         self.reader = Reader(texts)
         self.new_player = player
         self.free_spacing = free_spacing
         self.statements: dict[str, str] = {}
         self.tests: dict[str, Callable[[P], None]] = {}
+
+    def files_needed_by(self, rule: str) -> list[str]:
+        return []
 
     def rule(
         self, name: str, statement: str

@@ -3,12 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
+from referee.confinement.rights import Enforcer
+from referee.confinement.system_calls import can_filter
+from referee.judging.exercise import Exercise
 from referee.judging.findings import EXACT_TEXT
-from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdicts, blocked_by
-from referee.printable import printable
+from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdict, Verdicts, blocked_by
+from referee.printable import in_brief, printable, without_traceback
 from referee.submissions.build import Submission
+from referee.submissions.lexing import Code
 
+REFUSED = (
+    "Permission denied|Operation not permitted|Read-only file system|Invalid cross-device link"
+)
+# As the languages report a refusal. The group is what a program might also say by itself.
+REFUSAL = re.compile(
+    rf"\b(?:EACCES|EPERM|EROFS|EXDEV|AccessDeniedException)\b|\[Errno \d+\] (?:{REFUSED})"
+    rf"|(?:[:\]] |\()({REFUSED})"
+)
+ABSOLUTE_PATH = re.compile(r"""(?<![\w./~}])/\w[^\s'"`:,)]*/[^\s'"`:,)]*""")
+# A compiler's own words about a file, and not a line of the source that it quotes.
+ABOUT_A_FILE = re.compile(rf"(?m)^.*(?:{REFUSED}|No such file or directory|file not found)$")
 # How each language says that something to import is not there.
 NOT_INSTALLED = re.compile(
     r"ModuleNotFoundError: No module named '(.+?)'"
@@ -17,33 +34,88 @@ NOT_INSTALLED = re.compile(
     r"|fatal error: (?:(\S+): No such file|'(\S+)' file not found)"
     r"|package (?!java\.)(\S+) does not exist\n.*\bimport "
 )
+# What the student's own computer had: how its lack shows, and what the code must then hold.
+ELSEWHERE = {
+    "a locale": (r"locale\.Error|using the 'C' locale|_S_create_c_locale", "locale"),
+    "a login name": (r"(?:OS|FileNotFound)Error: \[Errno -?\d+\][^:\n]*$", "getlogin"),
+    "a clock that it can sleep on": (r"OSError: \[Errno 22\] Invalid argument$", "sleep("),
+    "a part of Python that only Windows has": (
+        r"(?:has no attribute|cannot import name|NameError: name|KeyError:) '"
+        r"(?:windll|oledll|WinDLL|WINFUNCTYPE|startfile|getwindowsversion|USERPROFILE|APPDATA)'",
+        "import",
+    ),
+}
 
 
-def excused(verdicts: Verdicts, submission: Submission) -> Verdicts:
+def excused(verdicts: Verdicts, submission: Submission, exercise: Exercise) -> Verdicts:
     """The verdicts, with each such failure turned into a doubt."""
-    failed = [rule for rule in verdicts if verdicts[rule].outcome is FAILED and rule != EXACT_TEXT]
-    # A program may catch a refusal and say nothing, so the paths in its code count too.
-    has_run = failed and submission.programs
-    strings = [string for code in submission.code() for string in code.strings] if has_run else []
-    excuses = {r: why for r in failed if (why := excuse(verdicts[r].dialogue, strings, submission))}
+    causes, rules = Causes(submission, exercise), verdicts.keys() - {EXACT_TEXT}
+    excuses = {rule: why for rule in rules if (why := causes.of(rule, verdicts[rule]))}
     if RUNS in excuses:
         excuses |= {r: excuses[RUNS] for r in verdicts if verdicts[r].reason == blocked_by(RUNS)}
+    lacks = [why for rule in sorted(rules & {*excuses}) if (why := causes.lacking_files(rule))]
+    if lacks and EXACT_TEXT in verdicts and verdicts[EXACT_TEXT].outcome is FAILED:
+        excuses[EXACT_TEXT] = lacks[0]  # it may only have said that the file is missing
     doubts = {
-        r: verdicts[r]._replace(outcome=NOT_CHECKED, reason=why, is_excused=True)
-        for r, why in excuses.items()
+        rule: verdicts[rule]._replace(outcome=NOT_CHECKED, reason=why, is_excused=True)
+        for rule, why in excuses.items()
     }
     return verdicts | doubts
 
 
-def excuse(dialogue: str, strings: list[str], submission: Submission) -> str:
-    if refusal := submission.setup.rights.refusal_in([dialogue, *strings]):
-        return (
-            f"It reaches outside its own folder ({printable(refusal, 80)}), which is not allowed."
-            " Give it the file with --with, or use --unconfined if you trust it."
-        )
-    if missing := NOT_INSTALLED.search(dialogue):
-        return (
-            f"It needs {''.join(missing.groups(''))}, which is not installed here, or may be a"
-            " file that was not handed in. Install it, or give it with --with."
-        )
-    return ""
+class Causes:
+    """Those that are no fault of one submission's."""
+
+    def __init__(self, submission: Submission, exercise: Exercise) -> None:
+        self.submission, self.exercise = submission, exercise
+        self.rights = submission.setup.rights
+
+    @cached_property
+    def code(self) -> list[Code]:
+        return self.submission.code() if self.submission.programs else []
+
+    def of(self, rule: str, verdict: Verdict) -> str:
+        has_failed, evidence = verdict.outcome is FAILED, verdict.evidence
+        is_in_doubt = verdict.outcome is NOT_CHECKED and evidence
+        was_tried = rule != RUNS or verdict.dialogue  # and not just found to hold no program
+        if (is_in_doubt or (has_failed and was_tried)) and (why := self.lacking_files(rule)):
+            return why
+        if not has_failed:
+            return ""
+        said = "".join(new for _, new in evidence.parts) if evidence else verdict.dialogue
+        said = without_traceback(said)
+        if missing := NOT_INSTALLED.search(said):
+            return (
+                f"It needs {printable(''.join(missing.groups('')))}, which is not installed here,"
+                " or may be a file that was not handed in. Install it, or give it with --with."
+            )
+        if refusal := next(self.refusals(said), ""):
+            return (
+                f"It reaches outside its own folder ({printable(refusal, 80)}), which is not"
+                " allowed. Give it the file with --with, or use --unconfined if you trust it."
+            )
+        for what, (sign, word) in ELSEWHERE.items():
+            if re.search(sign, said, re.MULTILINE) and any(word in code.text for code in self.code):
+                return f"It stops for want of {what}. Try it elsewhere, and rule with --appeal."
+        return ""
+
+    def lacking_files(self, rule: str) -> str:
+        lacking = printable(in_brief(self.submission.lacks(self.exercise.files_needed_by(rule))))
+        return lacking and f"The solution was recorded with {lacking}. Give that with --with."
+
+    def refusals(self, said: str) -> Iterator[str]:
+        """What shows that it was kept from something. The exercise's own words show nothing."""
+        if self.rights.enforcer is Enforcer.NONE:
+            return
+        if not self.submission.programs:
+            said = "\n".join(ABOUT_A_FILE.findall(said))
+        # A program may catch a refusal and say nothing, so the paths in its code count too.
+        strings = [string for code in self.code for string in code.strings]
+        uses_tmp = r"\btmpnam\b" if can_filter() else r"\b(?:tmpnam|tmpfile)\b"
+        strings += ["/tmp/" for code in self.code if re.search(uses_tmp, code.bare)]
+        paths = ABSOLUTE_PATH.findall("\n".join([said, *strings]))
+        signs = [
+            *filter(self.rights.is_hidden, paths),
+            *(f[1] or f[0] for f in REFUSAL.finditer(said)),
+        ]
+        yield from (sign for sign in signs if sign not in self.exercise.own_words)

@@ -18,6 +18,10 @@ class Exercise(Protocol):
     title: str
     own_name: str  # what it calls its program
     file_names: list[str]  # of all the programs and other files that it names
+    own_words: str  # all that its transcripts print or type
+
+    def files_needed_by(self, rule: str) -> list[str]:
+        """Those that --with gave the solution."""
 
     @property
     def rules(self) -> dict[str, str]:

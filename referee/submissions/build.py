@@ -129,6 +129,19 @@ class Submission:
         if self.setup.build or any(each.may_run_its_own_files for each in self.programs.values()):
             check_execution(self.root.parent)
 
+    def lacks(self, names: Sequence[str]) -> list[str]:
+        """Those of these files that it has not, in any folder, and that --with does not give."""
+        held = {path.name for path in (*files_of(self.root), *self.setup.course.files)}
+        return [name for name in names if Path(name).name not in held]
+
+    def has_a_static_program(self) -> bool:
+        """Whether it is built into a file that names no loader, and so takes no library."""
+        if not any(program.may_run_its_own_files for program in self.programs.values()):
+            return False
+        starts = (start_of(path, 4096) for path in files_of(self.root) if os.access(path, os.X_OK))
+        programs = [start for start in starts if start.startswith(b"\x7fELF")]
+        return bool(programs) and not any(b"/ld-" in start for start in programs)
+
     def code(self) -> list[Code]:
         """The code of the files that run. With --cmd, those that it names, or failing that all."""
         files = self.files()
@@ -337,8 +350,12 @@ def holds_a_build(folder: Path, tool: str) -> bool:
 
 
 def is_binary(path: Path) -> bool:
+    return b"\0" in start_of(path, 16)
+
+
+def start_of(path: Path, size: int) -> bytes:
     with path.open("rb") as file:
-        return b"\0" in file.read(16)
+        return file.read(size)
 
 
 def make_runnable(script: Path) -> None:

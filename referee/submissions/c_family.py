@@ -23,20 +23,6 @@ MODERN_CPP = ["-std=gnu++20"]
 LINKED_AS_C = "REFEREE_LINKED_AS_C"  # a macro, defined while a C library is compiled as C
 IF_LINKED_AS_C = f"#if defined(__cplusplus) && defined({LINKED_AS_C})\n%s\n#endif\n".encode()
 
-# The C library's tmpfile() ignores TMPDIR, and a confined program may not write in /tmp.
-OWN_TMPFILE = """\
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-FILE *tmpfile(void) {
-    char name[4096];
-    snprintf(name, sizeof name, "%s/XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    FILE *file = fdopen(mkstemp(name), "w+");
-    unlink(name);
-    return file;
-}
-"""
-
 
 def includes(code: Code, other: Path) -> bool:
     name = re.escape(other.name)
@@ -87,17 +73,8 @@ def recipe(
 ) -> Recipe:
     program = f"./{project.main.name}.out"  # one folder may hold the programs of several exercises
     options = ["-w", "-o", program, *header_options(project)]
-    libraries = [*own_tmpfile(project), "-lm"]
-    builds = [[*tool, *options, *files, *libraries] for files in file_lists for tool in compilers]
+    builds = [[*tool, *options, *files, "-lm"] for files in file_lists for tool in compilers]
     return Recipe([program], source_lists(project)[0], builds)
-
-
-def own_tmpfile(project: Project) -> list[str]:
-    """The source file to add to a build, if the program calls tmpfile()."""
-    if not re.search(r"\btmpfile\s*\(\s*\)", text_of_all(project)):
-        return []
-    (project.folder / ".tmpfile.c").write_text(OWN_TMPFILE)
-    return ["./.tmpfile.c"]
 
 
 def text_of_all(project: Project) -> str:

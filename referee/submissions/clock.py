@@ -14,7 +14,6 @@ REAL = 1
 GENTLE = 100  # on which the referee still answers sooner than a person would
 FAST = 10_000  # on which a second's sleep costs less than an answer does
 LATEST_START = 10 * 365 * 86_400  # seconds from now
-NOON = datetime.time(12)  # which is the same day in nearly every time zone
 
 
 @cache
@@ -29,15 +28,18 @@ def library() -> str | None:
     return None
 
 
-def settings(rate: int, offset: int = 0, day: datetime.date | None = None) -> dict[str, str]:
-    """The variables for a clock that starts this many seconds ahead, or at noon on a day."""
-    if day and library():
-        offset = round(datetime.datetime.combine(day, NOON).timestamp() - time.time())
+def settings(rate: int, offset: int = 0, start: datetime.datetime | None = None) -> dict[str, str]:
+    """The variables for a clock that starts this many seconds ahead, or at a given moment."""
+    if start and library():
+        offset = round(start.timestamp() - time.time())
     elif rate == REAL:
         return {}
+    # A wait with a time limit never ends if the monotonic clock moves, so only speed may move it.
+    unmoved = {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0"}
     return {
         "LD_PRELOAD": str(library()),
         "FAKETIME": f"{offset:+} x{rate}",
+        **(unmoved if rate == REAL else {}),
         "NO_FAKE_STAT": "1",
         "ASAN_OPTIONS": "verify_asan_link_order=0",  # or -fsanitize=address refuses the library
     }

@@ -121,3 +121,6 @@ class Program:
         finally:
             if "FAKETIME" in env:
                 clock.clear_away(terminal.pid)
+            for own in self.root, *self.rights.own_folders(self.root):
+                if own.is_symlink():  # which the program has made, and we would follow
+                    own.unlink()

@@ -25,6 +25,7 @@ from referee.timing import FOREVER, Timing
 from referee.transcripts.format import (
     CONTROL_KEYS,
     LARGEST,
+    NOON,
     DialogueLine,
     Malformed,
     Screen,
@@ -41,6 +42,12 @@ from referee.transcripts.screen import Display
 
 PROOFS = 10  # runs that must be alike
 OTHER_DAYS = (401, 185, 558)  # from today: other years, months and weekdays, a weekend among them
+# None is within minutes of midnight, where a run could stray into another day.
+OTHER_HOURS = [datetime.time(hour, 5 + 2 * hour) for hour in (0, 3, 6, 9, 13, 15, 18, 21, 23)]
+AT_ANOTHER_HOUR = (
+    "the same answers gave another run at another hour. A class is marked at any time of day and in"
+    " any time zone, so the solution may use the date but not the time."
+)
 UNREPEATABLE = (
     "the same answers gave another run. Does it use chance, the order of a set, the time or its"
     " own path? Python's chance can be fixed with referee record --seed."
@@ -137,21 +144,38 @@ def verified(transcript: Transcript, program: Program) -> Transcript:
         verify_screens(transcript, program)
         return transcript
     verify_dialogue(transcript, program)
-    if not transcript.date and depends_on_the_day(transcript, program):
-        transcript = replace(transcript, date=datetime.date.today())
+    try:
+        day = day_that_it_needs(transcript, program) if clock.library() else transcript.date
+    except Stalled:
+        return transcript
+    if day != transcript.date:
+        transcript = replace(transcript, date=day)
         verify_dialogue(transcript, program)
     return transcript
 
 
-def depends_on_the_day(transcript: Transcript, program: Program) -> bool:
-    for days in OTHER_DAYS if clock.library() else ():
-        day = datetime.date.today() + datetime.timedelta(days)
-        played = play(replace(transcript, date=day), program, Pace(clock.REAL, Timing(), None))
-        if played.run.crash_or_hang == HUNG:  # the clock's library can itself stall a program
-            return False
-        if not played.is_exactly(transcript):
-            return True
-    return False
+class Stalled(Exception):
+    """The clock's library keeps the program from running, so no other time can be tried."""
+
+
+def day_that_it_needs(transcript: Transcript, program: Program) -> datetime.date | None:
+    """None if any day will do. Raises CannotCapture if the hour matters too."""
+
+    def plays_alike(day: datetime.date, hour: datetime.time = NOON) -> bool:
+        played = play(
+            replace(transcript, date=day, hour=hour), program, Pace(clock.REAL, Timing(), None)
+        )
+        if played.run.crash_or_hang == HUNG:
+            raise Stalled
+        return played.is_exactly(transcript)
+
+    # The program's today may not be ours: it is in the machine's time zone, and we may be in any.
+    near = (datetime.date.today() + datetime.timedelta(days) for days in (0, -1, 1))
+    day = transcript.date or next(filter(plays_alike, near), None)
+    if not day or not all(plays_alike(day, hour) for hour in OTHER_HOURS):
+        raise CannotCapture(AT_ANOTHER_HOUR)
+    others = (day + datetime.timedelta(days) for days in OTHER_DAYS)
+    return None if not transcript.date and all(map(plays_alike, others)) else day
 
 
 def verify_screens(transcript: Transcript, program: Program) -> None:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from referee.behaviour.compare import Comparer
+from referee.behaviour.runs import as_shown
 from referee.judging.crashes import HUNG
 from referee.judging.exercise import Announce
 from referee.judging.findings import EXACT_TEXT, Findings, verdict_on
@@ -27,6 +28,7 @@ from referee.transcripts.replay import Mismatch, replay
 from referee.transcripts.written_files import compare_files
 
 NOT_PYTHON = "Its chance is seeded, which can be done only for a Python program."
+NO_CLOCK = "the clock cannot be set for a program that is statically linked."
 NOT_SEEDED = "It plays differently each time, so it uses some chance that the seed does not reach."
 
 
@@ -64,6 +66,13 @@ class TranscriptFolder:
         self.rules[EXACT_TEXT] = "There is no slip of wording or spacing."
         dialogues = {rule: each for rule, each in self.transcripts.items() if not each.screens}
         self.recorded = {rule: recorded_run(each) for rule, each in dialogues.items()}
+        turns = (turn for run in self.recorded.values() for turn in run.turns)
+        files = (text for each in dialogues.values() for text in each.after.values())
+        self.own_words = "\n".join([*map(as_shown, turns), *files])
+
+    def files_needed_by(self, rule: str) -> list[str]:
+        cases = self.transcripts.values() if rule == RUNS else [self.transcripts[rule]]
+        return sorted({name for case in cases for name in case.course_files})
 
     def examine(
         self, submission: Submission, settings: CheckSettings, announce: Announce
@@ -123,6 +132,8 @@ class TranscriptChecker:
             return NOT_PYTHON
         if transcript.is_of_another_day and not self.settings.has_fast_clock:
             return f"It must be played on {transcript.date}; {self.settings.clock_remedy()}."
+        if transcript.is_of_another_day and self.submission.has_a_static_program():
+            return f"It must be played on {transcript.date}, and {NO_CLOCK}"
         try:
             if transcript.screens:
                 timing.check_deadline()

@@ -17,6 +17,7 @@ from referee.printable import printable
 from referee.terminal import DEFAULT_SIZE, Size
 
 HEADING = "== "
+NOON = datetime.time(12)
 CONTROL_KEYS = {"^C": "\x03", "^D": "\x04"}
 LARGEST = 64 * 10**6  # bytes in a transcript
 LONGEST_ANSWER = 4095  # bytes: what a terminal's line holds
@@ -83,6 +84,8 @@ class Transcript:
     size: Size = DEFAULT_SIZE
     seed: int | None = None  # for Python's random
     date: datetime.date | None = None  # on which every program plays it
+    hour: datetime.time = NOON  # of that day, which recording varies; it is not stored
+    course_files: list[str] = field(default_factory=list)  # that --with gave the solution
     before: dict[str, str] = field(default_factory=dict)
     dialogue: list[DialogueLine] = field(default_factory=list)
     screens: list[Screen] = field(default_factory=list)
@@ -97,7 +100,13 @@ class Transcript:
 
     @property
     def is_of_another_day(self) -> bool:
-        return self.date not in (None, datetime.date.today())
+        return self.date not in (None, datetime.datetime.now(datetime.timezone.utc).date())
+
+    @property
+    def start(self) -> datetime.datetime | None:
+        """What a program's clock shows as it starts, if the transcript has a date."""
+        utc = datetime.timezone.utc
+        return datetime.datetime.combine(self.date, self.hour, utc) if self.date else None
 
     def text_at_the_end(self, name: str) -> str | None:
         """Of a file, or None if the transcript does not name it."""
@@ -161,6 +170,7 @@ HEADINGS = {
     "window": (r"[1-9]\d{0,2}x[1-9]\d{0,2}", False),
     "seed": (SEED, False),
     "date": (r"(?:19[7-9]|2[0-9]{2})[0-9]-[0-9]{2}-[0-9]{2}", False),
+    "with": (FILE_NAME, False),
     "prompt": (r'".+"', False),
     "before": (FILE_NAME, True),
     "dialogue": (r"", True),
@@ -270,6 +280,8 @@ class Parser:
             transcript.seed = int(value)
         elif kind == "date":
             transcript.date = datetime.date.fromisoformat(value)
+        elif kind == "with":
+            transcript.course_files.append(value)
         elif kind == "prompt":
             self.prompts.append(unquoted(value))
         elif kind == "dialogue":
@@ -373,6 +385,8 @@ def render(transcript: Transcript) -> str:
         section(f"seed {transcript.seed}")
     if transcript.date:
         section(f"date {transcript.date}")
+    for name in transcript.course_files:
+        section(f"with {name}")
     for prompt in named:
         section(f"prompt {quote(prompt)}")
     for name, text in transcript.before.items():

@@ -1,9 +1,11 @@
-"""For `== seed N`. A Python program loads a copy of this as sitecustomize, before its own code."""
+"""For `== seed` and `== date`. Python loads a copy of this as sitecustomize, before the program."""
 
 import importlib
 import os
 import random
+import select
 import sys
+import time
 
 VARIABLE = "REFEREE_SEED"
 
@@ -23,6 +25,11 @@ def seed_for_good(seed: int) -> None:
     vars(random).update(Random=Shared, seed=lambda *arguments, **options: None)
 
 
+def sleep(seconds: float) -> None:
+    """From Python 3.11, time.sleep fails under libfaketime 0.9.10 with a real monotonic clock."""
+    select.select([], [], [], seconds)
+
+
 def load_hidden_sitecustomize() -> None:
     """Run the interpreter's own sitecustomize, if it has one, which this copy would hide."""
     sys.path.remove(os.path.dirname(__file__))
@@ -34,5 +41,8 @@ def load_hidden_sitecustomize() -> None:
 
 
 if __name__ == "sitecustomize":
-    seed_for_good(int(os.environ[VARIABLE]))
+    if VARIABLE in os.environ:
+        seed_for_good(int(os.environ[VARIABLE]))
+    if "FAKETIME_DONT_FAKE_MONOTONIC" in os.environ:
+        vars(time).update(sleep=sleep)
     load_hidden_sitecustomize()

@@ -16,7 +16,7 @@ from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.submissions.unpack import is_inside
 from referee.terminal import Terminal
-from referee.transcripts import seeding
+from referee.transcripts import python_start
 from referee.transcripts.format import Transcript, split_command
 
 MARGIN = 65_536  # bytes
@@ -34,6 +34,8 @@ def environment_for(program: Program, transcript: Transcript) -> dict[str, str]:
     env = {"TERM": "linux"} if program.root else environment()
     if re.search(r"\bnode(js)?\b", " ".join(program.argv)) and not transcript.screens:
         env.update(TERM="dumb")  # or Node wraps its prompts and numbers in escape codes
+    if transcript.date:
+        env.update(TZ="UTC")  # so that it is the same day on every machine
     return {**env, **split_command(transcript.command).variables}
 
 
@@ -112,13 +114,14 @@ def most_to_read(expected: str | None) -> int:
     return 4 * len(expected or "") + MARGIN
 
 
-def seeded(folder: Path, seed: int, python_path: str | None = None) -> dict[str, str]:
-    """The variables that make Python load our seeding from a new folder inside this one."""
-    home = folder / ".referee-seed"
+def python_start_up(folder: Path, seed: int | None, python_path: str | None) -> dict[str, str]:
+    """The variables that make Python load our start-up from a new folder inside this one."""
+    home = folder / ".referee-start"
     home.mkdir(exist_ok=True)
-    shutil.copy(seeding.__file__, home / "sitecustomize.py")
+    shutil.copy(python_start.__file__, home / "sitecustomize.py")
     path = os.pathsep.join(filter(None, [str(home), python_path]))
-    return {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1", seeding.VARIABLE: str(seed)}
+    seeding = {} if seed is None else {python_start.VARIABLE: str(seed)}
+    return {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1", **seeding}
 
 
 @contextmanager
@@ -126,12 +129,12 @@ def started(
     transcript: Transcript, program: Program, rate: int = clock.REAL
 ) -> Iterator[tuple[Terminal, RunFolder]]:
     """The program, run with the transcript's arguments in a fresh copy of its folder."""
-    env = environment_for(program, transcript) | clock.settings(rate, day=transcript.date)
+    env = environment_for(program, transcript) | clock.settings(rate, start=transcript.start)
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:
-        if transcript.seed is not None:
-            python_path = {**program.rights.variables, **env}.get("PYTHONPATH")
-            env |= seeded(copy.folder, transcript.seed, python_path)
         run_folder = RunFolder(transcript, program, copy)
+        if transcript.seed is not None or transcript.date:
+            python_path = {**program.rights.variables, **env}.get("PYTHONPATH")
+            env |= python_start_up(run_folder.scratch, transcript.seed, python_path)
         with copy.start(env, arguments, transcript.size) as terminal:
             yield terminal, run_folder

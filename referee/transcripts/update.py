@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from referee.printable import printable, printable_lines
@@ -31,7 +31,13 @@ class SameAnswers:
         return self.left.pop(0)
 
 
-def update(old: Transcript, as_it_was: bytes, program: Program, replace: Replace) -> bool:
+def update(
+    old: Transcript,
+    as_it_was: bytes,
+    program: Program,
+    replace: Replace,
+    course_files: Sequence[str] = (),
+) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
     if old.is_of_another_day and not clock.library():
         raise CannotCapture(f"it must be played on {old.date}; install faketime")
@@ -46,19 +52,23 @@ def update(old: Transcript, as_it_was: bytes, program: Program, replace: Replace
         raise CannotCapture("the game now takes fewer answers")
     if old.published:
         raise CannotCapture("it is a published example, so mend the game instead")
+    new.course_files = sorted({*old.course_files, *course_files})
     save_over(verified(new, program), as_it_was, replace)
     return True
 
 
 def update_folder(
-    folder: Path, program_for: Callable[[Transcript], Program], replace: Replace
+    folder: Path,
+    program_for: Callable[[Transcript], Program],
+    replace: Replace,
+    course_files: Sequence[str] = (),
 ) -> int:
     """Returns the exit status: 1 if any transcript had to be left out of date."""
     status = 0
     for path in transcripts_in(folder):
         try:
             as_it_was, old = bytes_of(path), read(path)
-            if update(old, as_it_was, program_for(old), replace):
+            if update(old, as_it_was, program_for(old), replace, course_files):
                 print(f"rewrote {printable(path)}", flush=True)
         except (CannotCapture, Malformed, OSError) as error:
             print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)

@@ -18,6 +18,7 @@ DEPENDENCIES = {
     "landlock",
     "pexpect",
     "pygments",
+    "pyseccomp",
     "pyte",
     "rapidfuzz",
     "tqdm",

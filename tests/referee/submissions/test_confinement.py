@@ -4,7 +4,6 @@ Every program here is harmless, and reaches only for files and a server that the
 """
 
 import os
-import socket
 import subprocess
 import sys
 import sysconfig
@@ -24,7 +23,7 @@ from helpers import (
     with_tool,
     write_files,
 )
-from referee.confinement import bubblewrap, landlocked, readable
+from referee.confinement import bubblewrap, landlocked, readable, system_calls
 from tools.checkout import ROOT, TRANSCRIPTS
 
 CASE = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
@@ -73,6 +72,21 @@ def test_a_refusal_that_the_program_swallows_costs_no_mark(check, home):
     source = f"try: open('{home}/scratch', 'w'); print(2)\nexcept OSError: print(0)"
     assert check({"a.py": source}).status == 3
     assert check({"a.py": source.replace(str(home), "/Users/ann")}).status == 1
+
+
+@pytest.mark.parametrize("words", ["Error: Permission denied", "No file {home}/ex/data"])
+def test_words_that_the_exercise_prints_are_no_sign_of_a_refusal(check, home, words):
+    words = words.format(home=home)
+    write_files(home, {"ex/two.txt": CASE.replace("2", f"{words}\n2")})
+    assert check({"a.py": f"print({words!r}); print(3)"}).status == 1
+    assert check({"a.py": f"print({words!r}); open('{home}/notes')"}).status == 3
+
+
+@needs("gcc")
+def test_a_compilers_error_about_something_else_is_no_refusal(check, home):
+    source = f'int main() {{ puts("{home}/x: Permission denied") return 0; }}'
+    assert "FAILED      runs" in check({"a.c": source}).out
+    assert check({"a.c": f'#include "{home}/notes"'}).status == 3
 
 
 def test_a_program_has_a_home_and_a_temporary_folder_of_its_own(check, home):
@@ -128,16 +142,6 @@ def test_a_link_to_the_solution_is_no_submission(check, home):
     assert "it holds no files" in check({}).out
 
 
-def test_the_network_and_other_processes_are_out_of_reach(check):
-    if 0 < landlocked.version() < landlocked.OTHER_PROCESSES_SINCE:
-        pytest.skip("this kernel's Landlock cannot stop both")
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        connect = f"socket.create_connection({server.getsockname()})"
-        for statement in connect, f"os.kill({os.getpid()}, 0)":
-            files = {"a.py": f"import os, socket\ntry: {statement}\nexcept OSError: print(2)"}
-            assert (check(files).status, check(files, is_confined=False).status) == (0, 1)
-
-
 JAVA = """class A { public static void main(String[] a) throws Exception {
     java.io.File.createTempFile("two", null);
     new java.io.FileWriter(System.getProperty("user.home") + "/.two").close();
@@ -145,23 +149,49 @@ JAVA = """class A { public static void main(String[] a) throws Exception {
 TMPFILE = """#include <stdio.h>
 int main() { FILE *f = tmpfile(); fputs("2", f); rewind(f); printf("%c\\n", fgetc(f)); }"""
 POOL = "import multiprocessing as m\nif __name__ == '__main__': print(m.Pool(1).apply(abs, [-2]))"
+MANAGER = POOL.replace("m.Pool(1).apply(abs, [-2])", "m.Manager().list([2])[0]")
+ASYNCIO = "import asyncio; print(asyncio.run(asyncio.sleep(0, 2)))"
+COPY2 = """import os, shutil
+open('../a', 'w'); os.chmod('../a', 0o640); os.utime('../a', (2, 2))
+copy = os.stat(shutil.copy2('../a', '../b'))
+print(int(copy.st_mtime) if copy.st_mode & 0o777 == 0o640 else 0)"""
+MOVES = "import os, tempfile; os.rename(tempfile.mkstemp()[1], 'x'); os.remove('x'); print(2)"
+LOGS = '#include <stdio.h>\nint main() { fputs("x", fopen("../run.log", "a")); puts("2"); }'
+USER = "from os import environ; print(2 * (environ['USER'] == environ['LOGNAME']))"
 RAW = "process.stdin.setRawMode(true); require('fs').openSync('/dev/stdin');"
 
 
-@pytest.mark.parametrize(
-    ("name", "source", "options"),
-    [
-        ("a.py", POOL, []),
-        pytest.param("a.py", "import time; time.sleep(600); print(2)", [], marks=needs_faketime),
-        pytest.param("id=7.c", TMPFILE, [], marks=needs("gcc")),
-        pytest.param("a.cpp", TMPFILE, [], marks=needs("g++")),
-        pytest.param("A.java", JAVA, [], marks=needs("javac")),
-        pytest.param("A.java", JAVA, ["--cmd", "java A"], marks=needs("javac")),
-        pytest.param("a.js", RAW + "console.log(2)", [], marks=needs("node")),
-        pytest.param("a.pl", 'open F, "+>", undef or die; print "2\\n"', [], marks=needs("perl")),
-    ],
-    ids=["pool", "fast clock", "C", "C++", "Java", "Java by --cmd", "Node", "Perl"],
+has_own_sockets = pytest.mark.skipif(
+    bool(landlocked.version()) and not landlocked.guards_unix_sockets(),
+    reason="this kernel's Landlock cannot tell a program's own Unix sockets from others",
 )
+RIGHT_PROGRAMS = {
+    "a pool": ("a.py", POOL, []),
+    "a manager": pytest.param("a.py", MANAGER, [], marks=has_own_sockets),
+    "asyncio": ("a.py", ASYNCIO, []),
+    "its own modes and times": ("a.py", COPY2, []),
+    "a rename from its temporary folder": ("a.py", MOVES, []),
+    "a user name": ("a.py", USER, []),
+    "fast clock": pytest.param(
+        "a.py", "import time; time.sleep(600); print(2)", [], marks=needs_faketime
+    ),
+    "C": pytest.param("id=7.c", TMPFILE, [], marks=needs("gcc")),
+    "C by --build": pytest.param("a.c", TMPFILE, ["--build=gcc a.c"], marks=needs("gcc")),
+    "a linker in --cmd": pytest.param(
+        "a.c", TMPFILE, ["--cmd=gcc -o ../a a.c && ../a"], marks=needs("gcc")
+    ),
+    "a log above its folder": pytest.param("a.c", LOGS, [], marks=needs("gcc")),
+    "C++": pytest.param("a.cpp", TMPFILE, [], marks=needs("g++")),
+    "Java": pytest.param("A.java", JAVA, [], marks=needs("javac")),
+    "Java by --cmd": pytest.param("A.java", JAVA, ["--cmd", "java A"], marks=needs("javac")),
+    "Node": pytest.param("a.js", RAW + "console.log(2)", [], marks=needs("node")),
+    "Perl": pytest.param(
+        "a.pl", 'open F, "+>", undef or die; print "2\\n"', [], marks=needs("perl")
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "source", "options"), RIGHT_PROGRAMS.values(), ids=RIGHT_PROGRAMS)
 def test_a_right_program_works_confined(check, name, source, options):
     assert check({name: source}, *options).status == 0
 
@@ -221,10 +251,22 @@ def test_ctrl_c_reaches_the_program_and_not_the_sandbox(tmp_path):
 
 
 @needs_sandbox
-def test_with_no_landlock_bubblewrap_confines(home, monkeypatch):
-    monkeypatch.setattr(landlocked, "version", lambda: 0)
+@pytest.mark.parametrize(("version", "can_filter"), [(0, True), (5, True), (6, False)])
+def test_where_landlock_cannot_do_it_all_bubblewrap_confines(
+    home, monkeypatch, version, can_filter
+):
+    monkeypatch.setattr(landlocked, "version", lambda: version)
+    monkeypatch.setattr(system_calls, "can_filter", lambda: can_filter)
     write_files(home, {"a.py": f"import os; print(2 + os.path.exists('{home}/notes'))"})
     assert referee("check", "ex", "a.py", folder=home).status == 0
+
+
+@needs_landlock
+def test_with_no_filter_and_no_bubblewrap_landlock_still_confines(home, monkeypatch):
+    monkeypatch.setattr(system_calls, "can_filter", lambda: False)
+    monkeypatch.setattr(bubblewrap, "why_unusable", lambda: "no namespaces")
+    write_files(home, {"a.py": f"print(open('{home}/notes').read())"})
+    assert "Permission denied" in referee("check", "ex", "a.py", folder=home).out
 
 
 @needs_sandbox

@@ -257,3 +257,30 @@ def test_a_game_that_lacks_a_package_says_so_for_every_rule(tmp_path):
 def test_a_real_error_still_fails_runs(check, files):
     result = check(files)
     assert result.status == FAILED and "FAILED runs" in result.out
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("import locale; locale.setlocale(locale.LC_ALL, 'xx_YY')", "a locale"),
+        ("import locale; locale.setlocale(locale.LC_ALL, ''); locale.currency(2)", "a locale"),
+        ("import ctypes; ctypes.windll.kernel32.SetConsoleTitleW('Two')", "only Windows has"),
+        ("from ctypes import windll", "only Windows has"),
+        ("import os; getlogin = lambda: os.ttyname(os.pipe()[0]); getlogin()", "a login name"),
+    ],
+    ids=["locale", "currency", "windll", "import", "login"],
+)
+def test_a_crash_for_want_of_what_the_students_computer_had_is_not_checked(check, source, words):
+    result = check({"a.py": f"{source}\nprint(2)"})
+    assert result.status == NOT_CHECKED and words in result.out
+
+
+def test_a_name_in_a_zip_from_windows_is_in_code_page_850(check, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name, text in {"a.py": "import questão", "quest?o.py": "print('2 °F')"}.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 0
+            archive.writestr(entry, text)
+    data = (tmp_path / "a.zip").read_bytes().replace(b"quest?o", "questão".encode("cp850"))
+    (tmp_path / "a.zip").write_bytes(data)
+    assert check({}, name="a.zip").status == PASSED

@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from exercises import marks
-from helpers import needs, needs_faketime, referee, typed, write_files
+from helpers import needs, needs_faketime, referee, referee_command, typed, write_files
 from referee.behaviour.compare import Comparer
 from referee.confinement.rights import best_enforcer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
@@ -20,8 +20,9 @@ from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
 from referee.timing import OutOfTime
+from referee.transcripts import capture
 from referee.transcripts.exercise import TranscriptFolder
-from referee.transcripts.run_folder import seeded
+from referee.transcripts.run_folder import python_start_up
 
 TWO = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
 
@@ -143,6 +144,93 @@ def test_a_dated_transcript_is_played_on_its_day(judge, files):
     assert judge(files, {"age.txt": AGE}).overall == "passed"
 
 
+@needs_faketime
+@pytest.mark.parametrize("zone", ["EAST-14", "WEST+12"])
+def test_a_dated_case_holds_in_any_time_zone(tmp_path, zone):
+    """At any moment, one of these zones has another date than UTC."""
+    today = "import datetime; print(datetime.date.today())"
+    old = TWO.replace("2", "2001-12-31") + "== date 2001-12-31"
+    write_files(tmp_path, {"a.py": today, "ex/old.txt": old})
+    for line in "record ex/new a.py", "check ex a.py", "check ex a.py --unconfined":
+        argv, env = referee_command(*line.split(), TZ=zone)  # a fork would keep our own zone
+        subprocess.run(argv, env=env, cwd=tmp_path, input=b"", capture_output=True, check=True)
+
+
+WAITS = "import threading, time; threading.Event().wait(0.01); time.sleep(0.01)\n"
+WAITS_IN_CPP = """#include <ctime>
+#include <future>
+#include <iostream>
+int main() {
+    std::promise<int> never; never.get_future().wait_for(std::chrono::milliseconds(10));
+    time_t now = time(0); int born; std::cout << "Born: "; std::cin >> born;
+    std::cout << "Age: " << localtime(&now)->tm_year + 1900 - born << "\\n";
+}"""
+
+
+@needs_faketime
+@pytest.mark.parametrize(
+    "files", [{"a.py": WAITS + YEAR}, pytest.param({"a.cpp": WAITS_IN_CPP}, marks=needs("g++"))]
+)
+def test_the_date_makes_no_wait_hang(judge, files):
+    assert judge(files, {"age.txt": AGE}).overall == "passed"
+
+
+@needs_faketime
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [
+        pytest.param("a.cpp", "--build=g++ -static a.cpp", marks=needs("g++")),
+        ("a.py", "--cmd=python3 -I a.py"),
+    ],
+)
+def test_a_dated_case_never_fails_a_program_whose_clock_cannot_be_set(tmp_path, name, option):
+    write_files(tmp_path, {"ex/age.txt": AGE, "a.cpp": WAITS_IN_CPP, "a.py": WAITS + YEAR})
+    result = referee("check", "ex", name, option, "--skip=exact-text", folder=tmp_path)
+    assert result.status == 0 or (result.status == 3 and "clock" in result.out)
+
+
+@needs_faketime
+@pytest.mark.parametrize("hours", ["range(12)", "range(9, 17)", "[23]"])
+def test_a_solution_that_depends_on_the_hour_is_refused(tmp_path, monkeypatch, hours):
+    monkeypatch.setattr(capture, "PROOFS", 0)  # or the turn of an hour could be what refuses it
+    monkeypatch.setattr("referee.transcripts.record.rehearse", mock.Mock())
+    write_files(tmp_path, {"a.py": f"import time; print(time.localtime().tm_hour in {hours})"})
+    result = referee("record", "ex/a", "a.py", folder=tmp_path)
+    assert "at another hour" in result.err and not (tmp_path / "ex/a.txt").exists()
+
+
+SET_ORDERS = {
+    "a.py": "print(hash('oak'), *set('abcdefghijklmnop'))",
+    "a.pl": 'my %h = map { $_, 1 } "a".."z"; print join(" ", keys %h), "\\n"',
+}
+
+
+@pytest.mark.parametrize("name", ["a.py", pytest.param("a.pl", marks=needs("perl"))])
+def test_the_order_of_a_set_is_fixed_by_check_and_not_by_record(tmp_path, name):
+    write_files(tmp_path, {"ex/two.txt": TWO, name: SET_ORDERS[name]})
+    assert len({referee("check", "ex", name, folder=tmp_path).out for _ in range(3)}) == 1
+    assert "two runs start differently" in referee("record", "ex/b", name, folder=tmp_path).err
+
+
+RATE = "try: print(open('rate.dat').read())\nexcept OSError: print('Where is my file?')"
+
+
+def test_a_case_is_not_checked_without_the_files_that_it_was_recorded_with(tmp_path):
+    files = {"rate.dat": "2", "a.py": RATE, "crash.py": "print(open('rate.dat').read())"}
+    write_files(tmp_path, {**files, "own/a.py": RATE, "own/rate.dat": "3"})
+    assert referee("record", "--with=rate.dat", "ex/a", "a.py", folder=tmp_path).status == 0
+    recorded = (tmp_path / "ex/a.txt").read_text()
+    assert "\n== with rate.dat\n" in recorded
+    for name in "a.py", "crash.py":
+        result = referee("check", "ex", name, "--review", folder=tmp_path)
+        assert result.status == 3 and "recorded with rate.dat. Give that with --with" in result.out
+        assert result.out.startswith("There is nothing to review")
+        assert referee("check", "ex", name, "--with=rate.dat", folder=tmp_path).status == 0
+    assert referee("check", "ex", "own", folder=tmp_path).status == 1
+    assert "give --with again" in referee("update", "ex", "a.py", folder=tmp_path).err
+    assert (tmp_path / "ex/a.txt").read_text() == recorded
+
+
 def test_with_the_real_clock_a_dated_transcript_is_not_checked_on_another_day(judge):
     verdict = judge({"a.py": YEAR}, {"age.txt": AGE}, real_time=True).verdicts["age"]
     assert verdict.outcome is NOT_CHECKED and "must be played on 2001-12-31" in verdict.reason
@@ -183,7 +271,7 @@ def test_a_seed_makes_python_programs_that_draw_alike_play_alike(tmp_path):
 
 def test_a_seed_leaves_the_interpreters_own_sitecustomize_working(tmp_path):
     write_files(tmp_path, {"site/sitecustomize.py": "import builtins; builtins.COURSE = 'CS1'"})
-    env = seeded(tmp_path, 7, str(tmp_path / "site"))
+    env = python_start_up(tmp_path, 7, str(tmp_path / "site"))
     argv = [sys.executable, "-c", "import random; print(COURSE, random.randint(1, 100))"]
     done = subprocess.run(argv, env=env, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == (f"CS1 {random.Random(7).randint(1, 100)}\n", "")

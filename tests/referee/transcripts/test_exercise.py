@@ -290,9 +290,9 @@ def test_update_never_loses_an_answer(tmp_path):
 
 
 def test_a_failed_write_leaves_the_transcript_whole(tmp_path):
-    write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": TEMP + "print('x' * 2000)"})
+    write_files(tmp_path, {"ex/boiling.txt": BOILING, "temp.py": TEMP + "print('x' * 20000)"})
     argv, env = referee_command("update", "ex", "temp.py")
-    limited = ["/bin/sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *argv]
+    limited = ["/bin/sh", "-c", 'ulimit -f 8; exec "$@"', "sh", *argv]
     done = subprocess.run(limited, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "cannot be written: File too large" in done.stderr
     assert files_in(tmp_path / "ex") == {"boiling.txt": BOILING}
