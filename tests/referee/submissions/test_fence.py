@@ -16,7 +16,13 @@ from helpers import needs_landlock, needs_sandbox, referee, with_tool, write_fil
 from referee.confinement import landlocked, system_calls
 
 CASE = "It is stopped.\n== run a.py\n== dialogue\n2\n== status 0\n"
-TRIES = "import os, socket\nfrom socket import *\ntry: {}\nexcept OSError: print(2)\nelse: print(0)"
+TRIES = "import fcntl, os\nfrom ctypes import CDLL\nfrom socket import *\ntry: {}\nexcept OSError: print(2)\nelse: print(0)"
+NOT_EVERYWHERE = [
+    "SOCK_STREAM, 262",
+    "syscall(452",
+    "ioctl",
+    "setxattr",
+]  # in statements that need a new kernel
 needs_the_whole_of_landlock = pytest.mark.skipif(
     landlocked.version() < landlocked.OTHER_PROCESSES_SINCE or not system_calls.can_filter(),
     reason="Landlock is too old here, or the seccomp filter cannot be loaded",
@@ -48,7 +54,9 @@ def is_stopped(home, level):
 
     def stopped(statement, *options, **variables):
         is_held = status(statement, *level, *options, **variables) == 0
-        assert status(statement, "--unconfined", *options, **variables) == 1, "it never works"
+        if status(statement, "--unconfined", *options, **variables) != 1:
+            assert any(word in statement for word in NOT_EVERYWHERE), "it never works"
+            pytest.skip("this kernel or file system cannot do that anyway")
         return is_held
 
     return stopped
@@ -72,6 +80,7 @@ CHANGES = {
     "mode through a link": "os.symlink('{}', '../link'); os.chmod('../link', 0o600)",
     "mode from its folder": "os.chmod('{}'[1:], 0o600, dir_fd=os.open('/', os.O_PATH))",
     "times": "os.utime('{}', (1, 1))",
+    "mode by the newest call": "os.stat('/' * (not CDLL(None).syscall(452, -100, b'{}', 0o600, 0)))",
     "attributes": "os.setxattr('{}', 'system.posix_acl_access', bytes([2, 0, 0, 0]))",
 }
 
@@ -83,8 +92,11 @@ def test_it_cannot_change_another_file(is_stopped, home, name, change):
     assert is_stopped(CHANGES[change].format(home / name))
 
 
+SETS_FLAGS = "f = {}; fcntl.ioctl(f, 0x40086602, fcntl.ioctl(f, 0x80086601, bytes(8)))"  # as chattr
+
+
 @at_both_levels
-@pytest.mark.parametrize("change", ["os.chmod({}, 0o600)", "os.utime({}, (1, 1))"])
+@pytest.mark.parametrize("change", ["os.chmod({}, 0o600)", "os.utime({}, (1, 1))", SETS_FLAGS])
 def test_it_cannot_change_a_file_that_it_has_open_to_read(is_stopped, home, change):
     assert is_stopped(change.format(f"os.open('{home}/kit/kit.py', os.O_RDONLY)"))
 
@@ -92,7 +104,7 @@ def test_it_cannot_change_a_file_that_it_has_open_to_read(is_stopped, home, chan
 @at_both_levels
 def test_neither_a_build_nor_a_link_changes_another_file(home, level):
     notes, before = home / "notes", (home / "notes").stat()
-    line = f"chmod 600 {notes}; chown 1:1 {notes}; touch {notes}; ln -s {notes} ../l; touch -h ../l"
+    line = f"chmod 600 {notes}; chown $(id -u) {notes}; touch {notes}; ln -s {notes} ../l; touch -h ../l"
     script = write_files(home / "work", {"a.py": "print(2)", "build.sh": line})
     assert referee("check", "ex", script, "--build=sh build.sh", *level, folder=home).status == 0
     assert notes.stat().st_ctime_ns == before.st_ctime_ns
@@ -108,6 +120,11 @@ def test_it_cannot_put_a_link_in_the_place_of_its_own_folders(home, level, name)
     result = referee("check", "ex", "work", "--build=sh build.sh", *level, folder=home)
     assert "| 3" not in result.out and (home / "other/link").is_symlink()
     assert sorted(path.name for path in (home / "other").iterdir()) == ["a.py", "link"]
+
+
+@under_landlock
+def test_it_cannot_move_its_own_folders(is_stopped):
+    assert is_stopped("os.rename('../submission', '../old'); os.rename('../old', '../submission')")
 
 
 @at_both_levels
@@ -183,11 +200,6 @@ def addresses():
 @at_both_levels
 @pytest.mark.parametrize("kind", SOCKETS)
 def test_it_cannot_reach_a_socket_outside(is_stopped, addresses, kind):
-    if kind == "Multipath TCP":
-        try:
-            socket.socket(socket.AF_INET, socket.SOCK_STREAM, 262).close()
-        except OSError:
-            pytest.skip("this kernel has no Multipath TCP")
     assert is_stopped(SOCKETS[kind].format(**addresses))
 
 
