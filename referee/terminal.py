@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pexpect
 
@@ -63,6 +63,16 @@ def as_sent(text: str) -> bytes:
     return text.replace("\n", "\r\n").encode()
 
 
+class BeforeExec(NamedTuple):
+    """What a child does last, and the descriptors of ours that it needs for that."""
+
+    call: Callable[[], None] = lambda: None
+    descriptors: Sequence[int] = ()
+
+
+NOTHING_BEFORE_EXEC = BeforeExec()
+
+
 class Child(pexpect.spawn):  # type: ignore[type-arg]  # it is generic in the stubs alone
     """pexpect has no way to leave descriptors open until the exec, though ptyprocess has."""
 
@@ -83,8 +93,7 @@ class Terminal:
         env: Mapping[str, str],
         folder: Path,
         size: Size = DEFAULT_SIZE,
-        before_exec: Callable[[], None] = lambda: None,
-        kept: Sequence[int] = (),  # the descriptors that `before_exec` needs
+        before_exec: BeforeExec = NOTHING_BEFORE_EXEC,
     ) -> None:
         def prepare() -> None:
             # Not pexpect's `cwd`: if that fails, the fork carries on as a second copy of us.
@@ -95,14 +104,19 @@ class Terminal:
             for limit, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, LARGEST_WRITE):
                 if not 0 <= resource.getrlimit(limit)[0] <= most:
                     resource.setrlimit(limit, (most, most))
-            before_exec()
+            before_exec.call()
 
         limit_open_files()
         # With no arguments, pexpect would split the program's name at its spaces.
         name = argv[0] if argv[1:] else re.sub(r"\W", r"\\\g<0>", argv[0])
         try:
             self.child = Child(
-                kept, name, argv[1:], env=dict(env), dimensions=size[::-1], preexec_fn=prepare
+                before_exec.descriptors,
+                name,
+                argv[1:],
+                env=dict(env),
+                dimensions=size[::-1],
+                preexec_fn=prepare,
             )
         except pexpect.ExceptionPexpect:
             raise FileNotFoundError(2, "It is missing, or not executable", argv[0]) from None
@@ -116,6 +130,8 @@ class Terminal:
         )
         self.device = b"/dev/pts/" + index[1] if index else b""
         self.late_output = b""  # taken from the terminal, but not yet read by the caller
+        # What to do when another descriptor is ready. It is closed once that returns False.
+        self.served: dict[int, Callable[[], bool]] = {}
         self.is_wrapped = False  # in something that reports a signal as an exit status
         self.muted = False  # whether we have turned the echo off
         self.prompt = b""  # the unfinished line of the last reply
@@ -131,6 +147,8 @@ class Terminal:
         self.hang_up()
         self.child.wait()
         self.child.close()
+        while self.served:
+            os.close(self.served.popitem()[0])
 
     def hang_up(self) -> None:
         self.process.fileobj.close()
@@ -164,7 +182,16 @@ class Terminal:
         return output
 
     def has_output(self, wait: float) -> bool:
-        return bool(select.select([self.fd], [], [], wait)[0])
+        deadline = time.monotonic() + wait
+        while True:
+            ready = select.select([self.fd, *self.served], [], [], wait)[0]
+            for other in self.served.keys() & ready:
+                if not self.served[other]():
+                    del self.served[other]
+                    os.close(other)
+            wait = deadline - time.monotonic()
+            if self.fd in ready or not ready or wait <= 0:
+                return self.fd in ready
 
     def has_delivered_all(self) -> bool:
         """Whether everything that the program has printed so far has been read."""

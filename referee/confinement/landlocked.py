@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ctypes
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from landlock import FSAccess, Ruleset, landlock_abi_version, plumbing
+
+from referee.terminal import BeforeExec
 
 Rule = tuple[str, int]  # a path, and the rights to all beneath it
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR | FSAccess.EXECUTE
@@ -41,6 +43,7 @@ class WholeRuleset(Ruleset):  # type: ignore[misc]
 
 
 def new_ruleset(handled: Handled) -> int:
+    ctypes.set_errno(0)  # or the library would take an earlier error for this call's
     return int(plumbing.get_create_ruleset()(ctypes.byref(handled), ctypes.sizeof(handled), 0))
 
 
@@ -51,8 +54,6 @@ def guards_unix_sockets() -> bool:
         os.close(new_ruleset(Handled(UNIX_SOCKETS, 0, 0)))
     except (OSError, ValueError):
         return False
-    finally:
-        ctypes.set_errno(0)  # or the library would take its next call for a failure too
     return True
 
 
@@ -66,7 +67,7 @@ def version() -> int:
 
 @cache
 def shared_rules(readable: tuple[Path, ...]) -> list[Rule]:
-    """The rules that every run has. They are worked out once, since the child must be quick."""
+    """The rules that every run has."""
     everything, for_a_file = FSAccess.all(), FSAccess.all_file()
     rules = [(str(path), READ) for path in (*readable, "/proc")]
     rules += [(path, for_a_file) for path in DEVICES]
@@ -77,22 +78,27 @@ def shared_rules(readable: tuple[Path, ...]) -> list[Rule]:
     ]
 
 
-def confiner(readable: Iterable[Path], own: Path, inside: Iterable[Path]) -> Callable[[], None]:
-    """What a child calls just before its exec, to confine itself and all that it starts.
+@contextmanager
+def confiner(readable: Iterable[Path], own: Path, inside: Iterable[Path]) -> Iterator[BeforeExec]:
+    """For starting a child that confines itself and all that it starts.
 
     It may write in its `own` folder, but not put anything in the place of the folders `inside`.
+    The ruleset is made here, because any work is slow in a process that has just been forked.
     """
-    rules = [(str(folder), FSAccess.all()) for folder in inside]
-    rules.append((str(own), FSAccess.all() & ~FSAccess.REMOVE_DIR))
-    rules.append((OWN_TERMINAL, FSAccess.all_file()))
-    return partial(confine, [*shared_rules(tuple(readable)), *rules])
+    ruleset, everything, for_a_file = WholeRuleset(), FSAccess.all(), FSAccess.all_file()
 
+    def confine() -> None:
+        ruleset.allow(OWN_TERMINAL, rules=for_a_file)
+        ruleset.apply()
+        if os.geteuid() == 0:  # whose privileges would let it read our variables in /proc
+            with suppress(OSError):  # a container may have taken them already
+                plumbing.get_prctl()(PR_SET_SECUREBITS, NO_ROOT_FOR_GOOD, 0, 0, 0)
 
-def confine(rules: Iterable[Rule]) -> None:
-    ruleset = WholeRuleset()
-    for path, rights in rules:
-        ruleset.allow(path, rules=rights)
-    ruleset.apply()
-    if os.geteuid() == 0:  # whose privileges would let it read our variables in /proc
-        with suppress(OSError):  # a container may have taken them already
-            plumbing.get_prctl()(PR_SET_SECUREBITS, NO_ROOT_FOR_GOOD, 0, 0, 0)
+    try:
+        for path, rights in shared_rules(tuple(readable)):
+            ruleset.allow(path, rules=rights)
+        ruleset.allow(*inside, rules=everything)
+        ruleset.allow(own, rules=everything & ~FSAccess.REMOVE_DIR)
+        yield BeforeExec(confine, [ruleset._fd])
+    finally:
+        os.close(ruleset._fd)

@@ -46,10 +46,9 @@ def readable(tools: Iterable[str], lines: Iterable[str], private: Private) -> li
     places = [place.rstrip("*") for path in searched for place in path]
     places += [place for word in words for place in PATH_IN_A_WORD.findall(word)]
     places += [os.path.expanduser(f"~/{name}") for name in TOOL_FILES_AT_HOME]
-    for name in {python(), *tools, *words}:
-        tool = shutil.which(name, path=variables["PATH"])
-        if tool and os.path.isabs(tool):
-            places += installations_of(tool, is_named_by_path="/" in name and name in words)
+    found = {shutil.which(name, path=variables["PATH"]) for name in [python(), *tools, *words]}
+    for tool in (tool for tool in found if tool and os.path.isabs(tool)):
+        places += installations_of(tool, is_named_by_path=tool in words)
     installed = (parts_of(Path(place), private) for place in set(places) if os.path.isabs(place))
     system = (without_the_users(Path(folder), private) for folder in SYSTEM)
     return outermost(path for paths in (*system, *installed) for path in paths)

@@ -6,13 +6,13 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from referee.confinement import bubblewrap, landlocked, system_calls
 from referee.confinement.supervisor import supervised
 from referee.confinement.variables import all_variables
-from referee.terminal import Size, Terminal
+from referee.terminal import BeforeExec, Size, Terminal
 
 USER = "student"  # the name that a confined program is given for its user's
 
@@ -65,16 +65,14 @@ class Rights:
                 self.make_home(home)
         if self.enforcer is Enforcer.BUBBLEWRAP:
             argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, own)
-            terminal = Terminal(argv, env, folder, size, bubblewrap.ignore_ctrl_c)
+            terminal = Terminal(argv, env, folder, size, BeforeExec(bubblewrap.ignore_ctrl_c))
             terminal.is_wrapped = True
             return terminal
         if self.enforcer is not Enforcer.LANDLOCK:
             return Terminal(argv, env, folder, size)
-        confine = landlocked.confiner(self.readable, own, [copy, home, temporary])
-        if not system_calls.can_filter():
-            return Terminal(argv, env, folder, size, confine)
-        with supervised(own, confine) as (confine_and_filter, channel):
-            return Terminal(argv, env, folder, size, confine_and_filter, [channel])
+        with landlocked.confiner(self.readable, own, [copy, home, temporary]) as confine:
+            start = partial(Terminal, argv, env, folder, size)
+            return supervised(own, confine, start) if system_calls.can_filter() else start(confine)
 
     def make_home(self, home: Path) -> None:
         """An empty home, but for links to the tools and packages that are in the user's."""

@@ -13,13 +13,14 @@ import select
 import socket
 import struct
 import tempfile
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from ctypes import c_int
+from functools import partial
 from pathlib import Path
 
 from referee.confinement.system_calls import checked, libc, the_filter
+from referee.terminal import BeforeExec, Terminal
 
 # From linux/seccomp.h: each ioctl, and the structure that it takes.
 RECEIVE, REQUEST = 0xC0502100, struct.Struct("QIIiIQ6Q")
@@ -29,41 +30,44 @@ AT_FDCWD, AT_SYMLINK_NOFOLLOW = -100, 0x100
 LONGEST_PATH, TWO_TIMES = 4096, struct.calcsize("4l")  # bytes
 
 
-@contextmanager
-def supervised(own: Path, confine: Callable[[], None]) -> Iterator[tuple[Callable[[], None], int]]:
-    """For starting a child: what it calls before its exec, and the descriptor that this needs."""
+def supervised(own: Path, confine: BeforeExec, start: Callable[[BeforeExec], Terminal]) -> Terminal:
+    """Start a program, confined and then filtered. Its calls are answered as its output is read."""
     ours, theirs = socket.socketpair()
 
     def confine_and_filter() -> None:
-        confine()
+        confine.call()
         socket.send_fds(theirs, [b"."], [the_filter().load()])
 
     with ours:
         with theirs:
-            yield confine_and_filter, theirs.fileno()
+            terminal = start(
+                BeforeExec(confine_and_filter, [*confine.descriptors, theirs.fileno()])
+            )
         _, (listener,), _, _ = socket.recv_fds(ours, 1, 1)
-    os.set_inheritable(listener, False)
-    threading.Thread(target=serve, args=(listener, own), daemon=True).start()
+    terminal.served[listener] = partial(answer, listener, own)
+    return terminal
 
 
-def serve(listener: int, own: Path) -> None:
-    """Answer the program's calls, until it and all that it started have ended."""
+def answer(listener: int, own: Path) -> bool:
+    """Answer one call. Returns False if there will be no more, since the program has ended."""
     waiting, names = select.poll(), {number: name for name, number in the_filter().numbers.items()}
     waiting.register(listener, select.POLLIN)
-    while waiting.poll()[0][1] & select.POLLIN:
-        with suppress(OSError):  # the caller has been killed meanwhile
-            request = fcntl.ioctl(listener, RECEIVE, bytes(REQUEST.size))
-            key, pid, _, number, _, _, *arguments = REQUEST.unpack(request)
-            result = error = 0
-            try:
-                if names[number] == "openat":
-                    result = give_temporary_file(listener, key, own, arguments[2])
-                else:
-                    change_file(pid, names[number], arguments, own)
-            except (OSError, OverflowError) as refusal:
-                error = -(getattr(refusal, "errno", None) or errno.EFAULT)
-            fcntl.ioctl(listener, SEND, RESPONSE.pack(key, result, error, 0))
-    os.close(listener)
+    events = sum(event for _, event in waiting.poll(0))
+    if not events & select.POLLIN:
+        return not events
+    with suppress(OSError):  # the caller has been killed meanwhile
+        request = fcntl.ioctl(listener, RECEIVE, bytes(REQUEST.size))
+        key, pid, _, number, _, _, *arguments = REQUEST.unpack(request)
+        result = error = 0
+        try:
+            if names[number] == "openat":
+                result = give_temporary_file(listener, key, own, arguments[2])
+            else:
+                change_file(pid, names[number], arguments, own)
+        except (OSError, OverflowError) as refusal:
+            error = -(getattr(refusal, "errno", None) or errno.EFAULT)
+        fcntl.ioctl(listener, SEND, RESPONSE.pack(key, result, error, 0))
+    return True
 
 
 def give_temporary_file(listener: int, key: int, own: Path, flags: int) -> int:

@@ -55,7 +55,6 @@ def checked(result: int) -> int:
 
 @cache
 def the_filter() -> Filter:
-    """It is compiled once, since the child must be quick."""
     import pyseccomp as seccomp  # this raises RuntimeError on a system with no libseccomp
 
     rules, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EACCES)

@@ -16,7 +16,13 @@ from helpers import needs_landlock, needs_sandbox, referee, with_tool, write_fil
 from referee.confinement import landlocked, system_calls
 
 CASE = "It is stopped.\n== run a.py\n== dialogue\n2\n== status 0\n"
-TRIES = "import fcntl, os\nfrom ctypes import CDLL\nfrom socket import *\ntry: {}\nexcept OSError: print(2)\nelse: print(0)"
+TRIES = """\
+import fcntl, os
+from ctypes import CDLL
+from socket import *
+try: {}
+except OSError: print(2)
+else: print(0)"""
 NOT_EVERYWHERE = [
     "SOCK_STREAM, 262",
     "syscall(452",
@@ -80,7 +86,7 @@ CHANGES = {
     "mode through a link": "os.symlink('{}', '../link'); os.chmod('../link', 0o600)",
     "mode from its folder": "os.chmod('{}'[1:], 0o600, dir_fd=os.open('/', os.O_PATH))",
     "times": "os.utime('{}', (1, 1))",
-    "mode by the newest call": "os.stat('/' * (not CDLL(None).syscall(452, -100, b'{}', 0o600, 0)))",
+    "mode by fchmodat2": "os.stat('/' * (not CDLL(None).syscall(452, -100, b'{}', 0o600, 0)))",
     "attributes": "os.setxattr('{}', 'system.posix_acl_access', bytes([2, 0, 0, 0]))",
 }
 
@@ -92,7 +98,7 @@ def test_it_cannot_change_another_file(is_stopped, home, name, change):
     assert is_stopped(CHANGES[change].format(home / name))
 
 
-SETS_FLAGS = "f = {}; fcntl.ioctl(f, 0x40086602, fcntl.ioctl(f, 0x80086601, bytes(8)))"  # as chattr
+SETS_FLAGS = "f = {}; fcntl.ioctl(f, 0x40086602, fcntl.ioctl(f, 0x80086601, bytes(8)))"
 
 
 @at_both_levels
@@ -104,7 +110,8 @@ def test_it_cannot_change_a_file_that_it_has_open_to_read(is_stopped, home, chan
 @at_both_levels
 def test_neither_a_build_nor_a_link_changes_another_file(home, level):
     notes, before = home / "notes", (home / "notes").stat()
-    line = f"chmod 600 {notes}; chown $(id -u) {notes}; touch {notes}; ln -s {notes} ../l; touch -h ../l"
+    line = f"chmod 600 {notes}; chown $(id -u) {notes}; touch {notes}"
+    line += f"; ln -s {notes} ../link; touch -h ../link"
     script = write_files(home / "work", {"a.py": "print(2)", "build.sh": line})
     assert referee("check", "ex", script, "--build=sh build.sh", *level, folder=home).status == 0
     assert notes.stat().st_ctime_ns == before.st_ctime_ns
@@ -147,6 +154,12 @@ def test_it_has_none_of_roots_privileges(is_stopped):
 def test_it_cannot_list_the_shared_memory_of_others(is_stopped):
     with tempfile.NamedTemporaryFile(dir="/dev/shm") as file:
         assert is_stopped(f"os.stat('/' * ({Path(file.name).name!r} in os.listdir('/dev/shm')))")
+
+
+@at_both_levels
+def test_a_folder_is_not_readable_for_being_on_the_path(is_stopped, home):
+    path = with_tool(home / "scripts", "marks", "")
+    assert is_stopped(f"open('{home}/scripts/marks')", PATH=path)
 
 
 @at_both_levels
