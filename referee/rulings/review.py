@@ -127,7 +127,9 @@ class Question:
             print(self.heading(number))
             verdict = verdicts[rule]
             is_plain = verdict.outcome is NOT_CHECKED and verdict.replies and not verdict.is_excused
-            if not is_plain:
+            if verdict.ruling and verdict.replies:
+                print(self.fitted(verdict.ruling, "   "))
+            elif not is_plain:
                 state = verdict.ruling or f"{verdict.outcome.value.capitalize()}."
                 print(self.fitted(f"{state} {verdict.reason}", "   "))
         replies = {number: verdicts[rule].replies for number, rule in self.cases.items()}

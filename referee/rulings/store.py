@@ -137,7 +137,7 @@ def ruled(verdict: Verdict, ruling: Ruling) -> Verdict:
     does, dialogue = "passes", verdict.dialogue
     if ruling.outcome is FAILED:
         does = "fails"
-        if verdict.outcome is not FAILED and verdict.replies:
+        if verdict.replies:
             dialogue = "\n\n".join(both_replies(*pair) for pair in dict.fromkeys(verdict.replies))
     words = f"The teacher ruled that it {does} ({(ruling.work or ruling.digest)[:SHORT_DIGEST]})."
     return verdict._replace(outcome=ruling.outcome, dialogue=dialogue, ruling=words)
