@@ -195,7 +195,7 @@ def recorded_exercise(folder: Path) -> list[bool]:
 def confinement(folder: Path) -> list[bool]:
     """On the smaller download that `downloads` has made."""
     job = partial(seconds_to_check, str(folder / "meter"), folder / "20.zip", "--jobs=2")
-    free, held = medians(partial(job, "--unconfined"), job, rounds=7)
+    free, held = medians(partial(job, "--unconfined"), job, rounds=21)
     print("Marking 20 students")
     show("with --unconfined", free, free)
     return [show("confined", held, free, 1.15)]
