@@ -254,7 +254,13 @@ class Terminal:
 
     def status(self, patience: float = PATIENCE) -> int | None:
         """The exit status as a shell reports it, or None if the program is still running."""
-        if not wait_until(lambda: not self.child.isalive(), patience):
+
+        def has_ended() -> bool:
+            if self.served:  # it may have closed its terminal, and still wait for us
+                self.has_output(0)
+            return not self.child.isalive()
+
+        if not wait_until(has_ended, patience):
             return None
         killer = self.child.signalstatus
         return 128 + killer if killer else self.child.exitstatus

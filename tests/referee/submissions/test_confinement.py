@@ -180,6 +180,9 @@ RIGHT_PROGRAMS = {
     "a linker in --cmd": pytest.param(
         "a.c", TMPFILE, ["--cmd=gcc -o ../a a.c && ../a"], marks=needs("gcc")
     ),
+    "a build that closes its terminal": pytest.param(
+        "a.c", TMPFILE, ["--build=exec gcc a.c </dev/null >../log 2>&1"], marks=needs("gcc")
+    ),
     "a log above its folder": pytest.param("a.c", LOGS, [], marks=needs("gcc")),
     "C++": pytest.param("a.cpp", TMPFILE, [], marks=needs("g++")),
     "Java": pytest.param("A.java", JAVA, [], marks=needs("javac")),
