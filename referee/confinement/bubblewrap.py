@@ -40,7 +40,9 @@ def wrapped(
     """The command and variables that run `argv` in `folder`. Start it with Ctrl-C ignored."""
     options = [*ISOLATED, "--proc", "/proc", "--dev", "/dev", "--bind", str(own / "tmp"), "/tmp"]
     options += ["--tmpfs", "/dev/shm"]
-    options += [word for path in readable for word in ("--ro-bind-try", str(path), str(path))]
+    # It has devices of its own, which a mount for the /dev/null in a line of shell would spoil.
+    bound = [path for path in readable if not path.is_char_device()]
+    options += [word for path in bound for word in ("--ro-bind-try", str(path), str(path))]
     options += ["--bind", str(own), str(own)]  # as one mount, or no file could be renamed across it
     options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(folder)]
     # The fast clock is for the program, and not for bubblewrap.

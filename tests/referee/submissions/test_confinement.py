@@ -171,6 +171,11 @@ RIGHT_PROGRAMS = {
     "asyncio": ("a.py", ASYNCIO, []),
     "its own modes and times": ("a.py", COPY2, []),
     "a rename from its temporary folder": ("a.py", MOVES, []),
+    "devices": (
+        "a.py",
+        "open('/dev/null', 'w'); print(len(open('/dev/urandom', 'rb').read(2)))",
+        [],
+    ),
     "a user name": ("a.py", USER, []),
     "fast clock": pytest.param(
         "a.py", "import time; time.sleep(600); print(2)", [], marks=needs_faketime
