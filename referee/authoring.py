@@ -39,7 +39,7 @@ def record_one(options: Namespace) -> int:
         transcript = plan(options.file, [name], options.arguments)
         about = (options.about or "").strip()
         transcript.seed, transcript.description = options.seed, about or transcript.description
-        transcript.course_files = names_of(submission.setup.course)
+        transcript.course_files = course_file_names(submission.setup.course)
         say_which(program, options.program)
         played = record(transcript, program, is_described=bool(about))
         if data := data_left_behind(submission, options.program, played):
@@ -90,10 +90,12 @@ def update_all(options: Namespace) -> int:
                 raise CannotCapture(f"it was recorded with {in_brief(lacking)}; give --with again")
             return program
 
-        return update_folder(options.folder, program_for, keeper.replace, names_of(setup.course))
+        return update_folder(
+            options.folder, program_for, keeper.replace, course_file_names(setup.course)
+        )
 
 
-def names_of(course: Course) -> list[str]:
+def course_file_names(course: Course) -> list[str]:
     """Of the files that --with gives, as far as a transcript can hold them."""
     return sorted(name for name in map(str, course.files) if re.fullmatch(FILE_NAME, name))
 

@@ -98,7 +98,7 @@ class Case:
         else:
             if self.contradiction:
                 self.note_late_output(self.shown(last))
-            self.judge_ending(self.shown(last))
+            self.judge_ending(last)
         self.findings.replies[self.rule] += self.unpassed_replies()
 
     def unpassed_replies(self) -> Iterator[ReplyPair]:
@@ -118,7 +118,8 @@ class Case:
         turns, is_last = self.run.turns, number == len(self.replies) - 1
         printed = [turn.printed for turn in turns[number : None if is_last else number + 1]]
         texts = self.recorded.turns[number].printed, "\n".join(printed) + self.run.trace * is_last
-        answers = [] if self.file else [str(turn.typed) for turn in turns[:number][-99:]]
+        first = max(number - MOST_ANSWERS - 1, 0)  # one more than is shown, to mark the gap
+        answers = [] if self.file else [str(turn.typed) for turn in turns[first:number]]
         return both_replies(answers, *("\n".join(map(on_screen, t.split("\n"))) for t in texts))
 
     def fault_in_ending(self, number: int, reply: PrintedReply) -> str:
@@ -165,7 +166,7 @@ class Case:
         if self.program.exercise.prompts:
             self.findings.doubt(self.rule, late, dialogue)
 
-    def judge_ending(self, dialogue: str) -> None:
+    def judge_ending(self, last: int) -> None:
         run, recorded = self.run, self.recorded
         unsaid = [line for step in self.steps[len(run.turns) :] for line in step.lines]
         if len(run.turns) != len(recorded.turns):
@@ -173,10 +174,11 @@ class Case:
             what = "waits once more before it ends" if is_longer else "ends before its input does"
             self.slips.add("ending", what, f"  it {what}")
         if unsaid:
-            self.findings.fault(self.rule, f"It does not print {quoted(unsaid[0].seen)}.", dialogue)
+            why = f"It does not print {quoted(unsaid[0].seen)}."
+            self.findings.fault(self.rule, why, self.shown(last))
         elif run.status != recorded.status and recorded.status:
             why = f"It must end with exit status {recorded.status}, not {run.status}."
-            self.findings.fault(self.rule, why, dialogue)
+            self.findings.fault(self.rule, why, self.shown(last))
         elif run.status != recorded.status:
             self.slips.add("ending", "status", f"  it ends with exit status {run.status}, not 0")
         self.findings.held(self.rule)

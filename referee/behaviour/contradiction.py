@@ -65,9 +65,9 @@ class Difference:
         self.own_words, self.messages = list[ParsedLine](), list[ParsedLine]()
         for line in self.extra:
             if id(line) not in self.frame and not may_be_a_divider(line):
-                (self.messages if self.is_a_message(line) else self.own_words).append(line)
+                (self.messages if self.is_in_known_form(line) else self.own_words).append(line)
 
-    def is_a_message(self, line: ParsedLine) -> bool:
+    def is_in_known_form(self, line: ParsedLine) -> bool:
         """Whether a line is in the exercise's words, with its values in the same places."""
         message = None if line.meaning is None else self.exercise.messages.get(line.meaning)
         if message is None or line.word_order not in message.word_orders:
@@ -141,12 +141,14 @@ class Difference:
         for line in self.extra:
             if id(line) not in self.frame or (self.due_prompt and not own[line.message].is_a_count):
                 given += filter(is_number, own[line.message].results(line))
+        if len(wanted) != len(given):
+            return ""
         old, new = values_in([*self.step.lines, *self.missing]), self.all_values
         if not exercise.exact_numbers:
             old, new = in_other_units(old), in_other_units(new)
         lost = surely_absent(dict.fromkeys(wanted).keys(), new, exercise.exact_numbers)
         gained = surely_absent(dict.fromkeys(given).keys(), old, exercise.exact_numbers)
-        return lost[0] if lost and gained and len(wanted) == len(given) else ""
+        return lost[0] if lost and gained else ""
 
     def asks_another_question(self) -> bool:
         """Rule `prompts`. Own words and then the last question again may stand for a new one."""

@@ -84,8 +84,9 @@ class Message:
         return self.values == {(rough(str(n + 1)),) for n in range(len(self.values))}
 
     @cached_property
-    def is_in_several_transcripts(self) -> bool:
-        return len({transcript for transcript, _ in self.turns}) > 1
+    def transcripts(self) -> int:
+        """In how many it comes."""
+        return len({transcript for transcript, _ in self.turns})
 
 
 def shape_of(line: ParsedLine) -> str:

@@ -42,9 +42,7 @@ class PrintedOutput:
         self.messages: dict[str, Message] = {}  # prompts too
         self.parsed = {rule: self.parse(index, runs[rule]) for index, rule in enumerate(runs)}
         self.in_every_run = {  # as a greeting is
-            name
-            for name, message in self.messages.items()
-            if len({index for index, _ in message.turns}) == len(runs)
+            name for name, message in self.messages.items() if message.transcripts == len(runs)
         }
         self.menu: Counter[str] = Counter()  # its opening lines that are no result
         for rule in runs:

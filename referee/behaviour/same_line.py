@@ -148,7 +148,7 @@ class ExpectedLine:
         expected, message = self.expected, self.message
         if self.rivals:
             return all(self.is_told_from(rival, printed) for rival in self.rivals)
-        is_a_label = expected.values and message.is_in_several_transcripts
+        is_a_label = expected.values and message.transcripts > 1
         results = set(message.results(expected))
         has_a_result = results - expected.typed.keys() or (results and not message.is_constant)
         return bool(is_a_label or has_a_result or expected.key_words <= set(printed.words))

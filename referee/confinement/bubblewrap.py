@@ -36,9 +36,10 @@ def wrapped(
     folder: Path,
     readable: Iterable[Path],
     own: Path,
+    temporary: Path,
 ) -> tuple[list[str], dict[str, str]]:
     """The command and variables that run `argv` in `folder`. Start it with Ctrl-C ignored."""
-    options = [*ISOLATED, "--proc", "/proc", "--dev", "/dev", "--bind", str(own / "tmp"), "/tmp"]
+    options = [*ISOLATED, "--proc", "/proc", "--dev", "/dev", "--bind", str(temporary), "/tmp"]
     options += ["--tmpfs", "/dev/shm"]
     # It has devices of its own, which a mount for the /dev/null in a line of shell would spoil.
     bound = [path for path in readable if not path.is_char_device()]

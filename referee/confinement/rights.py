@@ -64,7 +64,7 @@ class Rights:
             if not home.exists():
                 self.make_home(home)
         if self.enforcer is Enforcer.BUBBLEWRAP:
-            argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, own)
+            argv, env = bubblewrap.wrapped(argv, env, folder, self.readable, own, temporary)
             terminal = Terminal(argv, env, folder, size, BeforeExec(bubblewrap.ignore_ctrl_c))
             terminal.is_wrapped = True
             return terminal
@@ -90,8 +90,6 @@ class Rights:
 
     def is_hidden(self, path: str) -> bool:
         """Whether a path is in a folder of this machine's that a confined program cannot use."""
-        if self.enforcer is Enforcer.NONE:
-            return False
         is_readable = any(
             map(Path(path).is_relative_to, [*self.readable, Path("/dev"), Path("/proc")])
         )

@@ -44,11 +44,11 @@ def supervised(own: Path, confine: BeforeExec, start: Callable[[BeforeExec], Ter
                 BeforeExec(confine_and_filter, [*confine.descriptors, theirs.fileno()])
             )
         _, (listener,), _, _ = socket.recv_fds(ours, 1, 1)
-    terminal.served[listener] = partial(answer, listener, own)
+    terminal.served[listener] = partial(answer_call, listener, own)
     return terminal
 
 
-def answer(listener: int, own: Path) -> bool:
+def answer_call(listener: int, own: Path) -> bool:
     """Answer one call. Returns False if there will be no more, since the program has ended."""
     waiting, names = select.poll(), {number: name for name, number in the_filter().numbers.items()}
     waiting.register(listener, select.POLLIN)

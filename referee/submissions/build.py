@@ -131,6 +131,8 @@ class Submission:
 
     def lacks(self, names: Sequence[str]) -> list[str]:
         """Those of these files that it has not, in any folder, and that --with does not give."""
+        if not names:
+            return []
         held = {path.name for path in (*files_of(self.root), *self.setup.course.files)}
         return [name for name in names if Path(name).name not in held]
 
@@ -276,7 +278,7 @@ def unpacked(
     source: HandedIn,
     setup: Setup,
     file_names: Sequence[str] = (),
-    note_contents: Callable[[str], None] = lambda digest: None,
+    note_contents: Callable[[str], None] | None = None,
 ) -> Iterator[Submission]:
     """A scratch copy of a submission. Nothing that it starts outlives the `with` block.
 
@@ -291,7 +293,8 @@ def unpacked(
                 unpack_all(source, unpacker, setup, file_names)
                 archive = []  # which counts only if it cannot be opened
             finally:
-                note_contents(digest_of_contents(archive or files_of(unpacker.copy)))
+                if note_contents:
+                    note_contents(digest_of_contents(archive or files_of(unpacker.copy)))
             yield Submission(unpacker.copy, setup, file_names)
         except BrokenSubmission:
             check_room(scratch)
