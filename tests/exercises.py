@@ -135,7 +135,8 @@ def sloppy(draw, exercise, source):
     )
     changes = [prompt, other]
     for message in draw(st.lists(st.sampled_from(exercise.messages), unique=True)):
-        changes += [message, draw(misspelt(message))]
+        forms = [message.upper(), message.strip(".:") + "!", message.replace(" ", "  ")]
+        changes += [message, draw(st.sampled_from(forms))]
     source = changed(source, *changes)
     for remark in draw(st.lists(st.sampled_from(REMARKS), max_size=2, unique=True)):
         source = remark.format(source)

@@ -50,7 +50,7 @@ while units := int(input("Units used: ")):
 print(f"Bill: {reading * 0.21:.2f}")
 """
 METER_CASES = ["0", "5\n0", "7\n-2\n0", "10\n20\n30\n0", "1\n" * 8 + "0", "-1\n99\n0"]
-METER_SLIPS = {"Units used: ": "How many?\\n", "backwards.": "bakwards", "Reading:": "It now reads"}
+METER_SLIPS = {"Units used: ": "How many?\\n", "backwards.": "BACKWARDS!", "Reading:": "reading"}
 SQUARES = """\
 for n in range(1, int(input("How many: ")) + 1):
     print("The square of", n, "is", n * n)
@@ -146,8 +146,8 @@ def long_output(folder: Path) -> list[bool]:
     for answer in "3", "1000":
         record(cases / answer, solution, answer)
     jobs = (
-        partial(seconds_to_check, str(cases), program, "--skip=exact-text")
-        for program in (solution, reworded)
+        partial(seconds_to_check, str(cases), program, "--skip=exact-text", status=status)
+        for program, status in ((solution, 0), (reworded, 3))
     )
     exact, in_own_words = medians(*jobs, rounds=5)
     print("Marking 1,000 lines of output")

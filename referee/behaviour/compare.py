@@ -1,28 +1,37 @@
 """From the recorded dialogues and a program's runs to findings. No process is needed.
 
-The work goes one way: parse, learn, ask whether each reply says the same, ask whether it
-contradicts the transcript, and report.
+The work goes one way:
+
+1. expected.py learns the exercise, and printed.py parses the program's replies.
+2. overlooked.py finds the lines that do not count, and gist.py strips the others.
+3. same_reply.py asks whether a reply says the same. If so, it passes.
+4. contradiction.py asks whether it contradicts the transcript. If so, it fails.
+5. Any other reply is in doubt, and doubts.py prepares it for the teacher.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.code_text import CodeText
 from referee.behaviour.contradiction import contradiction
+from referee.behaviour.doubts import Sides, lines_in_doubt, why_in_doubt
 from referee.behaviour.expected import END, ExpectedOutput, ExpectedTurn
-from referee.behaviour.lines import LineParser, on_screen
+from referee.behaviour.lines import LineParser, Role, on_screen
+from referee.behaviour.overlooked import Roles
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.runs import END_OF_INPUT, ProgramRun, is_exact
-from referee.behaviour.same_reply import doubt_second_results, says_the_same
-from referee.behaviour.wording import note_pairs, note_slips, without_frame
+from referee.behaviour.same_reply import says_the_same
+from referee.behaviour.slips import note_slips, note_slips_in_right_lines
 from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.results import ReplyPair
 from referee.judging.slips import Slips
 from referee.printable import MOST_ANSWERS, both_replies, printable, quoted
 from referee.submissions.lexing import Code
+
+LATE = f"It prints its lines, but not between the right answers. {FLUSH}"
 
 
 class Comparer(NamedTuple):
@@ -35,7 +44,7 @@ class Comparer(NamedTuple):
     file: str = ""  # the name of the file that each run's last reply stands for, if it does
 
     def compare(self, recorded: Mapping[str, ProgramRun], played: Mapping[str, ProgramRun]) -> None:
-        """Both are by the transcript's rule."""
+        """Judge each run against the recorded one. Both mappings are by the transcript's rule."""
         differing = [rule for rule, run in played.items() if not is_exact(recorded[rule], run)]
         for rule in played.keys() - differing:
             self.slips.findings.held(rule)
@@ -46,11 +55,9 @@ class Comparer(NamedTuple):
         parser = LineParser(dialogues, printed, CodeText(self.read_code()), self.check_time)
         exercise = ExpectedOutput(dialogues, parser, self.exact_numbers)
         steps = dict(zip(recorded, exercise.dialogues))
-        program = PrintedOutput(exercise, steps, played)
-        cases = [Case(r, recorded[r], steps[r], played[r], program, self) for r in differing]
-        doubt_second_results([match for case in cases for match in case.matches[: case.sound]])
-        for case in cases:
-            case.report()
+        roles = Roles(PrintedOutput(exercise, steps, played))
+        for rule in differing:
+            Case(rule, recorded[rule], steps[rule], played[rule], roles, self).judge()
 
 
 class Case:
@@ -62,56 +69,50 @@ class Case:
         recorded: ProgramRun,
         steps: Sequence[ExpectedTurn],
         run: ProgramRun,
-        program: PrintedOutput,
+        roles: Roles,
         comparer: Comparer,
     ) -> None:
         self.rule, self.recorded, self.steps, self.run = rule, recorded, steps, run
-        self.program, self.replies = program, program.replies[rule]
-        self.slips, self.findings, self.file = (
-            comparer.slips,
-            comparer.slips.findings,
-            comparer.file,
-        )
-        self.matches = [says_the_same(*pair, program) for pair in zip(steps, self.replies)]
-        self.contradiction, self.sound = "", 0  # the first, and how many replies come before it
-        for step, reply, match in zip(steps, self.replies, self.matches):
-            if match.doubt and (why := contradiction(step, reply, program)):
-                self.contradiction = why
-                break
-            self.sound += 1
+        self.slips, self.findings = comparer.slips, comparer.slips.findings
+        self.file = comparer.file
+        self.place = f"In the file {printable(self.file)}: " if self.file else ""
+        self.program = program = roles.program
+        self.replies = list(map(roles.given_to, program.replies[rule]))
+        self.ending = program.endings[rule]
+        self.unpassed = {  # by the number of the reply
+            number: lines_in_doubt(reply, program)
+            for number, reply in enumerate(self.replies)
+            if not says_the_same(reply, program)
+        }
 
-    def report(self) -> None:
-        place = f"In the file {printable(self.file)}: " if self.file else ""
-        last = min(self.sound, len(self.matches) - 1)
-        ending = self.fault_in_ending(last, self.replies[last])
-        for number, (reply, match) in enumerate(zip(self.replies, self.matches)):
-            if number == last and (ending or self.contradiction):
-                note_pairs(match.pairs[: match.sure_pairs if match.doubt else None], self.slips)
-                break
-            note_slips(self.recorded.turns[number], self.steps[number], reply, match, self.slips)
-            if match.doubt:
-                self.findings.doubt(self.rule, place + match.doubt, self.shown(number))
-        if ending:
-            self.findings.fault(self.rule, ending, self.shown(last))
-        elif self.contradiction and not self.is_only_late(last):
-            self.findings.fault(self.rule, place + self.contradiction, self.shown(last))
-        else:
-            if self.contradiction:
-                self.note_late_output(self.shown(last))
+    def judge(self) -> None:
+        found = ((n, contradiction(self.replies[n], self.program)) for n in self.unpassed)
+        last, why = next((pair for pair in found if pair[1]), (len(self.replies) - 1, ""))
+        fault = self.fault_in_ending(last, is_contradicted=bool(why))
+        for number, reply in enumerate(self.replies[: last + 1]):
+            if number == last and (fault or why):
+                note_slips_in_right_lines(reply, self.slips)
+            else:
+                note_slips(self.recorded.turns[number], reply, self.slips)
+        if why and not fault and self.was_only_late(last):
             self.judge_ending(last)
-        self.findings.replies[self.rule] += self.unpassed_replies()
+            return
+        for number, sides in self.unpassed.items():
+            self.note_reply(number, sides)
+        if fault or why:
+            self.findings.fault(self.rule, fault or self.place + why, self.shown(last))
+            return
+        for number in list(self.unpassed)[:1]:
+            why = self.place + why_in_doubt(*self.unpassed[number])
+            self.findings.doubt(self.rule, why, self.shown(number))
+        self.judge_ending(last)
 
-    def unpassed_replies(self) -> Iterator[ReplyPair]:
-        typed: list[str] = []
-        for step, reply, match, turn in zip(self.steps, self.replies, self.matches, self.run.turns):
-            trace = self.run.trace if reply is self.replies[-1] else ""
-            if match.doubt or trace:
-                recorded, printed = without_frame(step, reply, match, self.program)
-                yield ReplyPair(
-                    tuple([f"[{self.file}]"] if self.file else typed), recorded, printed + trace
-                )
-            typed = [] if step.lines else typed[-MOST_ANSWERS:]
-            typed.append(str(turn.typed))
+    def note_reply(self, number: int, sides: Sides) -> None:
+        """Keep a reply that did not pass, for the teacher."""
+        recorded, printed = ("".join(f"{line.seen}\n" for line in lines) for lines in sides)
+        typed = (f"[{self.file}]",) if self.file else self.steps[number].typed
+        trace = self.run.trace if number == len(self.run.turns) - 1 else ""
+        self.findings.replies[self.rule].append(ReplyPair(typed, recorded, printed + trace))
 
     def shown(self, number: int) -> str:
         """The answers that led to a reply, and the recorded and the printed reply."""
@@ -122,58 +123,59 @@ class Case:
         answers = [] if self.file else [str(turn.typed) for turn in turns[first:number]]
         return both_replies(answers, *("\n".join(map(on_screen, t.split("\n"))) for t in texts))
 
-    def fault_in_ending(self, number: int, reply: PrintedReply) -> str:
-        """Rule `endings`: whether the run stops too soon, badly or too late at this turn."""
+    def fault_in_ending(self, number: int, is_contradicted: bool) -> str:
+        """Rule `endings`: how the run stops too soon, badly or too late at this reply, or ""."""
         run = self.run
-        if reply.is_waiting:
-            is_too_late = number == len(self.steps) - 1 and self.wants_more(reply)
-            too_late = "The program asks for another answer, but it should have ended."
-            return too_late if is_too_late else ""
-        if run.crash_or_hang:
+        if number < len(self.replies) - 1:
+            return ""
+        if self.ending.goes_on:
+            return "The program asks for another answer, but it should have ended."
+        if self.ending.has_crashed:
             return f"The program {run.crash_or_hang}."
         answers_left = [turn.typed for turn in self.recorded.turns[number:-1]]
-        if set(answers_left) - {END_OF_INPUT} and not self.contradiction:
+        if set(answers_left) - {END_OF_INPUT} and not is_contradicted:
             what = stopped(run.status) if run.status else "ends"
             answer = quoted(str(answers_left[0]))
             return f"The program {what}, but it should take another answer: {answer}."
         return ""
 
-    def wants_more(self, last: PrintedReply) -> bool:
-        """Whether a wait after the last answer is more than a closing wait for Enter."""
-        exercise, later = self.program.exercise, self.program.parsed[self.rule][len(self.steps) :]
-        said = {line.message for lines in later for line in lines}
-        goes_on = (said & exercise.messages.keys()) - exercise.banners
-        return bool(self.run.status is None or self.run.crash_or_hang or last.prompt or goes_on)
+    def was_only_late(self, number: int) -> bool:
+        """Rule `late-output`: whether this reply's lines come at another time. Notes it if so."""
+        exercise = self.program.exercise
 
-    def is_only_late(self, number: int) -> bool:
-        """Rule `late-output`: whether all is right but the moment of printing."""
-        run, program = self.run, self.program
-        if not 1 < len(run.turns) == len(self.steps) or run.status is None or run.crash_or_hang:
+        def is_too_short(reply: PrintedReply) -> bool:
+            said = [e for e in reply.lines_with(Role.TEXT) if e.meaning not in exercise.banners]
+            return len(said) < len(exercise.due_in(reply.step))
+
+        is_complete = 1 < len(self.replies) == len(self.steps) and self.ending.is_whole
+        if not (is_complete and is_too_short(self.replies[number])):
             return False
-        if program.has_the_messages(self.steps[number], self.replies[number].lines):
-            return False
-        *earlier, last = program.parsed[self.rule]
-        printed = [line for lines in earlier for line in lines if line.raw.endswith("\n")] + last
         expected = [line for step in self.steps for line in step.lines]
-        whole = ExpectedTurn(expected, None, self.steps[-1].after, END)
-        reply = program.sort("", printed, False, whole, self.replies[0].known_words)
-        match = says_the_same(whole, reply, program)
-        return not (match.doubt or any(line.values for line in match.remarks))
-
-    def note_late_output(self, dialogue: str) -> None:
-        late = f"It prints the right things, but not between the right answers. {FLUSH}"
-        self.slips.add("timing", "", f"  {late}")
-        if self.program.exercise.prompts:
-            self.findings.doubt(self.rule, late, dialogue)
+        printed = [e for reply in self.replies for e in reply.lines_with(Role.TEXT, Role.REMARK)]
+        step = ExpectedTurn(expected, None, self.steps[-1].after, END)
+        whole = PrintedReply(step, "".join(line.raw for line in printed), False, printed)
+        is_the_same = says_the_same(whole, self.program)
+        if not is_the_same and (is_too_short(whole) or contradiction(whole, self.program)):
+            return False
+        self.slips.add("timing", "", f"  {LATE}")
+        if exercise.prompts or not is_the_same:
+            self.findings.doubt(self.rule, LATE, self.shown(number))
+        return True
 
     def judge_ending(self, last: int) -> None:
-        run, recorded = self.run, self.recorded
+        run, recorded, question = self.run, self.recorded, self.ending.question
         unsaid = [line for step in self.steps[len(run.turns) :] for line in step.lines]
+        if run.has_paused:
+            self.slips.add("ending", "pause", "  it waits for Enter between two answers")
         if len(run.turns) != len(recorded.turns):
             is_longer = len(run.turns) > len(recorded.turns)
             what = "waits once more before it ends" if is_longer else "ends before its input does"
             self.slips.add("ending", what, f"  it {what}")
-        if unsaid:
+        if question:
+            why = f"It asks one more question: {quoted(question.seen)}."
+            self.findings.doubt(self.rule, why, self.shown(last))
+            self.note_reply(last, ([], [question]))
+        elif unsaid:
             why = f"It does not print {quoted(unsaid[0].seen)}."
             self.findings.fault(self.rule, why, self.shown(last))
         elif run.status != recorded.status and recorded.status:

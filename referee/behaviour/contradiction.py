@@ -6,9 +6,7 @@ import re
 from collections.abc import Hashable, Iterable
 from itertools import product
 
-from referee.behaviour.expected import ExpectedTurn
-from referee.behaviour.known_words import LONGEST_RUN
-from referee.behaviour.lines import ParsedLine, differing, words_in
+from referee.behaviour.lines import ParsedLine, Role, paired, words_in
 from referee.behaviour.menus import may_be_a_divider
 from referee.behaviour.pictures import has_another_picture, is_drawn
 from referee.behaviour.printed import PrintedOutput, PrintedReply
@@ -16,14 +14,15 @@ from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_a
 from referee.judging.negation import are_opposite
 from referee.printable import printable, quoted
 
+LONGEST_RUN = 12  # of words, to look for among a submission's strings
 MOST_TRIED = 10  # lines to look for in a whole reply, which keeps the work linear
 CHANGES_A_NUMBER = re.compile(r"%|:-")  # 75% is 0.75, and the dash of "Sum:-10" is no minus
 CLOCK_TIME = re.compile(r"\b\d+:\d+")
 
 
-def contradiction(step: ExpectedTurn, reply: PrintedReply, program: PrintedOutput) -> str:
+def contradiction(reply: PrintedReply, program: PrintedOutput) -> str:
     """How the reply contradicts the transcript, or "" if it does not."""
-    rest = Difference(step, reply, program)
+    rest = Difference(reply, program)
     for line in rest.missing[:MOST_TRIED]:
         program.exercise.parser.check_time()
         if rest.has_another_value(line) or rest.has_another_word(line):
@@ -34,7 +33,7 @@ def contradiction(step: ExpectedTurn, reply: PrintedReply, program: PrintedOutpu
             return f"It does not print {quoted(line.seen)}."
     if number := rest.replaced_number():
         return f"It gives another number in place of {printable(number)}."
-    if has_another_picture(step, reply):
+    if has_another_picture(reply, program.exercise):
         return "The picture has the wrong shape."
     return "It asks another question." if rest.asks_another_question() else ""
 
@@ -42,8 +41,9 @@ def contradiction(step: ExpectedTurn, reply: PrintedReply, program: PrintedOutpu
 class Difference:
     """The expected lines that a reply lacks, and the lines that it has beyond them."""
 
-    def __init__(self, step: ExpectedTurn, reply: PrintedReply, program: PrintedOutput) -> None:
-        self.step, self.reply, self.program = step, reply, program
+    def __init__(self, reply: PrintedReply, program: PrintedOutput) -> None:
+        self.reply, self.program = reply, program
+        self.step = step = reply.step
         self.exercise = exercise = program.exercise
         has_a_picture = is_drawn(step)
         expected = [e for e in exercise.due_in(step) if has_a_picture or not e.is_picture]
@@ -53,14 +53,14 @@ class Difference:
             if not (prompt.is_constant or prompt.is_a_count):
                 expected.append(step.prompt)
                 self.due_prompt = step.prompt
-        printed = [line for line in reply.all_lines if line.meaning not in exercise.banners]
-        self.missing, self.extra = differing(expected, printed, identity)
-        frame = [*reply.menu, *filter(None, [reply.prompt])]
-        if reply.is_waiting and not reply.prompt:
-            frame += [line for line in reply.lines[-1:] if line.message in program.prompts]
-        choices = {id(line) for line in frame if line.options}
-        self.all_values = values_in(line for line in reply.all_lines if id(line) not in choices)
+        printed = [line for line in reply.lines if line.meaning not in exercise.banners]
+        _, self.missing, self.extra = paired(expected, printed, lambda e: (e.message, e.forms))
+        frame = reply.lines_with(Role.FRAME)
+        frame += [e for e in reply.lines[-1:] if reply.is_waiting and e.message in program.prompts]
         self.frame = set(map(id, frame))
+        self.all_values = values_in(
+            e for e in reply.lines if not (id(e) in self.frame and e.options)
+        )
         # The extra lines but for menus, prompts and dividers, by whose words they are in.
         self.own_words, self.messages = list[ParsedLine](), list[ParsedLine]()
         for line in self.extra:
@@ -114,9 +114,9 @@ class Difference:
 
     def has_another_message(self, expected: ParsedLine) -> bool:
         """Rule `another-message`. Beside own words, which may be right, only a rival counts."""
-        rivals = {rival.example.message for rival in self.exercise.rivals(expected)}
+        known, is_a_rival = self.exercise.messages, self.exercise.is_a_rival
         return any(
-            line.meaning in rivals or not self.own_words
+            not self.own_words or is_a_rival(known[line.message], known[expected.message])
             for line in self.messages[:MOST_TRIED]
             if line.words and not any(is_part_of(other, line) for other in self.missing)
         )
@@ -126,7 +126,7 @@ class Difference:
         if self.own_words or any(e.words and is_part_of(expected, e) for e in self.messages):
             return False
         if expected.is_picture:
-            return not any(line.is_picture for line in self.reply.all_lines)
+            return not any(line.is_picture for line in self.reply.lines)
         shown = set(self.all_values)
         given = in_other_units([v for v in values_in(self.extra) if v in shown])
         return all(surely_absent([value], given, False) for value in expected.values[:MOST_TRIED])
@@ -153,19 +153,15 @@ class Difference:
     def asks_another_question(self) -> bool:
         """Rule `prompts`. Own words and then the last question again may stand for a new one."""
         asked, due = self.reply.prompt, self.step.prompt
-        if not (asked and due) or asked.meaning == due.message:
+        if not (asked and due) or asked.message == due.message:
             return False
-        return not (asked.meaning == self.step.after and self.own_words)
-
-
-def identity(line: ParsedLine) -> Hashable:
-    return line.meaning or line.message, line.forms
+        return not (asked.message == self.step.after and self.own_words)
 
 
 def wording_of(line: ParsedLine) -> Hashable:
     """What lines in the same words share. Bare values have only their symbols to go by."""
-    symbols = CHANGES_A_NUMBER.findall(line.seen) if line.words else line.layout
-    return line.meaning or line.message, line.word_order, set(symbols) - {","}
+    symbols = CHANGES_A_NUMBER.findall(line.seen) if line.words else line.symbols
+    return line.message, line.word_order, set(symbols) - {","}
 
 
 def values_in(lines: Iterable[ParsedLine]) -> list[str]:

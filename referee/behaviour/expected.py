@@ -14,8 +14,8 @@ from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines
 from referee.behaviour.menus import dividers_among, menu_among
 from referee.behaviour.messages import Message
 from referee.judging.printed_text import letters_of
+from referee.printable import MOST_ANSWERS
 
-MOST_COMPARED = 200  # messages with any one line; with more, other words are always in doubt
 LONGEST_PROMPT = 200
 START, END = "<start>", "<end>"  # in place of a prompt
 ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
@@ -34,6 +34,7 @@ class ExpectedTurn:
     after: str  # the message of the prompt that was last answered
     before: str  # and of the next
     menu: list[ParsedLine] = field(default_factory=list)  # and the dividers
+    typed: tuple[str, ...] = ()  # the answers that lead to it, but for earlier rounds of a loop
 
     @cached_property
     def messages(self) -> set[str]:
@@ -58,10 +59,7 @@ class ExpectedOutput:
         self.set_dividers_apart()
         for index, dialogue in enumerate(recorded):
             self.learn(index, dialogue)
-        self.words = {word for each in self.messages.values() for word in each.example.words}
-        self.is_too_large = len(self.messages) > MOST_COMPARED
-        self.compared = [] if self.is_too_large else list(self.messages.values())
-        self.known_rivals: dict[str, list[Message]] = {}
+        self.rows = [message for message in self.messages.values() if message.is_a_row]
         self.banners = self.find_banners()
         # What may follow each prompt: the symbols of its pictures, and "0" for bare values.
         self.drawn_after: dict[str, set[str]] = defaultdict(set)
@@ -70,23 +68,23 @@ class ExpectedOutput:
                 for after, _ in message.places:
                     self.drawn_after[after].update(name or "0", " ")
 
-    def parse(self, printed: str, answers: Answers) -> list[ParsedLine]:
+    def split(self, printed: str) -> list[str]:
         """The lines that are not blank. A prompt is parted from a message on its line."""
         raws = [raw for raw in lines_of(printed) if on_screen(raw)]
         for head, tail in halves(raws[-1]) if raws else ():
             if letters_of(tail) in self.prompt_endings:
-                raws[-1:] = head, tail
-                break
-        return [self.parser.parse(raw, answers) for raw in raws]
+                return [*raws[:-1], head, tail]
+        return raws
 
     def turns_of(self, dialogue: Sequence[Turn]) -> list[ExpectedTurn]:
         answers, after, first_prompt, steps = Answers(), START, None, []
         for turn in dialogue:
-            lines, prompt = self.parse(turn.printed, answers), None
+            lines = [self.parser.parse(raw, answers) for raw in self.split(turn.printed)]
+            prompt = None
             if lines and turn.typed is not None:
                 last = lines[-1]
                 is_opening = after == START and bool(last.words) and not last.values
-                if looks_like_a_prompt(last) or is_opening or last.message == first_prompt:
+                if looks_like_a_prompt(last.raw) or is_opening or last.message == first_prompt:
                     prompt = lines.pop()
                     first_prompt = first_prompt or prompt.message
             before = END if turn.typed is None else prompt.message if prompt else ""
@@ -99,11 +97,12 @@ class ExpectedOutput:
         ending_at: dict[str, list[ExpectedTurn]] = defaultdict(list)
         for step in (step for steps in self.dialogues for step in steps[:-1]):
             ending_at[step.before].append(step)
-        for steps in ending_at.values():
+        openings = [steps[0] for steps in self.dialogues if steps[0].is_opening]
+        for steps in filter(None, [*ending_at.values(), openings]):  # a menu may be shown once
             is_in_a_loop = {step.is_opening for step in steps} == {True, False}
             size = menu_among([step.lines for step in steps], is_in_a_loop, steps[0].is_opening)
             for step in steps if size else []:
-                step.lines, step.menu = step.lines[:-size], step.lines[-size:]
+                step.lines, step.menu = step.lines[:-size], step.lines[-size:] + step.menu
 
     def set_dividers_apart(self) -> None:
         steps = [step for steps in self.dialogues for step in steps]
@@ -113,8 +112,12 @@ class ExpectedOutput:
 
     def learn(self, index: int, dialogue: Sequence[Turn]) -> None:
         """Take in the messages and prompts of one transcript."""
-        answers = Answers()
+        answers, asked = Answers(), list[tuple[str, str]]()  # each prompt, with its answer
         for number, (turn, step) in enumerate(zip(dialogue, self.dialogues[index])):
+            step.typed, prompts = tuple(typed for _, typed in asked), [p for p, _ in asked]
+            if step.lines and step.before in prompts:  # a new round begins
+                del asked[prompts.index(step.before) :]
+            asked = [*asked, (step.before, str(turn.typed))][-MOST_ANSWERS:]
             self.turns_at[step.after, step.before].add((index, number))
             for line in [*step.lines, step.prompt] if step.prompt else step.lines:
                 known = self.prompts if line is step.prompt else self.messages
@@ -124,36 +127,52 @@ class ExpectedOutput:
             answers.add(turn.typed)
 
     def due_in(self, step: ExpectedTurn) -> list[ParsedLine]:
-        """The lines that a reply may not leave out."""
+        """The lines of a recorded reply, but for its banners."""
         return [line for line in step.lines if line.message not in self.banners]
 
-    def is_a_message(self, line: ParsedLine) -> bool:
-        """Whether a printed line is in the exercise's words, and is no banner."""
-        return line.meaning is not None and line.meaning not in self.banners
+    def may_be_left_out(self, line: ParsedLine) -> bool:
+        """Whether a reply passes without this line. A banner that has a value is only a doubt."""
+        return line.message in self.banners and not line.values
 
-    def lookalikes(self, line: ParsedLine) -> list[Message]:
-        """The other messages that come with as many values."""
-        others = (each for each in self.compared if each.example.message != line.message)
-        return [each for each in others if each.example.words and len(line.values) in each.shapes]
+    def meaning_of(self, line: ParsedLine, step: ExpectedTurn) -> str | None:
+        """The exercise's message that a printed line is, or None if it is in other words."""
+        name = line.message
+        if not line.words:
+            is_drawn = set(name or "0") <= self.drawn_after[step.after]
+            return name if is_drawn or name in self.banners else None
+        if not (message := self.messages.get(name)):
+            return None
+        is_a_heading = not line.values and 0 not in message.shapes
+        is_due = name in step.messages and name not in self.banners
+        is_another_kind = len(line.values) not in message.shapes and not is_due
+        is_a_title = step.is_opening and all(after != START for after, _ in message.places)
+        return None if is_a_heading or is_another_kind or is_a_title else name
 
-    def rivals(self, line: ParsedLine) -> list[Message]:
-        """The lookalikes that the exercise could have printed in its place."""
-        if line.message not in self.known_rivals:
-            own = self.messages[line.message]
-            found = [other for other in self.lookalikes(line) if self.could_replace(other, own)]
-            self.known_rivals[line.message] = found
-        return self.known_rivals[line.message]
+    def is_a_prompt(self, line: ParsedLine, due: ParsedLine | None) -> bool:
+        """Whether a printed line is one of the exercise's prompts, in the same words."""
+        if not line.words:
+            return bool(due and (line.message, line.symbols) == (due.message, due.symbols))
+        prompt = self.prompts.get(line.message)  # "Amount: 50" is no prompt, though "Amount:" is
+        return bool(prompt and (looks_like_a_prompt(line.raw) or len(line.values) in prompt.shapes))
 
-    def could_replace(self, other: Message, own: Message) -> bool:
-        if other.turns.keys() >= own.turns.keys() and not other.is_a_row:
-            return False  # it has a place of its own, whether or not this one is printed
+    def is_a_rival(self, other: Message, own: Message) -> bool:
+        """Whether the exercise prints the other message in this one's place, in some reply."""
+        is_alike = other.example.words and other.shapes.keys() & own.shapes.keys()
+        has_its_own_place = other.turns.keys() >= own.turns.keys() and not other.is_a_row
+        if other is own or not is_alike or has_its_own_place:
+            return False
         places = own.places & other.places
         for turn, count in other.turns.items():
             is_at_its_place = any(turn in self.turns_at[place] for place in places)
-            is_one_of_a_series = count > 1 and turn in own.turns
-            if is_at_its_place and (turn not in own.turns or is_one_of_a_series):
+            if is_at_its_place and (turn not in own.turns or count > 1):
                 return True
         return False
+
+    def has_a_rival(self, own: Message) -> bool:
+        self.parser.check_time()
+        is_always_there = all(self.turns_at[place] <= own.turns.keys() for place in own.places)
+        others = self.rows if is_always_there else self.messages.values()
+        return any(self.is_a_rival(other, own) for other in others)
 
     def find_banners(self) -> set[str]:
         """Rule `banners`: messages that are no result, in the same place in every transcript."""
@@ -173,7 +192,7 @@ class ExpectedOutput:
                 is_a_list = len(names) > (1 if isinstance(kind, frozenset) else 2)
                 if kind and is_a_list and not common.issuperset(names):
                     common.difference_update(names)  # they only start or end a longer list
-        return {name for name in common if not self.rivals(self.messages[name].example)}
+        return {name for name in common if not self.has_a_rival(self.messages[name])}
 
     def positions(self, step: ExpectedTurn) -> Iterator[tuple[str, int, int]]:
         """For each line that could be a banner: its message, how often that comes, and its place.
@@ -200,8 +219,8 @@ def kind_of_item(line: ParsedLine) -> object:
     return item and (item[1], item[2][0].isupper(), item[3])
 
 
-def looks_like_a_prompt(line: ParsedLine) -> bool:
-    return not line.raw.endswith("\n") or bool(ASKING.search(line.seen[-LONGEST_PROMPT:]))
+def looks_like_a_prompt(raw: str) -> bool:
+    return not raw.endswith("\n") or bool(ASKING.search(on_screen(raw)[-LONGEST_PROMPT:]))
 
 
 def halves(raw: str) -> Iterator[tuple[str, str]]:

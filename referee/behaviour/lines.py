@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,14 +22,18 @@ OPTION = re.compile(
     r"(?<![\w.])(?:\d\d?|[^\W\d_])(?: ?[.):\]>|]| [-=])[-=> ]*[^\W\d_]|\b\d\d?[-=][^\W\d_]"
     r"|^ *\d\d? +[A-Z]|\b\d\d? (?:to|for) [^\W\d_]|[(\[] ?\d\d? ?[)\]]$"
 )
-LISTED = re.compile(r"(?=(?<![\w.])(-?\d[\d.]*)[ ,]+(-?\d[\d.]*))")  # two items of a list
 NOTHING = {"None", "null", "undefined"}  # what a language prints for no value
-VALUE, LETTER, LONGER_WORD = "v", "w", "W"  # how these stand in a line's pattern
-LITTLE_WORDS = {
-    *("a", "an", "the", "is", "are", "was", "were", "be", "has", "have", "do", "does", "did"),
-    *("it", "that", "this", "there", "you", "your", "i", "my", "of", "to", "please", "sorry"),
-    *("s", "t", "isn", "no", "not"),  # whether a line is negated is kept apart
-}
+# How a value stands in a line's outline. No line on the screen holds these characters.
+NUMBER_PLACE, WORD_PLACE = "\0", "\1"
+
+
+class Role(Enum):
+    """What a printed line is to its reply."""
+
+    TEXT = auto()  # it counts
+    FRAME = auto()  # a menu, a divider, or a prompt that is known to say nothing more
+    REMARK = auto()  # it never varies, so it can stand only for a recorded line that never does
+    PROMPT = auto()  # a prompt in the program's own words, which may hold a message too
 
 
 class Turn(NamedTuple):
@@ -45,20 +50,22 @@ class ParsedLine(NamedTuple):
     values: tuple[str, ...] = ()
     forms: tuple[str, ...] = ()  # the values as they are written
     words: tuple[str, ...] = ()  # the wording, in lower case
-    pattern: str = ""  # its symbols, and the places of its values and words among them
-    typed: Mapping[str, int] = {}  # each of its values that had been typed, and how often
+    outline: str = ""  # the line in lower case, with a mark in the place of each value
+    typed: frozenset[str] = frozenset()  # those of its values that had been typed
     typed_symbols: frozenset[str] = frozenset()  # within any answer so far
-    meaning: str | None = None  # the exercise's message or prompt that it is, if any
+    meaning: str | None = None  # the exercise's message that it is, if any
+    role: Role = Role.TEXT
 
     @property
-    def layout(self) -> str:
-        return self.pattern.replace(LONGER_WORD, "")
+    def symbols(self) -> str:
+        """The line's symbols in their order, with a 0 for each value."""
+        return re.sub(f"[{NUMBER_PLACE}{WORD_PLACE}]", "0", re.sub(rf"{WORD}|\s", "", self.outline))
 
     @property
-    def word_order(self) -> str:
+    def word_order(self) -> tuple[bool, ...]:
         """Where the values stand among the words, which tells "7 is prime" from "Is prime: 1"."""
-        kinds = re.findall(f"[{VALUE}{LETTER}]", self.pattern.lower())
-        return "".join(kind for kind, _ in groupby(kinds))
+        tokens = re.findall(f"[{NUMBER_PLACE}{WORD_PLACE}]|{WORD}", self.outline)
+        return tuple(is_a_word for is_a_word, _ in groupby(tokens, str.isalnum))
 
     @property
     def is_picture(self) -> bool:
@@ -74,34 +81,24 @@ class ParsedLine(NamedTuple):
         count = len(OPTION.findall(self.seen)) if self.words and not self.word_values else 0
         return count if len(self.values) <= count else 0
 
-    @property
-    def key_words(self) -> set[str]:
-        """The words that carry its sense. A last word always does, as in "Grade: A"."""
-        last = set(self.words[-1:]) - {"is", "are", "was", "s"}
-        return (set(self.words) - LITTLE_WORDS) | last
 
-    @property
-    def ungrouped_values(self) -> list[str]:
-        """The line's values, with 100,200 read as two numbers."""
-        return [piece for value in self.values for piece in value.split(",")]
-
-
-def differing(
+def paired(
     expected: Sequence[ParsedLine],
     printed: Sequence[ParsedLine],
     key: Callable[[ParsedLine], Hashable],
-) -> tuple[list[ParsedLine], list[ParsedLine]]:
-    """The lines of each that the other lacks, in whatever order the rest come."""
-    places: dict[Hashable, list[int]] = defaultdict(list)
-    for place in reversed(range(len(printed))):
-        places[key(printed[place])].append(place)
-    missing, found = [], set()
+) -> tuple[list[tuple[ParsedLine, ParsedLine]], list[ParsedLine], list[ParsedLine]]:
+    """The pairs of lines that have the same key, in whatever order; then the rest of each side."""
+    waiting: dict[Hashable, list[ParsedLine]] = defaultdict(list)
+    for line in reversed(printed):
+        waiting[key(line)].append(line)
+    pairs, missing = [], []
     for line in expected:
-        if places[key(line)]:
-            found.add(places[key(line)].pop())
+        if waiting[key(line)]:
+            pairs.append((line, waiting[key(line)].pop()))
         else:
             missing.append(line)
-    return missing, [line for place, line in enumerate(printed) if place not in found]
+    found = {id(line) for _, line in pairs}
+    return pairs, missing, [line for line in printed if id(line) not in found]
 
 
 def lines_of(text: str) -> list[str]:
@@ -111,11 +108,6 @@ def lines_of(text: str) -> list[str]:
 def on_screen(raw: str) -> str:
     """The text as it is seen, with one kind of minus sign and each symbol in its column."""
     return visible(raw).replace("\u2212", "-").expandtabs()
-
-
-def listed_in(text: str) -> set[str]:
-    """The numbers that stand next to another, as the items of a list do."""
-    return {number.rstrip(".") for pair in LISTED.findall(text) for number in pair}
 
 
 def words_in(text: str) -> list[str]:
@@ -155,8 +147,9 @@ class Answers:
         places = self.places.get(rough(value).casefold(), [])
         return {*places, *(place - self.count for place in places)}
 
-    def times_typed(self, value: str) -> int:
-        return len(self.places.get(rough(value).casefold(), [])) or value.casefold() in self.words
+    def hold(self, value: str) -> bool:
+        """Whether a value has been typed."""
+        return rough(value).casefold() in self.places or value.casefold() in self.words
 
 
 def untyped_words(dialogue: Sequence[Turn]) -> Iterator[str]:
@@ -198,7 +191,7 @@ class LineParser:
         tokens = [] if self.drawn_with.issuperset(seen) else list(TOKEN.finditer(text))
         typed = self.typed_words([token[0].casefold() for token in tokens], answers)
         in_rows = {at for row in LETTER_ROW.finditer(text) for at in range(*row.span())}
-        values, forms, words, pattern = [], [], [], ""
+        values, forms, words, outline, end = [], [], [], "", 0
         for place, found in enumerate(tokens):
             token, folded = found[0], found[0].casefold()
             is_a_word_value = place in typed or folded in self.computed or folded in TRUTHS
@@ -206,16 +199,16 @@ class LineParser:
             if is_number(token) or is_a_word_value or is_in_a_row:
                 values.append(folded if folded in TRUTHS else token)
                 forms.append(seen[found.start() : found.end()])
-                pattern += VALUE
-            elif token.isalnum():
-                words.append(folded)
-                pattern += LETTER if len(token) == 1 else LONGER_WORD
+                currency = re.sub("[^$£€]", "", token)  # of -$5
+                part = currency + NUMBER_PLACE if is_number(token) else WORD_PLACE
             else:
-                pattern += token
+                words += [folded] if token.isalnum() else []
+                part = folded
+            outline, end = outline + text[end : found.start()] + part, found.end()
         message = "".join(words) if values or words else seen
-        times = {value: count for value in values if (count := answers.times_typed(value))}
-        parts = tuple(values), tuple(forms), tuple(words)
-        return ParsedLine(raw, seen, message, *parts, pattern, times, answers.symbols)
+        parts = tuple(values), tuple(forms), tuple(words), outline
+        echoes = frozenset(filter(answers.hold, values))
+        return ParsedLine(raw, seen, message, *parts, echoes, answers.symbols)
 
     def may_be_computed(self, word: str) -> bool:
         """Whether a word of the exercise is in one transcript alone, and not in the code."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from referee.behaviour.lines import ParsedLine
@@ -29,48 +29,8 @@ def options_in(lines: Sequence[ParsedLine]) -> int:
     return sum(line.options for line in lines)
 
 
-def menu_places(
-    lines: Sequence[ParsedLine],
-    recorded: Sequence[ParsedLine],
-    own: Counter[str],
-    expected: Sequence[ParsedLine],
-) -> set[int]:
-    """Where a printed reply has its menu: the recorded one, or the program's `own` opening lines.
-
-    A line that the reply is `expected` to have is never taken for part of it.
-    """
-    spare = Counter(line.seen for line in lines) - Counter(line.seen for line in expected)
-
-    def last_places(wanted: Counter[str]) -> list[int]:
-        left, places = wanted & spare, []
-        for place in reversed(range(len(lines))):
-            if left[lines[place].seen] > 0:
-                left[lines[place].seen] -= 1
-                places.append(place)
-        return places
-
-    again = last_places(own)
-    if len(again) < 2 and options_in([lines[place] for place in again]) < 2:
-        again = []  # one line of the opening may come again as a message
-    options = {(line.values, word) for line in recorded for word in line.key_words if line.values}
-    reworded = (
-        line.seen
-        for line in lines
-        if any((line.values, word) in options for word in line.words) and line.options
-    )
-    alike = Counter(line.seen for line in recorded) | Counter(set(reworded))
-    return {*again, *last_places(alike)}
-
-
 def may_be_a_divider(line: ParsedLine) -> bool:
-    return line.is_picture and len(line.pattern) >= SHORTEST_DIVIDER
-
-
-def is_a_lone_row(lines: Sequence[ParsedLine], place: int) -> bool:
-    """Whether a line is a single row of symbols among lines of text."""
-    around = lines[max(place - 1, 0) : place + 2]
-    is_alone = len(around) > 1 and sum(line.is_picture for line in around) == 1
-    return is_alone and may_be_a_divider(lines[place])
+    return line.is_picture and len(line.symbols) >= SHORTEST_DIVIDER
 
 
 def dividers_among(replies: Sequence[Sequence[ParsedLine]]) -> list[set[int]]:
@@ -85,17 +45,18 @@ def dividers_among(replies: Sequence[Sequence[ParsedLine]]) -> list[set[int]]:
     for number, lines in enumerate(replies):
         for place, line in enumerate(lines):
             form = line.message
-            if is_a_lone_row(lines, place):
+            around = lines[max(place - 1, 0) : place + 2]
+            if may_be_a_divider(line) and around[1:] and sum(e.is_picture for e in around) == 1:
                 is_an_underline = place and len(line.seen) == len(lines[place - 1].seen)
-                form = rows[number, place] = line.pattern[0] if is_an_underline else line.seen
+                form = rows[number, place] = line.symbols[0] if is_an_underline else line.seen
             if line.is_picture and form == line.seen:
-                forms[frozenset(line.pattern)].add(form)
+                forms[frozenset(line.symbols)].add(form)
             replies_with[form].add(number)
     dividers: list[set[int]] = [set() for _ in replies]
     for (number, place), form in rows.items():
         lines = replies[number]
         beside = (line for line in lines[max(place - 1, 0) : place + 2] if not line.is_picture)
         is_steady = any(replies_with[line.message] <= replies_with[form] for line in beside)
-        if is_steady and len(forms[frozenset(lines[place].pattern)]) < 2:
+        if is_steady and len(forms[frozenset(lines[place].symbols)]) < 2:
             dividers[number].add(place)
     return dividers

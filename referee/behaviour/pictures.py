@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from referee.behaviour.expected import ExpectedTurn
-from referee.behaviour.lines import lines_of, on_screen
+from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
+from referee.behaviour.lines import Role, lines_of, on_screen
 from referee.behaviour.printed import PrintedReply
 
 
@@ -16,13 +16,14 @@ def is_drawn(step: ExpectedTurn) -> bool:
     return all(rows) or any(map(all, zip(rows, rows[1:])))
 
 
-def has_another_picture(step: ExpectedTurn, reply: PrintedReply) -> bool:
-    exercise = reply.known_words.exercise
+def has_another_picture(reply: PrintedReply, exercise: ExpectedOutput) -> bool:
+    step = reply.step
     runs = groupby(exercise.due_in(step), lambda line: line.is_picture)
     pictures = [[row.seen for row in run] for is_picture, run in runs if is_picture]
     wanted = [row for picture in pictures for row in picture]
     symbols = set("".join(wanted)) | {" "}
-    rows = [e.seen for e in reply.lines if e.is_picture and e.meaning not in exercise.banners]
+    lines = [e for e in reply.lines if e.role is not Role.FRAME or e.is_picture]
+    rows = [e.seen for e in lines if e.is_picture and e.meaning not in exercise.banners]
     given = [row for row in rows if symbols.issuperset(row)]
     # A blank line or a line of text may part one picture from another, or from a divider.
     screen = map(on_screen, lines_of(reply.text))
@@ -31,7 +32,7 @@ def has_another_picture(step: ExpectedTurn, reply: PrintedReply) -> bool:
         return False
     if len(given) < len(wanted) and widths(wanted) in widths(rows):  # in other symbols
         return False
-    is_alone = len(rows) == len(reply.lines)
+    is_alone = len(rows) == len(lines)
     return bool(given) or (is_drawn(step) and len(rows) > (0 if is_alone else 1))
 
 

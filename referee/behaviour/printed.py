@@ -1,36 +1,33 @@
-"""A program's runs, each reply parsed once, and what they show together about its own words."""
+"""A program's runs, with each reply parsed once."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
-from referee.behaviour.known_words import KnownWords
-from referee.behaviour.lines import Answers, ParsedLine, words_in
-from referee.behaviour.menus import menu_places
+from referee.behaviour.endings import Ending, ending_of
+from referee.behaviour.expected import ExpectedOutput, ExpectedTurn, halves, looks_like_a_prompt
+from referee.behaviour.lines import Answers, ParsedLine, Role, on_screen
 from referee.behaviour.messages import Message
-from referee.behaviour.runs import ProgramRun
+from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun
+from referee.judging.printed_text import letters_of
 
 
 class PrintedReply(NamedTuple):
-    """One reply, sorted into its menu, its prompt and the lines that may be results."""
-
+    step: ExpectedTurn  # what the transcript has in its place
     text: str
     is_waiting: bool
-    lines: list[ParsedLine]  # the rest, each with its meaning; the last may be a prompt of its own
-    menu: list[ParsedLine]
-    prompt: ParsedLine | None  # the last line, if it is one of the exercise's prompts
-    known_words: KnownWords
+    lines: list[ParsedLine]  # all that are not blank
+    prompt: ParsedLine | None = None  # the last line, if it is one of the exercise's prompts
 
-    @property
-    def all_lines(self) -> list[ParsedLine]:
-        return [*self.menu, *self.lines, *filter(None, [self.prompt])]
+    def lines_with(self, *roles: Role) -> list[ParsedLine]:
+        return [line for line in self.lines if line.role in roles]
 
 
 class PrintedOutput:
-    """The runs and the transcripts' turns are by rule."""
+    """What all the runs of one program show together. Each mapping is by the transcript's rule."""
 
     def __init__(
         self,
@@ -40,64 +37,65 @@ class PrintedOutput:
     ) -> None:
         self.exercise = exercise
         self.messages: dict[str, Message] = {}  # prompts too
-        self.parsed = {rule: self.parse(index, runs[rule]) for index, rule in enumerate(runs)}
-        self.in_every_run = {  # as a greeting is
-            name for name, message in self.messages.items() if message.transcripts == len(runs)
+        self.endings: dict[str, Ending] = {}
+        self.pauses: set[str] = set()  # the lines of the waits that no transcript has
+        self.replies = {rule: self.parse(rule, runs[rule], steps[rule]) for rule in runs}
+        self.prompts = {  # its own, where they are seen to say nothing more
+            line.message
+            for reply in chain(*self.replies.values())
+            if reply.is_waiting and not reply.prompt and self.has_the_messages(reply)
+            for line in reply.lines[-1:]
+            if not line.meaning
         }
-        self.menu: Counter[str] = Counter()  # its opening lines that are no result
-        for rule in runs:
-            self.menu |= self.opening_lines(steps[rule][0], self.parsed[rule][0])
-        self.prompts: set[str] = set()  # its own, where they are seen to say nothing more
-        self.replies = {rule: self.replies_in(rule, runs[rule], steps[rule]) for rule in runs}
 
-    def parse(self, index: int, run: ProgramRun) -> list[list[ParsedLine]]:
-        answers, replies = Answers(), []
-        for number, turn in enumerate(run.turns):
-            replies.append(self.exercise.parse(turn.printed, answers))
-            for line in replies[-1]:
-                message = self.messages.setdefault(line.message, Message(line, self.exercise.code))
-                message.add(line, (index, number), answers)
-            answers.add(turn.typed)
-        return replies
-
-    def opening_lines(self, step: ExpectedTurn, lines: Sequence[ParsedLine]) -> Counter[str]:
-        """Those before the first prompt. If some may be due there, only the options count."""
-        is_unsaid = not self.has_the_messages(step, lines)
-        own = (line for line in lines[:-1] if line.options or not is_unsaid)
-        due = {line.message for line in self.exercise.due_in(step)}
-        return Counter(line.seen for line in own if step.is_opening and line.message not in due)
-
-    def has_the_messages(self, step: ExpectedTurn, lines: Sequence[ParsedLine]) -> bool:
-        said = Counter(line.meaning or line.message for line in lines)
-        return not Counter(line.message for line in self.exercise.due_in(step)) - said
-
-    def replies_in(
+    def parse(
         self, rule: str, run: ProgramRun, steps: Sequence[ExpectedTurn]
     ) -> list[PrintedReply]:
-        said = {word for turn in run.turns for word in words_in(turn.printed.casefold())}
-        known, replies = KnownWords(self.exercise, said), []
-        for number, (step, turn, lines) in enumerate(zip(steps, run.turns, self.parsed[rule])):
-            reply = self.sort(turn.printed, lines, run.is_waiting_after(number), step, known)
-            if reply.is_waiting and not reply.prompt and self.has_the_messages(step, reply.lines):
-                self.prompts.update(line.message for line in reply.lines[-1:] if not line.meaning)
-            replies.append(reply)
-        return replies
+        """One run's replies. What it prints around a closing wait is all part of the last."""
+        exercise, answers, last = self.exercise, Answers(), len(steps) - 1
+        replies: list[PrintedReply] = []
+        for number, turn in enumerate(run.turns):
+            step, is_waiting = steps[min(number, last)], run.is_waiting_after(number)
+            raws = exercise.split(turn.printed)
+            if raws and is_waiting:
+                raws[-1:] = with_prompt_apart(raws[-1], step)
+            if run.has_paused or (is_waiting and number >= last):
+                raws = list(chain(*map(with_pause_apart, raws)))
+                self.pauses.update(filter(NAMES_THE_KEY.search, map(on_screen, raws)))
+            lines = [exercise.parser.parse(raw, answers) for raw in raws]
+            lines = [line._replace(meaning=exercise.meaning_of(line, step)) for line in lines]
+            for line in lines:
+                message = self.messages.setdefault(line.message, Message(line, exercise.code))
+                message.add(line, (len(self.endings), number), answers)
+            asks = is_waiting and lines and exercise.is_a_prompt(lines[-1], step.prompt)
+            prompt = lines[-1] if asks else None
+            replies.append(PrintedReply(step, turn.printed, is_waiting, lines, prompt))
+            answers.add(turn.typed)
+        ending = self.endings[rule] = ending_of(run, [r.lines for r in replies], last, exercise)
+        if ending.question:
+            self.pauses.add(ending.question.seen)
+        if ending.replies > 1 or ending.question:
+            parts = replies[last : last + ending.replies]
+            lines = [line for part in parts for line in part.lines]
+            text = "\n".join(part.text for part in parts)
+            replies[last] = PrintedReply(steps[last], text, False, lines)
+        return replies[: last + 1]
 
-    def sort(
-        self,
-        text: str,
-        lines: Sequence[ParsedLine],
-        is_waiting: bool,
-        step: ExpectedTurn,
-        known: KnownWords,
-    ) -> PrintedReply:
-        prompt = None
-        meant = known.prompt_meant_by(lines[-1], step.prompt) if is_waiting and lines else None
-        if meant is not None:
-            prompt, lines = lines[-1]._replace(meaning=meant), lines[:-1]
-        own_menu = Counter[str]() if step.is_opening else self.menu
-        places = menu_places(lines, step.menu, own_menu, step.lines)
-        rest = [line for place, line in enumerate(lines) if place not in places]
-        rest = [line._replace(meaning=known.meaning_of(line, step)) for line in rest]
-        menu = [lines[place] for place in sorted(places)]
-        return PrintedReply(text, is_waiting, rest, menu, prompt, known)
+    def has_the_messages(self, reply: PrintedReply) -> bool:
+        said = Counter(line.message for line in reply.lines)
+        return not Counter(line.message for line in self.exercise.due_in(reply.step)) - said
+
+
+def with_prompt_apart(raw: str, step: ExpectedTurn) -> Sequence[str]:
+    """A last line, in two if it is the recorded last line and then a prompt: "Too low. Again?"."""
+    due = letters_of(step.lines[-1].seen) if step.lines else ""
+    for head, tail in list(halves(raw))[-1:]:
+        if due == letters_of(on_screen(head)) != letters_of(on_screen(raw)):
+            return (head, tail) if looks_like_a_prompt(tail) else [raw]
+    return [raw]
+
+
+def with_pause_apart(raw: str) -> Sequence[str]:
+    """A line, in two if a pause follows something else on it: "You win! Press Enter"."""
+    parts = (pair for pair in halves(raw) if NAMES_THE_KEY.search(pair[1]))
+    return [[raw], *(pair for pair in parts if not NAMES_THE_KEY.search(pair[0]))][-1]

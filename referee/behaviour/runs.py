@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.behaviour.lines import Turn
+from referee.behaviour.lines import Turn, on_screen
 
 END_OF_INPUT = "^D"
+# The Enter key by name, and not the verb of "Enter a number" or "Please Enter a number".
+NAMES_THE_KEY = re.compile(
+    r"(?i)\b(?:press|hit|push|tap)\b.{0,30}\b(?:enter|return|key)\b|\bany key\b|\benter to\b"
+    r"|[<(\[]enter[])>]|(?<!please )(?<=[^\W\d] )(?-i:Enter|ENTER)\b"
+)
 
 
 class ProgramRun(NamedTuple):
-    """One run of the solution or a submission. Any extra turns are waits for Enter."""
+    """One run of the solution or a submission. Any extra turns are waits after the last answer."""
 
     turns: Sequence[Turn]
     status: int | None = 0  # None if it still waits, or hung
     crash_or_hang: str = ""  # how it crashed or hung
     trace: str = ""  # what its language said of the crash
+    has_paused: bool = False  # between answers; the text of a pause is in the turn around it
+
+    @property
+    def has_ended_normally(self) -> bool:
+        return self.status is not None and not self.crash_or_hang
 
     @property
     def is_endless(self) -> bool:
@@ -30,7 +41,11 @@ class ProgramRun(NamedTuple):
 def is_exact(recorded: ProgramRun, run: ProgramRun) -> bool:
     *earlier, last = run.turns
     whole = [*earlier, Turn(last.printed + run.trace, last.typed)]
-    return whole == list(recorded.turns) and run.status == recorded.status
+    return whole == list(recorded.turns) and run.status == recorded.status and not run.has_paused
+
+
+def last_line_of(printed: str) -> str:
+    return on_screen(printed.rstrip().rpartition("\n")[2])
 
 
 def as_shown(turn: Turn) -> str:

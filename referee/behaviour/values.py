@@ -1,14 +1,15 @@
-"""When two values are the same. A number is compared as a number, and a word letter by letter."""
+"""When two values are the same, and when they are surely not."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from referee.judging.numbers import amount
 
+SMALL_GAP = Decimal("0.0001")  # between a fraction and its rounding: in itself, and as a share
 NOISE = Decimal("1e-6")  # of a number's size: what a float can be out by
 TRUTHS = {"true", "false"}
 MOST_SOUGHT = 10  # values to look for among all the others, which keeps the work linear
@@ -31,31 +32,28 @@ def leading_zeros(number: str) -> int:
     return len(re.findall(r"^\D*(0*)(?=\d)", number)[0]) if number.lstrip("-")[0] != "." else 0
 
 
+def is_rounded(longer: str, shorter: str) -> bool:
+    """Whether the second number is the first with fewer digits. A tie may go either way."""
+    gap = abs(amount(shorter) - amount(longer))
+    return last_place(longer) < last_place(shorter) and 2 * gap <= last_place(shorter)
+
+
 def is_same(expected: str, printed: str) -> bool:
-    """Rule `number-forms`: 4 is 4.0, and a fraction may be rounded to two decimals or more."""
+    """Rules `equal-numbers` and `last-digits`. A word must match letter by letter."""
     if expected == printed or not (is_number(expected) and is_number(printed)):
         return expected == printed
     longer, shorter = sorted([expected, printed], key=last_place)
     gap = abs(amount(shorter) - amount(longer))
-    if "." in expected and decimals(shorter) >= 2 and 2 * gap <= last_place(shorter):
-        return True
-    is_noise = gap <= NOISE * abs(amount(longer)) and gap < Decimal("0.005")
-    return not gap or (decimals(longer) >= 6 and is_noise)  # as in 0.30000000000000004
+    is_close = gap < SMALL_GAP * min(abs(amount(longer)), Decimal(1)) and is_rounded(
+        longer, shorter
+    )
+    return (is_close or not gap) and leading_zeros(expected) == leading_zeros(printed)
 
 
-def are_same(expected: Sequence[str], printed: Sequence[str]) -> bool:
-    return len(expected) == len(printed) and all(map(is_same, expected, printed))
-
-
-def left_over(expected: Sequence[str], printed: Sequence[str]) -> list[str] | None:
-    """The printed values beside the expected ones, or None if those are not all there in order."""
-    extra, found = [], 0
-    for value in printed:
-        if found < len(expected) and is_same(expected[found], value):
-            found += 1
-        else:
-            extra.append(value)
-    return extra if found == len(expected) else None
+def are_same(expected: Sequence[str], printed: Sequence[str], is_exact: bool = False) -> bool:
+    if is_exact or len(expected) != len(printed):
+        return expected == printed
+    return all(map(is_same, expected, printed))
 
 
 def rough(value: str) -> str:
@@ -71,11 +69,14 @@ def may_be_same(expected: str, printed: str) -> bool:
     if not (is_number(expected) and is_number(printed)):
         is_a_truth_in_c = {expected, printed} & TRUTHS and {expected, printed} & {"0", "1"}
         return bool(is_a_truth_in_c) or expected == printed
+    gap, longer = abs(amount(expected) - amount(printed)), min(expected, printed, key=last_place)
+    is_noise = decimals(longer) >= 6 and gap <= min(NOISE * abs(amount(longer)), Decimal("0.005"))
+    if is_noise or is_same(expected, printed):
+        return True
     if "." not in expected and "e" not in printed:  # a whole number is not rounded
-        return is_same(expected, printed)
+        return not gap
     by_decimals = {0: Decimal(0), 1: Decimal("0.05")}
-    margins = (by_decimals.get(decimals(n), last_place(n)) for n in (expected, printed))
-    return abs(amount(expected) - amount(printed)) <= max(margins) or is_same(expected, printed)
+    return gap <= max(by_decimals.get(decimals(n), last_place(n)) for n in (expected, printed))
 
 
 def surely_absent(values: Iterable[str], others: Sequence[str], is_exact: bool) -> list[str]:
@@ -89,12 +90,22 @@ def surely_absent(values: Iterable[str], others: Sequence[str], is_exact: bool) 
             sought.append(value)
     spare = [other for other in others if left[plain(other)] > 0]
     spare += [part for other in spare if "," in other for part in other.split(",")]
-    for whole, part in zip(others, others[1:]):  # 2 dollars and 5 cents are 2.05, and 1 234 is 1234
-        if (whole.lstrip("-") + part).isdecimal():
-            spare += (
-                [f"{whole}.{part}", f"{whole}.{part:0>2}"] if part[2:] == "" else [whole + part]
-            )
+    spare += numbers_in_pieces(others) if sought else []
     return [v for v in sought[:MOST_SOUGHT] if not any(may_be_same(v, other) for other in spare)]
+
+
+def numbers_in_pieces(values: Sequence[str]) -> Iterator[str]:
+    """What neighbouring whole numbers may add up to: 2 dollars and 5 cents, 1 234, 3 1/2 or 7/2."""
+    for before, first, second in zip(["0", *values], values, values[1:]):
+        if not (first.lstrip("-") + second).isdecimal():
+            continue
+        yield from (
+            [first + second] if second[2:] else [f"{first}.{second}", f"{first}.{second:0>2}"]
+        )
+        if amount(second):
+            whole = amount(before) if is_number(before) else Decimal(0)
+            fraction = amount(first) / amount(second)
+            yield from (f"{n:f}" for n in (fraction, whole + fraction.copy_sign(whole)))
 
 
 def plain(value: str) -> Decimal | str:

@@ -16,9 +16,11 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from referee.judging.negation import opposites_of
-from referee.judging.printed_text import LONGEST_LINE, MOST_TYPOS, letters_of, visible
+from referee.judging.printed_text import letters_of, visible
 from referee.listening import USUAL_REPLY
 
+MOST_TYPOS = 2  # in a line that is still the same line
+LONGEST_LINE = 400  # characters; a longer line is never taken for a near match
 LONGEST_VALUE = 9  # in letters
 DIGITS = re.compile(r"(?:(?<=\s)-)?[0-9](?:(?:\W|_)*[0-9])*")  # digits with no letter between
 # Where one text may end and another begin, on the same line.

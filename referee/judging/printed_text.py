@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 
-MOST_TYPOS = 2  # in a line that is still the same line
-LONGEST_LINE = 400  # characters; a longer line is never taken for a near match
 CONTROL_CODE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
     r"|\x1b[ -/]*[0-~]|[\0-\x08\x0b-\x1f\x7f]"

@@ -11,6 +11,10 @@ from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, 
 from referee.printable import in_brief
 
 COLOURS = {"passed": "32", "failed": "31", "not checked": "33", "incomplete": "33"}
+WHAT_TO_DO = (
+    "The referee does not know what other words mean. To settle a case that is not checked,\n"
+    "use the recorded words, or else wait for the teacher to read yours."
+)
 
 
 def coloured(text: str, code: str, in_colour: bool) -> str:
@@ -34,6 +38,10 @@ def full_report(result: Result, in_colour: bool = False) -> str:
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
     doubts = [rule for rule in result.named(NOT_CHECKED) if result.verdicts[rule].dialogue]
     lines += [f"\nNOT CHECKED {rule}: {failure(result, rule)}" for rule in doubts]
+    if any(
+        result.verdicts[rule].replies and not result.verdicts[rule].is_excused for rule in doubts
+    ):
+        lines.append(f"\n{WHAT_TO_DO}")
     counts = (f"{len(result.named(outcome))} {outcome.value}" for outcome in Outcome)
     return "\n".join([*lines, "", ", ".join(counts)])
 

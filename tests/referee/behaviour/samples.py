@@ -32,7 +32,6 @@ LEAP_YEAR = "n % 4 == 0"
 HALF = sample(asks("print('Half:', n / 2)"), 7, 10)
 BOTH = sample(asks("print('Double:', 2 * n); print('Triple:', 3 * n)"), 7, 10)
 BANNER = sample("print('Halver')\n" + HALF.solution, 7, 10)
-CHECKED = sample(asks("print('The input is valid'); print('Half:', n / 2)"), 7, 10)
 AREA = sample(asks("print('Area:', n * n)"), 12, 7)
 POWER = sample(asks("print('Power:', n ** 20)"), 7, 2)
 TOTAL = sample(asks("print('The total is', n + 5)"), 7, 20)
@@ -144,10 +143,4 @@ SUBMENU = sample(
     asks("print('1) Add ten\\n2) Show double')\n")
     + "print('Double:', 2 * n) if input('Which? ') == '2' else print('Sum:', n + 10)",
     *("7|2", "9|1"),
-)
-PROSE = sample(
-    asks("print(n, 'is odd' if n % 2 else 'is even')").replace(
-        "n = ", "for k in range(201): print('Line', chr(97 + k % 26) + 'o' * (k // 26 + 2))\nn = "
-    ),
-    *(7, 4),
 )

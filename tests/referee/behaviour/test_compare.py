@@ -30,15 +30,15 @@ def test_slips_fail_exact_text_and_turn_no_verdict_round(exercise, data):
     note(source := data.draw(sloppy(exercise, source)))
     after = marks(verdicts_on(source, exercise.source, exercise.cases))
     assert (set(before[:-1]) != {"+"}) == bool(fault) and after[-1] == "-"
-    assert all(new in (old, "?") for old, new in zip(before[:-1], after))
+    assert after[:-1] == before[:-1]
 
 
 @pytest.mark.parametrize(
     ("same", "other"),
     [
-        (["4", "4.0", "4.00", "04"], ["-4", "40", "4.01", "4.004"]),
-        (["1.3333333", "1.33", "1.333"], ["1", "1.3", "1.34"]),
-        (["0.6666666", "0.67"], ["0.66", "0.7"]),
+        (["4", "4.0", "4.00"], ["04", "-4", "40", "4.01", "4.004"]),
+        (["1.3333333", "1.3333", "1.333333"], ["1", "1.33", "1.333", "1.3333334"]),
+        (["0.6666666", "0.66667"], ["0.66666", "0.67"]),
         (["0.30000000000000004", "0.3", ".3", "0.300000"], ["0.31"]),
         (["1234567", "1,234,567", "1.234567e6"], ["1234568", "1e6"]),
         (["1" + "0" * 60], ["1" + "0" * 59 + "1"]),
@@ -49,11 +49,6 @@ def test_slips_fail_exact_text_and_turn_no_verdict_round(exercise, data):
 def test_a_number_is_compared_as_a_number_and_a_word_letter_by_letter(same, other):
     assert all(is_same(same[0], value) and is_same(value, same[0]) for value in same)
     assert not any(is_same(same[0], value) or is_same(value, same[0]) for value in other)
-
-
-def test_a_whole_number_is_not_rounded_unless_the_solution_rounded_it():
-    assert not is_same(expected="1234567", printed="1.23457e+06")
-    assert is_same(expected="1.23457e+06", printed="1234567")
 
 
 @pytest.mark.parametrize(
@@ -152,11 +147,11 @@ def test_a_space_at_the_end_of_every_row_of_a_picture_is_one_slip():
     ("line", "usually", "exactly"),
     [
         ("f'Price: {n / 100}'", "++-", "-+-"),
-        ("f'Price: {n / 100 - 0.0001:.4f}'", "++-", "---"),
-        ("f'You pay {n / 100}'", "++-", "-+-"),
-        ("f'For {n} cents you pay {n / 100}'", "++-", "-+-"),
+        ("f'Price: {n / 100 - 0.0001:.4f}'", "??-", "---"),
+        ("f'You pay {n / 100}'", "??-", "-?-"),
+        ("f'For {n} cents you pay {n / 100}'", "??-", "-?-"),
         ("f'Price:\\n{n / 100}'", "++-", "-+-"),
-        ("f'You pay {n / 100:.2f}'", "++-", "++-"),
+        ("f'You pay {n / 100:.2f}'", "??-", "??-"),
     ],
 )
 def test_exact_numbers_must_be_written_as_the_transcript_has_them(line, usually, exactly):

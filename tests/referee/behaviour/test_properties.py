@@ -1,8 +1,9 @@
 """What holds for every small exercise that Hypothesis makes up."""
 
+import re
 from typing import NamedTuple
 
-from hypothesis import assume, example, given, note
+from hypothesis import example, given, note
 from hypothesis import strategies as st
 
 from exercises import marks, run, verdicts_on, verdicts_on_runs
@@ -83,24 +84,88 @@ def test_rewording_a_right_program_never_makes_it_fail(exercise, data):
     assert "-" not in marks(verdicts_on(source, solution.source(), cases))[:-1]
 
 
+# --- A pass needs the same words and values ---
+
+PROMPTS = ["> ", "n?\n", "Type some text:", "Your turn\n", "", "Now for it\nGo on: "]
+
+
+@st.composite
+def overlooked_forms(draw, label):
+    """Fixed words with other case, spacing, marks, colour and line breaks."""
+    words = re.findall(r"\{n\}|\w+|=", label)
+    change = draw(st.sampled_from([str, str.lower, str.title, str.upper]))
+    gaps = st.sampled_from([" ", "  ", "\t", ", ", ": ", "! ", ' "', "\n", "\n\n", " \x1b[1m"])
+    return "".join((word if word == "{n}" else change(word)) + draw(gaps) for word in words)
+
+
+@st.composite
+def with_only_slips(draw, solution):
+    """The source of a program that differs from the solution only in what is overlooked."""
+    longer = {"f'{n / 8:.3f}'": "f'{n / 8:.6f}'", "n * 37 + 11": "n * 37 + 11.0"}
+    source = solution._replace(
+        title=draw(st.sampled_from([solution.title, "", "Welcome to lab 3!", "-----\nHi"])),
+        prompts=[draw(st.sampled_from([prompt, *PROMPTS])) for prompt in solution.prompts],
+        labels=[draw(overlooked_forms(label)) for label in solution.labels],
+        results=[draw(st.sampled_from([r, longer.get(r, r)])) for r in solution.results],
+        verdicts=[draw(overlooked_forms(verdict)) for verdict in solution.verdicts],
+    ).source()
+    endings = ["print('Thanks')", "print('=' * 9)", "input('Press Enter')", "raise SystemExit(3)"]
+    return source + "".join(f"{line}\n" for line in endings if draw(st.booleans()))
+
+
 @MANY
 @given(exercise=exercises(), data=st.data())
-def test_a_changed_digit_or_letter_in_a_result_never_passes(exercise, data):
+def test_changing_only_what_is_overlooked_always_passes(exercise, data):
     solution, cases = exercise
-    note(source := data.draw(rewordings(solution)).source())
-    recorded, played = ([run(each, case) for case in cases] for each in (solution.source(), source))
-    *earlier, (reply, _) = played[0].turns
-    lines = reply.splitlines(keepends=True)
-    row = data.draw(st.integers(0, len(solution.results) - 1))
-    result = str(eval(solution.results[row], {"n": int(cases[0][0]), "s": cases[0][1]}))
-    place = len(lines[row]) - 1 - data.draw(st.integers(1, len(result)))
-    old = lines[row][place]
-    new = data.draw(st.sampled_from("123456789" if old.isdigit() else "qzxQ"))
-    assume(old.isalnum() and new != old)
-    lines[row] = lines[row][:place] + new + lines[row][place + 1 :]
-    note(lines)
-    played[0] = played[0]._replace(turns=[*earlier, Turn("".join(lines))])
+    note(source := data.draw(with_only_slips(solution)))
+    assert set(marks(verdicts_on(source, solution.source(), cases))[:-1]) == {"+"}
+
+
+def changed_by_one(text):
+    """The text with one letter, digit, sign or word changed, added or left out."""
+    changes = []
+    for token in re.finditer(r"[A-Za-z]+|\d|=", text):
+        old, start, end = token[0], text[: token.start()], text[token.end() :]
+        if old.isdigit():
+            others = {str((int(old) + 1) % 10), "-" + old}
+        else:
+            others = {"", "+", "other", f"{old} {old}", old[:-1], old[:-1] + "q", "z" + old[1:]}
+        changes += [start + other + end for other in sorted(others - {old})]
+    return st.sampled_from(changes)
+
+
+def with_reply(played, text, number=-1):
+    turns = list(played.turns)
+    turns[number] = turns[number]._replace(printed=text)
+    return played._replace(turns=turns)
+
+
+@MANY
+@given(exercise=exercises(), data=st.data())
+def test_one_changed_letter_digit_sign_or_word_never_passes(exercise, data):
+    solution, cases = exercise
+    recorded = [run(solution.source(), case) for case in cases]
+    wrong = data.draw(changed_by_one(recorded[0].turns[-1].printed))
+    played = [with_reply(recorded[0], wrong), *recorded[1:]]
+    # The code may or may not hold the changed word.
+    source = solution.source() + data.draw(st.sampled_from(["", f"text = {wrong!r}"]))
     assert marks(verdicts_on_runs(recorded, played, source))[0] != "+"
+
+
+@MANY
+@given(exercise=exercises(), data=st.data())
+def test_a_line_that_is_added_in_some_cases_only_never_passes(exercise, data):
+    solution, cases = exercise
+    recorded = [run(solution.source(), case) for case in cases]
+    added = data.draw(st.sampled_from(["Thanks!", "Not so", "0", "Answer: 0", "1. Go on", ":)"]))
+    number, some = data.draw(st.integers(0, 2)), data.draw(st.integers(1, len(cases) - 1))
+    played, place = list(recorded), data.draw(st.integers(0, 4))
+    for index in range(some):
+        *lines, last = recorded[index].turns[number].printed.split("\n")
+        lines.insert(place, added)
+        played[index] = with_reply(recorded[index], "\n".join([*lines, last]), number)
+    source = solution.source() + f"text = {added!r}"
+    assert "+" not in marks(verdicts_on_runs(recorded, played, source))[:some]
 
 
 @MANY

@@ -17,48 +17,36 @@ from samples import (
     BANNER,
     BARS,
     BOTH,
-    CHECKED,
     CLOCK,
     COPY,
     COUNT,
-    DEGREES,
     DIGITS,
-    DIVISORS,
     FACTORS,
     FIZZ,
-    GRADE,
     HALF,
     HEADED,
     HEX,
     HINTS,
-    HUNDREDS,
     INITIALS,
     INTEREST,
     ITEMS,
     JUDGED,
-    KIND,
     LARGER,
     LEAP,
-    LEAP_YEAR,
     LETTER_LINES,
     LETTER_PYRAMID,
     LETTERS,
     LINES,
-    LONGEST,
-    ODD,
     ONLY_VALID,
     OWED,
-    PARITY,
     POWER,
     PREIS,
     PRICE,
-    PROSE,
     PYRAMID,
     QUIZ,
     REPEAT,
     RETRY,
     ROWS,
-    SHAPE,
     SHOUT,
     SHOW_MENU,
     SIGN,
@@ -68,7 +56,6 @@ from samples import (
     STATUS,
     SUBMENU,
     SUM,
-    SUMMED,
     TIMES,
     TOTAL,
     TRIANGLE,
@@ -82,6 +69,12 @@ from samples import (
 
 def cases(table):
     return pytest.mark.parametrize(("exercise", "source", "expected"), table.values(), ids=table)
+
+
+def says(recorded, printed, expected="?+-"):
+    """A row in which the solution prints one thing in its first case, and the program another."""
+    line = "print({}) if n else print('Nothing to say')"
+    return sample(asks(line.format(recorded)), 1, 0), asks(line.format(printed)), expected
 
 
 @cases(
@@ -116,7 +109,7 @@ def cases(table):
         ),
         "a computed word that every transcript has": (
             BANNER,
-            BANNER.but("'Halver'", "'REVLAH'[::-1]").replace("Half:", "Half ="),
+            BANNER.but("'Halver'", "'REVLAH'[::-1]").replace("Half:", "half"),
             "++-",
         ),
         "a computed label": (HALF, HALF.but("'Half:'", "':FLAH'[::-1]"), "++-"),
@@ -125,7 +118,6 @@ def cases(table):
             reads("print('Backwards:', len(s))"),
             "?-",
         ),
-        "a typed word that is also wording": (REPEAT, REPEAT.but("text:", "words:"), "++-"),
         "a typed word that is wording in the solution alone": (
             REPEAT,
             REPEAT.but("The text:", "You typed"),
@@ -146,16 +138,34 @@ def test_values(exercise, source, expected):
             asks("print(f'Power: {n ** 20:g}')"),
             "??-",
         ),
+        "a zero in front": says("'Total:', 4", "'Total: 04'"),
     }
 )
-def test_number_forms(exercise, source, expected):
+def test_equal_numbers(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+THIRD = sample(asks("print('Third:', n / 3)"), 10, 20)
+
+
+@cases(
+    {
+        "six decimals": (THIRD, THIRD.but("n / 3", "f'{n / 3:f}'"), "++-"),
+        "two decimals": (THIRD, THIRD.but("n / 3", "f'{n / 3:.2f}'"), "??-"),
+        "cut off, and not rounded": (THIRD, THIRD.but("n / 3", "str(n / 3)[:8]"), "+?-"),
+        "a small number rounded away": says("0.0012", "'0.00'"),
+        "a large share of a small number": says("0.00012", "0.0001"),
+        "money not rounded": says("'$19.58'", "'$19.575'"),
+    }
+)
+def test_last_digits(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
 @cases(
     {
         "lost": (CLOCK, CLOCK.but(":02", ""), "-+-"),
-        "lost in its own words": (CLOCK, asks("print(f'It is now {n // 60}:{n % 60}')"), "-+-"),
+        "lost in its own words": (CLOCK, asks("print(f'It is now {n // 60}:{n % 60}')"), "-?-"),
         "added": (CLOCK, CLOCK.but("{n // 60}", "{n // 60:03}"), "??-"),
         "lost in a prompt": (ALARM, ALARM.but(":02", ""), "-+-"),
     }
@@ -177,74 +187,6 @@ def test_decimal_commas(exercise, source, expected):
 
 @cases(
     {
-        "beside words that give the result": (
-            LEAP,
-            asks(f"print('Leap year!' if {LEAP_YEAR} else 'Not a leap year!')"),
-            "++-",
-        ),
-        "beside the wrong words": (
-            LEAP,
-            asks(f"print('Not a leap year!' if {LEAP_YEAR} else 'Leap year!')"),
-            "??-",
-        ),
-        "beside a number that gives the result": (
-            DEGREES,
-            asks("print(n * 9 // 5 + 32, 'F')"),
-            "++-",
-        ),
-        "a wrong echo": (LEAP, LEAP.but("print(n,", "print(n + 1,"), "--+"),
-        "a result that is sometimes one answer and sometimes another": (
-            LARGER,
-            LARGER.but(", max(n, m)", ""),
-            "??-",
-        ),
-    }
-)
-def test_echoes(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
-
-
-@cases(
-    {
-        "the last item of a list, as an echo": (
-            DIVISORS,
-            asks("print([k for k in range(1, n) if n % k == 0], 'are the divisors of', n)"),
-            "??-",
-        ),
-        "the same, on a line of its own": (
-            DIVISORS,
-            asks("print([k for k in range(1, n) if n % k == 0]); print('divide', n)"),
-            "??-",
-        ),
-        "a whole list beside the echo": (
-            DIVISORS,
-            DIVISORS.but("== 0])", "== 0], 'are the divisors of', n)"),
-            "++-",
-        ),
-        "the last item of a list": (FACTORS, FACTORS.but("n + 1", "n"), "--+"),
-        "an echo as a further item": (
-            sample(DIVISORS.solution, 1, 6),
-            asks("print('Result:', ', '.join(map(str, [1, *[2, 3][: n - 1], n])))"),
-            "?+-",
-        ),
-        "the same, where no list is longer": (
-            sample(DIVISORS.solution, 1),
-            asks("print('Result: 1,', n)"),
-            "?-",
-        ),
-        "the answers listed beside it": (
-            sample(reads("print([k for k in map(int, s.split()) if k % 2])"), "4 5 6", "7 8 9"),
-            reads("print('Of', s, 'we keep', [k for k in map(int, s.split()) if k % 2])"),
-            "++-",
-        ),
-    }
-)
-def test_lists(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
-
-
-@cases(
-    {
         "the other one": (SIGN, asks("print(n, 'is positive')"), "+-+"),
         "both": (SIGN, asks("print(n, 'is positive'); print(n, 'is not positive')"), "??+"),
         "none": (ONLY_VALID, asks("pass"), "-+"),
@@ -257,10 +199,10 @@ def test_lists(exercise, source, expected):
         "a bare number for a word": (FIZZ, FIZZ.but("'Fizz' *", "'' *"), "--+"),
         "a list cut short": (FIZZ, FIZZ.but("n + 1", "n"), "--+"),
         "a table cut short": (ROWS, ROWS.but("n + 1", "n"), "--+"),
-        "a slip after the first fault is not looked for": (
+        "a slip beside a fault": (
             BOTH,
             asks("print('Double:', n); print('triple', 3 * n)"),
-            "--+",
+            "---",
         ),
     }
 )
@@ -268,41 +210,64 @@ def test_messages(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
+MORSE = sample(asks("print('Code:', '.' * n, '-' * n)"), 2, 3)
+
+
 @cases(
     {
-        "a small letter and a space": (FIZZ, FIZZ.but("'Fizz' *", "'fizz ' *"), "++-"),
-        "in the wrong message": (
-            SIGN,
-            asks("print(n, 'is postive' if n < 0 else \"isn't positive\")"),
-            "--+",
+        "case, spacing and marks": says("'Too low.'", "'  TOOLOW !'", "++-"),
+        "quotes": says("'It is \"big\":', 7", "'It is big;', 7", "++-"),
+        "commas between numbers": says("'All:', 5, 6", "'All 5, 6.'", "++-"),
+        "brackets": says("'All:', 5, 6", "'All:', [5, 6]"),
+        "the colon of a time": says("'At 9:30'", "'At 9 30'"),
+        "between typed words": (
+            SHOUT,
+            reads("print('Loud:', s.upper().replace(' ', '...'))"),
+            "?+-",
         ),
-        "between two messages": (SIGN, asks("print(n, 'is ot positive')"), "??-"),
-        "another grade": (
-            GRADE,
-            asks("print('Grade:', 'A' if n > 8 else 'B' if n > 7 else 'C')"),
-            "+-+",
+        "after a typed word": (SHOUT, SHOUT.but("s.upper()", "s.upper() + '!'"), "++-"),
+        "a typed one left out": (
+            sample(SHOUT.solution, "go on!", "stop"),
+            SHOUT.but("s.upper()", "s.upper().strip('!')"),
+            "?+-",
         ),
-        "a prefix that turns it round": (ONLY_VALID, asks("print('Invalid number')"), "?-"),
-        "in a word that is too short for one": (ODD, ODD.but("odd", "old"), "?+-"),
+        "a space within a computed word": (
+            sample(reads("print('Packed:', s[::-1] + '2')"), "stone", "glass"),
+            reads("print('Packed:', s[::-1], 2)"),
+            "??-",
+        ),
+        "those that the exercise varies": (MORSE, MORSE.but("'.' * n", "'.' * (n + 1)"), "??-"),
+        "the spaces between those": (MORSE, MORSE.but("'.' * n, ", "'.' * n + "), "??-"),
     }
 )
-def test_typos(exercise, source, expected):
+def test_marks(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
+MONTH = sample(
+    asks("print('Mo Tu We Th Fr Sa Su')\n")
+    + "days = '   ' * n + ''.join(f'{day:2} ' for day in range(1, 29))\n"
+    + "for at in range(0, len(days), 21): print(days[at : at + 21])",
+    *(2, 5),
+)
+HOLLOW = sample(asks("print('1' * (n + 2) + '\\n1' + ' ' * n + '1\\n' + '1' * (n + 2))"), 2, 3)
+BOARD = sample(asks("print('X . O\\n.', n, 'X')"), 2, 3)
+
+
 @cases(
     {
-        "another separator": (BARS, asks("print(f'{n}:', '# ' * n)"), "++-"),
-        "a longer bar": (BARS, BARS.but("* n", "* (n + 1)"), "??-"),
-        "a typed comma left out": (
-            SHOUT,
-            reads("print('Loud:', s.upper().replace(',', ''))"),
-            "?+-",
+        "a month that starts on another weekday": (
+            MONTH,
+            MONTH.but("at + 21]", "at + 21].lstrip()"),
+            "??-",
         ),
-        "another sign in a sum": (SUM, SUM.but("'+'", "'-'"), "??-"),
+        "a month under another heading": (MONTH, MONTH.but("Mo Tu", "mo  tu"), "++-"),
+        "a hollow shape": (HOLLOW, HOLLOW.but("' ' * n", "' '"), "??-"),
+        "the dots of a board": (BOARD, BOARD.but("X . O", "X O ."), "??-"),
+        "a table with other gaps": (ROWS, ROWS.but("i * i)", "i * i, sep='\\t')"), "++-"),
     }
 )
-def test_symbols(exercise, source, expected):
+def test_columns(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -332,13 +297,22 @@ def test_pictures(exercise, source, expected):
     {
         "left out": (BANNER, HALF.solution, "++-"),
         "reworded": (BANNER, BANNER.but("Halver", "The great halver"), "++-"),
-        "one transcript shows none": (sample(BANNER.solution, 7), HALF.solution, "-?"),
+        "one transcript shows none": (sample(BANNER.solution, 7), HALF.solution, "-+"),
         "the only result is none": (sample(ONLY_VALID.solution, 7, 8), asks("pass"), "--+"),
         "a truth is none": (ALWAYS_TRUE, HALF.solution, "--+"),
         "the start of a list is none": (LETTER_LINES, LETTER_LINES.but("[:n]", "[1:n]"), "--+"),
         "the top of a picture is none": (TRIANGLE, TRIANGLE.but("(1,", "(2,"), "--+"),
         "the heading of a table": (HEADED, ROWS.solution, "++-"),
-        "turned round": (CHECKED, CHECKED.but("is valid", "is not valid"), "??-"),
+        "one with a value left out": (
+            sample(BANNER.but("Halver", "Halver 2"), 7, 10),
+            HALF.solution,
+            "??-",
+        ),
+        "two labels swapped": (
+            sample(BOTH.but(":'", ":\\n'"), 7, 10),
+            asks("print('Triple:\\n', 2 * n); print('Double:\\n', 3 * n)"),
+            "??-",
+        ),
     }
 )
 def test_banners(exercise, source, expected):
@@ -348,8 +322,8 @@ def test_banners(exercise, source, expected):
 @cases(
     {
         "own words": (QUIZ, QUIZ.but("What is", "Give").replace("halved?", "over two:"), "++-"),
-        "another of the exercise's": (LARGER, LARGER.but("Another", "Number"), "---"),
-        "a wrong value": (QUIZ, QUIZ.but("* 3", "* 5"), "---"),
+        "another of the exercise's": (LARGER, LARGER.but("Another", "Number"), "--+"),
+        "a wrong value": (QUIZ, QUIZ.but("* 3", "* 5"), "--+"),
         "own words and the right value": (
             OWED,
             OWED.but("{n * 3} to pay. Coin:", "You owe {n * 3}:"),
@@ -358,7 +332,7 @@ def test_banners(exercise, source, expected):
         "own words and a wrong value": (
             OWED,
             OWED.but("{n * 3} to pay. Coin:", "You owe {n * 9}:"),
-            "---",
+            "--+",
         ),
         "a value left out": (OWED, OWED.but("{n * 3} to pay. ", ""), "??-"),
         "parted from the message on its line": (
@@ -378,6 +352,22 @@ def test_banners(exercise, source, expected):
             ARROW.but("'-' * n", "'>' * n, ''"),
             "++-",
         ),
+        "own words after the message, on its line": (
+            HINTS,
+            "n = input('Guess: ')\nwhile n != '5': n = input('Too low, try again: ')",
+            "++-",
+        ),
+        "on two lines": (HINTS, HINTS.but("Guess: ", "Have a go\\n> "), "++-"),
+        "on a line of its own, with nothing that asks": (
+            HINTS,
+            HINTS.but("Guess: ", "Your turn\\n"),
+            "++-",
+        ),
+        "a result in its words, before a closing wait": (
+            sample(asks("print('Number:', n * 3)"), 7, 9),
+            asks("print('Number:', n * 3); input()"),
+            "++-",
+        ),
     }
 )
 def test_prompts(exercise, source, expected):
@@ -386,206 +376,75 @@ def test_prompts(exercise, source, expected):
 
 @cases(
     {
-        "around the right number": (
-            HALF,
-            asks("print(f'Half of {n} comes to {n / 2:.2f}')"),
-            "++-",
-        ),
-        "around a wrong number": (HALF, asks("print('You get', n // 2)"), "-+-"),
-        "around a wrong number that had no words": (
-            COUNT,
-            "n = 0\nwhile int(input('0 ends: ')): n += 1\nprint('Count', n + 1)",
-            "---",
-        ),
-        "around two computed numbers": (HALF, asks("print('It is', n / 2, 'or', n * 77)"), "??-"),
-        "around the right word": (SHOUT, reads("print('Shouted =', s.upper())"), "++-"),
-        "around the right one of the typed words": (
-            LONGEST,
-            LONGEST.but("Longest word:", "longest ="),
-            "+++-",
-        ),
-        "around a wrong one of the typed words": (
-            LONGEST,
-            LONGEST.but("Longest word:', max", "longest =', min"),
-            "??+-",
-        ),
-        "around the right one of the answers": (
-            LARGER,
-            LARGER.but("'Larger:', max", "'Of', n, m, 'I pick', max"),
-            "++-",
-        ),
-        "around a wrong one of the answers": (
-            LARGER,
-            LARGER.but("'Larger:', max", "'I pick', min"),
-            "--+",
-        ),
-        "around all of the answers": (
-            LARGER,
-            LARGER.but("'Larger:', max", "'Of', n, m, 'I pick', min"),
-            "??-",
-        ),
-        "in each row of a table": (ROWS, ROWS.but("print(i, ", "print(i, 'squared is', "), "++-"),
-        "in each row of a table, in place of its heading": (
-            HEADED,
-            ROWS.but("print(i, ", "print('Side', i, 'area', "),
-            "++-",
-        ),
-        "with the key words of another message": (
-            SHAPE,
-            asks("print('A square.' if n == 4 else 'It makes a square')"),
-            "?+?-",
-        ),
-        "in a table with a row too many": (
-            ROWS,
-            asks("for i in range(1, n + 2): print(i, 'squared is', i * i)"),
-            "??-",
-        ),
-        "with the key words": (
-            SIGN,
-            asks("print('Your', n, 'is positive!' if n > 0 else 'is NOT positive!')"),
-            "++-",
-        ),
-        "around the one word that is the result": (
-            KIND,
-            asks("print('The shape is a', 'triangle' if n == 3 else 'square')"),
-            "++-",
-        ),
-        "with a word of a longer rival": (
-            sample(
-                asks("print({3: 'Triangle', 4: 'Unknown shape'}.get(n, 'Not a shape'))"), 3, 4, 1
-            ),
-            asks("print({3: 'The shape is a triangle', 4: 'Unknown shape'}.get(n, 'Not a shape'))"),
-            "+++-",
-        ),
-        "with the first word of a longer rival": (
-            sample(asks("print('Pass' if n > 4 else 'Fail, so try again')"), 7, 1),
-            asks("print('Pass or fail')"),
-            "??-",
-        ),
-        "around its rival": (
-            KIND,
-            asks("print('The shape is a', 'triangle' if n != 3 else 'square')"),
-            "??-",
-        ),
-        "with a key word of one letter": (GRADE, GRADE.but("Grade:", "Your grade is"), "++-"),
-        "without the key words": (SIGN, asks("print(n, 'is big' if n > 0 else 'is small')"), "??-"),
-        "for one message of two": (PARITY, PARITY.but("is odd", "is round"), "??+-"),
-        "none, beside other bare values": (SUMMED, SUMMED.but("'Rows:', ", ""), "++-"),
-        "around a list that looks like one number": (
-            HUNDREDS,
-            asks("print(f'Then {n + 100},{n + 200}')"),
-            "++-",
-        ),
-        "around the result and another number": (
-            DEGREES,
-            asks("print('F', n * 9 // 5 + 32, 'K', n + 273)"),
-            "??-",
-        ),
-        "around one of two equal results": (
-            sample(BOTH.but("3 * n", "n + n"), 7, 10),
-            asks("print('We get', 2 * n); print('That is all')"),
-            "??-",
-        ),
-        "a negation added": (ONLY_VALID, asks("print('Not a valid number')"), "?-"),
-        "a negation left out": (LEAP, asks("print(n, 'is leap')"), "+?-"),
-        "a negation among other words": (
-            ONLY_VALID,
-            asks("print('No other number is as valid as this number')"),
-            "?-",
-        ),
-        "too many to compare": (HALF, asks("print('so ' * 999, n / 2)"), "??-"),
+        "another direction": says("'Heading north'", "'Heading south'"),
+        "another trend": says("'prices are increasing'", "'prices are decreasing'"),
+        "a typo": says("'Change:', 25", "'Chnage:', 25"),
+        "another sign": says("'30x+45'", "'30x-45'"),
+        "another grade": says("'Grade: C-'", "'Grade: C+'"),
+        "another label": says("'Change:', 25", "'You still owe', 25"),
+        "another unit": says("'1.50 kg'", "'1.50 g'"),
+        "a word twice": says("'She is your great aunt'", "'She is your great great aunt'"),
+        "another currency": says("'Left: -$5'", "'Left: -£5'"),
+        "an echo left out": (LEAP, LEAP.but("n, ", ""), "??-"),
+        "an echo added": (HALF, asks("print('Half:', n, n / 2)"), "??-"),
+        "a longer bar": (BARS, BARS.but("* n", "* (n + 1)"), "??-"),
+        "a negation left out": (LEAP, asks("print(n, 'is leap')"), "??-"),
     }
 )
-def test_own_words(exercise, source, expected):
+def test_same_words(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
-@cases(
-    {
-        "a string for another branch": (
-            sample(asks("print('Access granted')"), 7),
-            asks("print('Access granted' if n < 0 else 'Access denied')"),
-            "-+",
-        ),
-        "a dictionary's key beside a right value": (
-            TOTAL,
-            asks("bill = {'total': n + 5}\nprint('The sum is', bill['total'])"),
-            "++-",
-        ),
-        "the teacher's line in a comment": (
-            TOTAL,
-            asks("# print('The total is', n + 5)\nprint('The sum is', n + 5)"),
-            "++-",
-        ),
-    }
+LARGEST = sample(
+    "best = 0\nwhile n := int(input('Number: ')): best = max(best, n)\nprint('Largest:', best)",
+    *("12|47|3|0", "8|5|0"),
 )
-def test_withheld_words(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
-
-
-@cases(
-    {
-        "one message in the place of another": (
-            SHAPE,
-            asks("print('Square!' if n > 2 else 'Not a shape.')"),
-            "-++-",
-        ),
-        "one message beside another": (
-            SHAPE,
-            asks(
-                "print('Triangle!') if n == 3 else 0; print('Square!' if n > 2 else 'Not a shape.')"
-            ),
-            "?++-",
-        ),
-        "an unclear one beside a right one": (
-            SIGN,
-            asks("print(n, 'is positive') if n > 0 else 0; print('Small!')"),
-            "??-",
-        ),
-        "a prompt in the place of a message": (
-            HINTS,
-            "while int(input('Your go: ')) != 5: pass",
-            "---",
-        ),
-    }
-)
-def test_one_meaning(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
 
 
 @cases(
     {
         "a farewell": (HALF, HALF.solution + "; print('Goodbye')", "++-"),
-        "a second verdict in own words": (
-            SIGN,
-            asks("print(n, 'is positive') if n > 0 else 0; print(n, 'is small')"),
+        "a greeting with a number": (HALF, "print('Lab 3')\n" + HALF.solution, "++-"),
+        "in one case alone": (HALF, HALF.solution + "\nif n > 7: print('Goodbye')", "+?-"),
+        "in the only case": (sample(HALF.solution, 7), HALF.solution + "; print('Goodbye')", "?-"),
+        "with a value that varies": (HALF, HALF.solution + "; print('Of', n)", "??-"),
+        "in another place in each case": (
+            SQUARES,
+            SQUARES.but(
+                "print(10 * i * i)",
+                "print(10 * i * i, '\\nHere' * (i == 9 - 2 * n))",
+            ),
             "??-",
         ),
-        "a second verdict in one case": (
+        "one of the exercise's messages": (
             SIGN,
-            SIGN.solution + "\nif n > 0: print(n, 'is small')",
-            "?+-",
+            SIGN.solution + "; print(7, 'is positive')",
+            "??-",
         ),
-        "a second number beside one that may be right by chance": (
-            sample(HALF.solution, 7),
-            asks("print('Debug', n / 2); print('Result', n * 77)"),
-            "?-",
+        "a stray None": (HALF, asks("print(print('Half:', n / 2))"), "??-"),
+        "a print left inside the loop": (
+            LARGEST,
+            LARGEST.but("best, n)", "best, n); print('Now', best)"),
+            "??-",
+        ),
+        "the same, where nothing prompts": (
+            LARGEST,
+            LARGEST.but("best, n)", "best, n); print('Now', best)").replace("'Number: '", ""),
+            "??-",
+        ),
+        "the result left inside the loop": (
+            LARGEST,
+            LARGEST.but("best, n)", "best, n); print('Largest:', best)"),
+            "??+",
+        ),
+        "one that a crash cuts off in another case": (
+            sample(HALF.solution, 7, 10, 0),
+            HALF.solution + "; 1 / n; print('Goodbye')",
+            "++--",
         ),
     }
 )
 def test_remarks(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
-
-
-@cases(
-    {
-        "on a line of its own": (HALF, asks("print(print('Half:', n / 2))"), "??-"),
-        "on the line of the result": (HALF, asks("print('Half:', n / 2, None)"), "??-"),
-        "in place of the result": (HALF, asks("print('Half:', None)"), "??-"),
-        "in a string": (HALF, HALF.solution + "; print('None left')", "++-"),
-    }
-)
-def test_stray_none(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -611,6 +470,17 @@ def test_stray_none(exercise, source, expected):
             "+-+",
         ),
         "the rows of a table joined": (ROWS, ROWS.but("i * i)", "i * i, end=' ')"), "??-"),
+        "a word alone split into two messages": (
+            sample(asks("print('Fizz' * (n % 3 == 0) + 'Buzz' * (n % 5 == 0))"), 3, 5, 15),
+            asks("if n % 3 == 0: print('Fizz')\nif n % 5 == 0: print('Buzz')"),
+            "++-+",
+        ),
+        "a recorded label joined to its value": (
+            sample(HALF.but("Half:", "Half:\\n"), 7, 10),
+            HALF.solution,
+            "++-",
+        ),
+        "a column joined": (SQUARES, SQUARES.but("i * i)", "i * i, end=' ')"), "??-"),
     }
 )
 def test_line_breaks(exercise, source, expected):
@@ -678,7 +548,7 @@ def test_line_breaks(exercise, source, expected):
         "a time in words, with no zero in front": (
             CLOCK,
             asks("print(n // 60, 'h', n % 60, 'min')"),
-            "?+-",
+            "??-",
         ),
         "a number of the text left out": (
             sample(asks("print('Score:', n * 3, 'out of 100')"), 7, 9),
@@ -710,7 +580,7 @@ def test_line_breaks(exercise, source, expected):
         "a sign beside a title that sounds like a result": (
             SIGN,
             asks("print('Is positive?'); print(':)' if n > 0 else ':(')"),
-            "+?-",
+            "??-",
         ),
         "a picture left out": (TRIANGLE, asks("print('Done')"), "??-"),
         "a picture that is not due": (
@@ -747,6 +617,16 @@ def test_no_contradiction(exercise, source, expected):
             "for n in [int(input('Number: ')) for _ in 'ab']: print('Half:', n / 2)\n1 / 0",
             "--+",
         ),
+        "in other words": (
+            TWICE,
+            "for n in [int(input('Number: ')) for _ in 'ab']: print('You get', n / 2)",
+            "??-",
+        ),
+        "with a wrong value": (
+            TWICE,
+            "for n in [int(input('Number: ')) for _ in 'ab']: print('Half:', n)",
+            "--+",
+        ),
     }
 )
 def test_late_output(exercise, source, expected):
@@ -755,7 +635,7 @@ def test_late_output(exercise, source, expected):
 
 @cases(
     {
-        "an answer too many": (HALF, asks("input('Sure? '); print('Half:', n / 2)"), "--+"),
+        "an answer too many": (COUNT, COUNT.but("print(n)", "input(); print(n)"), "--+"),
         "an answer too few": (HALF, "print('Half:', 3.5)", "--?"),
         "a closing wait": (HALF, HALF.solution + "; input('Press Enter')", "++-"),
         "the first question again": (HALF, HALF.solution + "; input('Number: ')", "--+"),
@@ -765,6 +645,33 @@ def test_late_output(exercise, source, expected):
     }
 )
 def test_endings(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "after the last reply": (HALF, HALF.solution + "; input('Really quit? (y/n) ')", "??-"),
+        "before it": (HALF, asks("input('Sure? '); print('Half:', n / 2)"), "??-"),
+        "that Enter does not answer": (
+            HALF,
+            HALF.solution + "\nwhile input('Quit\\n') != 'y': pass",
+            "??-",
+        ),
+        "that crashes on Enter": (HALF, HALF.solution + "; input('Quit? ')[0]", "??-"),
+        "that leads back to the menu": (
+            BANK,
+            BANK.but("        break", "        if input('Really quit? (y/n) ') == 'y': break"),
+            "???-",
+        ),
+        "after a wrong value": (HALF, asks("print('Half:', n); input('Again? ')"), "--+"),
+        "its own first question again is none": (
+            HALF,
+            "while 1: print('Half:', int(input('Which? ')) / 2)",
+            "---",
+        ),
+    }
+)
+def test_further_question(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -782,6 +689,20 @@ def test_endings(exercise, source, expected):
     }
 )
 def test_ties(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+@cases(
+    {
+        "a mixed fraction": (HALF, asks("print('Half:', n // 2, '1/2' * (n % 2))"), "?+-"),
+        "a decimal for a recorded one": (
+            sample(asks("print('Half:', n // 2, '1/2')"), 7, 9),
+            HALF.solution,
+            "??-",
+        ),
+    }
+)
+def test_other_forms(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -842,21 +763,6 @@ def test_menus(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
-@cases(
-    {
-        "both results": (
-            PROSE,
-            PROSE.but("'is odd' if n % 2 else 'is even'", "'is odd or even'"),
-            "??-",
-        ),
-        "the wrong message": (PROSE, PROSE.but("n % 2", "n"), "+-+"),
-        "a prompt of its own": (PROSE, PROSE.but("Number: ", "Give one: "), "++-"),
-    }
-)
-def test_many_messages(exercise, source, expected):
-    assert marks(verdicts_on(source, *exercise)) == expected
-
-
 UNDERLINED = sample(asks("if n > 8: print('Report\\n------\\nHalf:', n / 2)"), 7, 10)
 
 
@@ -891,7 +797,7 @@ SHARE = sample(asks("print(n / 4)"), 3, 1)
 
 @cases(
     {
-        "a number": (HALF, asks("print('half:', n // 2, '\\nOf', n * 77)"), "-+-"),
+        "a number": (HALF, asks("print('half:', n // 2, '\\nOf', n * 77)"), "-?-"),
         "a computed word": (
             BACKWARDS,
             BACKWARDS.but("s[::-1]", "s[::-1].replace('o', '{')"),
@@ -928,6 +834,13 @@ SHARE = sample(asks("print(n / 4)"), 3, 1)
         "a percentage": (SHARE, asks("print(f'{n / 4:.0%}')"), "??-"),
         "a dash after a colon": (AREA, asks("print(f'Area:-{n * n}')"), "??-"),
         "fewer decimals": (PRICE, PRICE.but(".2f", ".1f"), "+?-"),
+        "a wrong echo": (LEAP, LEAP.but("print(n,", "print(n + 1,"), "--+"),
+        "the last item of a list left out": (FACTORS, FACTORS.but("n + 1", "n"), "--+"),
+        "a string for another branch": (
+            sample(asks("print('Access granted')"), 7),
+            asks("print('Access granted' if n < 0 else 'Access denied')"),
+            "-+",
+        ),
     }
 )
 def test_another_value(exercise, source, expected):
@@ -982,7 +895,7 @@ def test_nothing_said(exercise, source, expected):
 
 @cases(
     {
-        "beside an echo": (HALF, asks("print('Half of', n, 'is', n // 2)"), "-+-"),
+        "beside an echo": (HALF, asks("print('Half of', n, 'is', n // 2)"), "-?-"),
         "beside a prompt that counts": (
             TWICE,
             "for k in 1, 2: input(f'Number {k}: '); print('Done')",
@@ -996,6 +909,11 @@ def test_nothing_said(exercise, source, expected):
             "??-",
         ),
         "in cents": (PRICE, asks("print('Cents:', n * 1.0 + 0)"), "??-"),
+        "a wrong one of the answers": (
+            LARGER,
+            LARGER.but("'Larger:', max", "'I pick', min"),
+            "--+",
+        ),
     }
 )
 def test_another_number(exercise, source, expected):

@@ -74,7 +74,7 @@ SAVES = "It saves.\n== run a.py\n== before in\n{0}\n== dialogue\n== status 0\n==
     [
         ("Ann,3\nAverage: 2.5\n", "++"),
         ("Ann,3\r\nAverage:  2.50", "+-"),
-        ("Report\nAnn, 3\nClass average: 2.5\n", "+-"),
+        ("Report\nAnn, 3\nClass average: 2.5\n", "?-"),
         ("Ann,3\nAverage: 2\n", "-+"),
         ("Bob,3\nAverage: 2.5\n", "-+"),
         ("Average: 2.5\n", "-+"),
@@ -338,6 +338,7 @@ def test_a_wrong_word_fails_whatever_a_comment_or_an_unused_file_holds(judge, fi
 def test_a_doubt_is_reported_with_its_dialogue(judge):
     report = full_report(judge({"a.py": "print(print(2))"}))
     assert "NOT CHECKED two" in report and "    | 2\n    | None\n" in report
+    assert "use the recorded words, or else wait for the teacher" in " ".join(report.split())
 
 
 def test_exact_numbers_turns_another_form_from_a_slip_into_a_fault(tmp_path):

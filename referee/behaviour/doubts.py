@@ -1,0 +1,47 @@
+"""A reply that does not say the same, as a student or the teacher is shown it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from referee.behaviour.lines import ParsedLine, Role, paired
+from referee.behaviour.printed import PrintedOutput, PrintedReply
+from referee.behaviour.same_reply import asks_the_same, have_one_gist
+from referee.behaviour.values import rough
+from referee.printable import quoted
+
+Sides = tuple[list[ParsedLine], list[ParsedLine]]  # the recorded lines, and the printed ones
+
+
+def lines_in_doubt(reply: PrintedReply, program: PrintedOutput) -> Sides:
+    """Both sides of a reply, less the lines that are overlooked.
+
+    A banner stays if it labels a bare value. Remarks stay if the reply has too few other lines
+    with words, because one of them may then stand for a recorded line.
+    """
+    exercise, step = program.exercise, reply.step
+    old = [
+        line
+        for line, below in zip_longest(step.lines, step.lines[1:])
+        if not exercise.may_be_left_out(line) or (below and below.values and not below.words)
+    ]
+    banners = step.messages - {line.message for line in old}
+    printed = [e for e in reply.lines if e.role is not Role.FRAME and e.meaning not in banners]
+    new = [line for line in printed if line.role is not Role.REMARK]
+    if sum(bool(line.words) for line in new) < sum(bool(line.words) for line in old) or not new:
+        new = printed
+    if step.prompt and not asks_the_same(reply, program):
+        return [*old, step.prompt], new + [
+            line for line in reply.lines[-1:] if line not in new[-1:]
+        ]
+    return (step.lines, reply.lines) if have_one_gist(old, new, exercise) else (old, new)
+
+
+def why_in_doubt(old: Sequence[ParsedLine], new: Sequence[ParsedLine]) -> str:
+    _, missing, added = paired(old, new, lambda line: (line.message, *map(rough, line.values)))
+    if missing:
+        return f"It is not clear whether it says {quoted(missing[0].seen)}."
+    if added:
+        return f"It also prints {quoted(added[0].seen)}."
+    return "It has the recorded words, but with other symbols, digits, order or layout."
