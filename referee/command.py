@@ -7,7 +7,8 @@ import os
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from referee.confinement.rights import Enforcer, Rights, best_enforcer
 from referee.confinement.variables import FIXED_ORDER
 from referee.games import GAMES
 from referee.judging.exercise import Exercise
-from referee.judging.results import FAILED, NOT_CHECKED, Result
+from referee.judging.results import Result
 from referee.judging.settings import CheckSettings
 from referee.keeping import Keeper
 from referee.marking import Marker, usable_cores
@@ -33,9 +34,11 @@ from referee.options import (
 )
 from referee.printable import complain, in_brief, printable
 from referee.reports.guard import CannotWrite, Guard
-from referee.reports.outputs import Destinations, Outputs, check_folder_takes
+from referee.reports.outputs import Destinations, Outputs
 from referee.reports.text import class_summary, full_report, show_progress
-from referee.rulings.review import NoSuchStudent, Review, name_meant_by
+from referee.rulings.names import NoSuchStudent, name_meant_by
+from referee.rulings.review import Review
+from referee.rulings.screens import Quit
 from referee.rulings.store import Rulings
 from referee.stopping import signals_held
 from referee.submissions.build import NotBuilt, Setup
@@ -95,13 +98,9 @@ def check(options: Namespace) -> int:
                 judge_class(marker, sources, jobs, finished)
             if rulings and is_reviewed(options):
                 by_name = {name: unruled[place] for place, name in enumerate(outputs.names)}
-                outcomes = {NOT_CHECKED, FAILED} if options.review_failed else {NOT_CHECKED}
-                asked = outcomes if options.review or options.review_failed else set()
-                Review(rulings, by_name, wants_colour()).go_through(appeals, asked)
+                review(Review(rulings, by_name, wants_colour()), appeals, options)
         finally:
-            for place, result in unruled.items():  # again, with any new rulings
-                finished(place, result)
-            outputs.finish()
+            finish(outputs, unruled, rulings)
             report(outputs)
     overall = {result.overall for result in outputs.finished.values()}
     if "failed" in overall:
@@ -124,7 +123,29 @@ def handed_in(paths: Sequence[Path]) -> list[HandedIn]:
 
 
 def is_reviewed(options: Namespace) -> bool:
-    return bool(options.review or options.review_failed or options.appeal)
+    return bool(options.review or options.review_failed or options.review_again or options.appeal)
+
+
+def review(teacher: Review, appeals: Sequence[str], options: Namespace) -> None:
+    """Ask about the appeals, then about the wordings, and then about the failures or the zeros."""
+    with suppress(Quit):
+        teacher.ask_about_appeals(appeals)
+        if options.review or options.review_failed or options.review_again:
+            teacher.ask_about_wordings(options.review_again)
+            (teacher.ask_about_failures if options.review_failed else teacher.ask_about_zeros)()
+            if not teacher.screens.shown:
+                print("There is nothing to review.\n")
+
+
+def finish(outputs: Outputs, unruled: Mapping[int, Result], rulings: Rulings | None) -> None:
+    """Write the outputs from the rulings as they are now: somebody else may be reviewing too."""
+    if not rulings:
+        return outputs.finish(unruled)
+    with rulings.held():
+        try:
+            rulings.refresh()
+        finally:  # if the file has been spoilt meanwhile, its last good state serves
+            outputs.finish({place: rulings.applied_to(each) for place, each in unruled.items()})
 
 
 def rulings_for(options: Namespace, exercise: Exercise) -> Rulings | None:
@@ -135,7 +156,7 @@ def rulings_for(options: Namespace, exercise: Exercise) -> Rulings | None:
     cases = {rule: digest_of_case(each) for rule, each in exercise.transcripts.items()}
     rulings = Rulings(Path(options.exercise), cases)
     if is_reviewed(options):
-        check_folder_takes(rulings.path)
+        rulings.check_writable()
     return rulings
 
 

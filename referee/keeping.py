@@ -59,6 +59,15 @@ def append_whole(path: Path, data: bytes) -> None:
             raise
 
 
+def contents_of(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def are_alike(old: bytes, new: bytes) -> bool:
+    """Whether two outputs are the same but for their dates."""
+    return DATE_LINE.sub(b"", old) == DATE_LINE.sub(b"", new)
+
+
 class Keeper:
     """Replaces files for one command. At the end of its `with` block, it says what it kept."""
 
@@ -79,6 +88,8 @@ class Keeper:
 
     def replace(self, path: Path, data: bytes) -> None:
         """May raise OSError, and then the file is as it was."""
+        if path in self.written and are_alike(contents_of(path), data):
+            return
         write_whole(path, data, lambda: self.keep(path, unless_like=data))
         self.written[path] = hash(data)
 
@@ -87,9 +98,8 @@ class Keeper:
         path.unlink(missing_ok=True)
 
     def keep(self, path: Path, unless_like: bytes) -> None:
-        old = path.read_bytes() if path.is_file() else b""
-        is_the_same = DATE_LINE.sub(b"", old) == DATE_LINE.sub(b"", unless_like)
-        if old and not is_the_same and self.written.get(path) != hash(old):
+        old = contents_of(path)
+        if old and not are_alike(old, unless_like) and self.written.get(path) != hash(old):
             copy = self.place_for(path)
             with drafted(copy, old) as draft:
                 shutil.copymode(path, draft)

@@ -171,8 +171,9 @@ def add_check(check: OptionParser) -> None:
     confinement.add_argument(
         "--unconfined", action="store_true", help="give a submission your rights and variables"
     )
-    add("--review", action="store_true", help="afterwards, ask you to rule on each case in doubt")
-    add("--review-failed", action="store_true", help="the same, and on each case that failed")
+    add("--review", action="store_true", help="afterwards, ask you about each wording in doubt")
+    add("--review-failed", action="store_true", help="the same, then about each failed case")
+    add("--review-again", action="store_true", help="the same as --review, with the ruled wordings")
     add(
         "--appeal",
         metavar="NAME",

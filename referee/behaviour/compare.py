@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from referee.behaviour.code_text import CodeText
 from referee.behaviour.contradiction import contradiction
-from referee.behaviour.doubts import Sides, lines_in_doubt, why_in_doubt
+from referee.behaviour.doubts import lines_in_doubt, reply_pair
 from referee.behaviour.expected import END, ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import LineParser, Role, on_screen
 from referee.behaviour.overlooked import Roles
@@ -25,8 +25,8 @@ from referee.behaviour.runs import END_OF_INPUT, ProgramRun, is_exact
 from referee.behaviour.same_reply import says_the_same
 from referee.behaviour.slips import note_slips, note_slips_in_right_lines
 from referee.judging.crashes import FLUSH, stopped
-from referee.judging.findings import EXACT_TEXT
-from referee.judging.results import ReplyPair
+from referee.judging.findings import EXACT_TEXT, Finding, Kind
+from referee.judging.results import AT_THE_END, OUT_OF_TURN, ReplyPair
 from referee.judging.slips import Slips
 from referee.printable import MOST_ANSWERS, both_replies, printable, quoted
 from referee.submissions.lexing import Code
@@ -79,11 +79,9 @@ class Case:
         self.program = program = roles.program
         self.replies = list(map(roles.given_to, program.replies[rule]))
         self.ending = program.endings[rule]
-        self.unpassed = {  # by the number of the reply
-            number: lines_in_doubt(reply, program)
-            for number, reply in enumerate(self.replies)
-            if not says_the_same(reply, program)
-        }
+        self.unpassed = [  # by their numbers
+            number for number, reply in enumerate(self.replies) if not says_the_same(reply, program)
+        ]
 
     def judge(self) -> None:
         found = ((n, contradiction(self.replies[n], self.program)) for n in self.unpassed)
@@ -97,22 +95,26 @@ class Case:
         if why and not fault and self.was_only_late(last):
             self.judge_ending(last)
             return
-        for number, sides in self.unpassed.items():
-            self.note_reply(number, sides)
+        for number in sorted({*self.unpassed, *([last] if fault else [])}):
+            pair = self.pair_of(self.replies[number])._replace(place=self.file)
+            if fault and number == last:
+                ending = f"[it {self.run.crash_or_hang}]\n" if self.ending.has_crashed else ""
+                pair = pair._replace(printed=pair.printed + self.run.trace + ending, gists=None)
+            self.doubt(pair._replace(why=self.place + pair.why), number)
         if fault or why:
             self.findings.fault(self.rule, fault or self.place + why, self.shown(last))
-            return
-        for number in list(self.unpassed)[:1]:
-            why = self.place + why_in_doubt(*self.unpassed[number])
-            self.findings.doubt(self.rule, why, self.shown(number))
-        self.judge_ending(last)
+        else:
+            self.judge_ending(last)
 
-    def note_reply(self, number: int, sides: Sides) -> None:
-        """Keep a reply that did not pass, for the teacher."""
-        recorded, printed = ("".join(f"{line.seen}\n" for line in lines) for lines in sides)
-        typed = (f"[{self.file}]",) if self.file else self.steps[number].typed
-        trace = self.run.trace if number == len(self.run.turns) - 1 else ""
-        self.findings.replies[self.rule].append(ReplyPair(typed, recorded, printed + trace))
+    def pair_of(self, reply: PrintedReply) -> ReplyPair:
+        sides = lines_in_doubt(reply, self.program)
+        return reply_pair(sides, reply.step.typed, self.program.exercise)
+
+    def doubt(self, pair: ReplyPair, number: int) -> None:
+        """Keep a reply that did not pass, for the teacher. The report shows the first."""
+        self.findings.replies[self.rule].append(pair)
+        if self.findings.replies[self.rule] == [pair]:
+            self.findings.add(Finding(Kind.OTHER_WORDS, self.rule, pair.why, self.shown(number)))
 
     def shown(self, number: int) -> str:
         """The answers that led to a reply, and the recorded and the printed reply."""
@@ -159,7 +161,7 @@ class Case:
             return False
         self.slips.add("timing", "", f"  {LATE}")
         if exercise.prompts or not is_the_same:
-            self.findings.doubt(self.rule, LATE, self.shown(number))
+            self.doubt(self.pair_of(whole)._replace(place=OUT_OF_TURN, why=LATE), number)
         return True
 
     def judge_ending(self, last: int) -> None:
@@ -173,8 +175,8 @@ class Case:
             self.slips.add("ending", what, f"  it {what}")
         if question:
             why = f"It asks one more question: {quoted(question.seen)}."
-            self.findings.doubt(self.rule, why, self.shown(last))
-            self.note_reply(last, ([], [question]))
+            pair = reply_pair(([], [question]), (), self.program.exercise)
+            self.doubt(pair._replace(place=AT_THE_END, why=why), last)
         elif unsaid:
             why = f"It does not print {quoted(unsaid[0].seen)}."
             self.findings.fault(self.rule, why, self.shown(last))

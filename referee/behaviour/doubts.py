@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from referee.behaviour.expected import ExpectedOutput
+from referee.behaviour.gist import gists_of
 from referee.behaviour.lines import ParsedLine, Role, paired
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.same_reply import asks_the_same, have_one_gist
 from referee.behaviour.values import rough
+from referee.judging.results import ReplyPair
 from referee.printable import quoted
 
 Sides = tuple[list[ParsedLine], list[ParsedLine]]  # the recorded lines, and the printed ones
@@ -36,6 +39,11 @@ def lines_in_doubt(reply: PrintedReply, program: PrintedOutput) -> Sides:
             line for line in reply.lines[-1:] if line not in new[-1:]
         ]
     return (step.lines, reply.lines) if have_one_gist(old, new, exercise) else (old, new)
+
+
+def reply_pair(sides: Sides, typed: tuple[str, ...], exercise: ExpectedOutput) -> ReplyPair:
+    recorded, printed = ("".join(f"{line.seen}\n" for line in lines) for lines in sides)
+    return ReplyPair(typed, recorded, printed, "", why_in_doubt(*sides), gists_of(*sides, exercise))
 
 
 def why_in_doubt(old: Sequence[ParsedLine], new: Sequence[ParsedLine]) -> str:

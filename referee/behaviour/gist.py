@@ -1,4 +1,7 @@
-"""What is left of lines without the case, spacing, marks and line breaks that are overlooked."""
+"""What is left of lines without the case, spacing, marks and line breaks that are overlooked.
+
+Stored rulings go by it, so a change here needs a new version of rulings.tsv.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.lines import NUMBER_PLACE, WORD_PLACE, ParsedLine
 from referee.behaviour.values import is_number
+from referee.judging.results import Gist
 
 MARKS = ".,:;!?'\"`«»\u2018\u2019\u201a\u201c\u201d\u201e"
 VALUE = f"[{NUMBER_PLACE}{WORD_PLACE}]"
@@ -20,13 +23,6 @@ WITHIN_A_VALUE = [
     f"(?<={NUMBER_PLACE}):(?={NUMBER_PLACE})",  # as in 9:30
 ]
 WIDE_GAP = r"^ +| {2,}"
-
-
-class Gist(NamedTuple):
-    """Two replies say the same if these are the same. Stored rulings go by it: see wordings.py."""
-
-    text: str  # the words and symbols, with a mark in the place of each value
-    values: tuple[str, ...]
 
 
 def gists_of(
@@ -45,7 +41,8 @@ def gists_of(
             for line in lines
             for value, form in zip(line.values, line.forms)
         )
-        return Gist("".join(texts).replace("\n\n", "\n").strip("\n"), tuple(values))
+        text = "".join(texts).replace("\n\n", "\n").strip("\n")
+        return Gist(text, tuple(values), exercise.exact_numbers)
 
     return gist(recorded), gist(printed)
 

@@ -57,7 +57,7 @@ def excused(verdicts: Verdicts, submission: Submission, exercise: Exercise) -> V
     if lacks and EXACT_TEXT in verdicts and verdicts[EXACT_TEXT].outcome is FAILED:
         excuses[EXACT_TEXT] = lacks[0]  # it may only have said that the file is missing
     doubts = {
-        rule: verdicts[rule]._replace(outcome=NOT_CHECKED, reason=why, is_excused=True)
+        rule: verdicts[rule]._replace(outcome=NOT_CHECKED, reason=why, is_in_other_words=False)
         for rule, why in excuses.items()
     }
     return verdicts | doubts

@@ -26,6 +26,7 @@ class Kind(Enum):
     HELD = auto()  # the rule was put to the test, and kept
     FAULT = auto()
     DOUBT = auto()  # the rule cannot pass, though it was not seen to be broken
+    OTHER_WORDS = auto()  # a doubt that rulings on the wordings of its replies can settle
     SLIP = auto()
     SPACING = auto()  # a slip that --loose forgives
 
@@ -89,6 +90,8 @@ def verdict_on(rule: str, findings: Findings) -> Verdict:
         return Verdict(NOT_CHECKED, blocked_by(faults[0].unless))
     if doubts := [finding for finding in sure if finding.kind is Kind.DOUBT]:
         return Verdict(NOT_CHECKED, doubts[0].words, doubts[0].dialogue)
+    if doubts := [finding for finding in sure if finding.kind is Kind.OTHER_WORDS]:
+        return Verdict(NOT_CHECKED, doubts[0].words, doubts[0].dialogue, is_in_other_words=True)
     if any(finding.kind is Kind.FAULT for finding in noted):
         return Verdict(NOT_CHECKED, UNPROVED)
     if any(finding.kind is Kind.HELD for finding in sure):

@@ -79,7 +79,7 @@ def final_verdict(rule: str, quick: Verdict, unhurried: Verdict) -> Verdict:
     if unhurried.outcome is NOT_CHECKED and quick.outcome is FAILED:
         return unhurried._replace(reason=f"{UNCONFIRMED} {unhurried.reason}")
     if unhurried.outcome is NOT_CHECKED:
-        return quick
+        return unhurried if unhurried.is_in_other_words and quick.outcome is not PASSED else quick
     if rule == EXACT_TEXT and unhurried.outcome is quick.outcome:
         return quick  # the second pass stops early, so only the first has seen every slip
     return unhurried

@@ -17,12 +17,27 @@ class Outcome(Enum):
 PASSED, FAILED, NOT_CHECKED = Outcome
 
 
-class ReplyPair(NamedTuple):
-    """A reply that did not pass, less its menus, prompts and dividers; or such a file."""
+class Gist(NamedTuple):
+    """What is left of some lines without all that the comparison overlooks."""
 
-    typed: tuple[str, ...]  # since the reply before it that had something to say
+    text: str  # the words and symbols, with a mark in the place of each value
+    values: tuple[str, ...]
+    is_exact: bool = False  # whether a number counts as it is written, and not by its amount
+
+
+# The places of replies that are neither in the dialogue nor in a file. No file has such a name.
+AT_THE_END, OUT_OF_TURN = "/end", "/late"
+
+
+class ReplyPair(NamedTuple):
+    """A recorded reply and a printed one that did not pass, less what is overlooked."""
+
+    typed: tuple[str, ...]  # the answers that led to it
     recorded: str
     printed: str
+    place: str = ""  # the name of a file, one of the two above, or "" for the dialogue
+    why: str = ""  # it did not pass
+    gists: tuple[Gist, Gist] | None = None  # of both sides, unless it cannot be ruled on by itself
 
 
 class Evidence(NamedTuple):
@@ -41,7 +56,7 @@ class Verdict(NamedTuple):
     dialogue: str = ""  # the lines that show a failure or a doubt
     replies: tuple[ReplyPair, ...] = ()  # which are not yet safe to print
     evidence: Evidence | None = None  # nor is this
-    is_excused: bool = False  # it would have failed, but perhaps for a cause on this machine
+    is_in_other_words: bool = False  # its only doubts are its replies, so their wordings decide it
     ruling: str = ""  # says that the outcome is the teacher's
 
 

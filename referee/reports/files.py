@@ -14,10 +14,10 @@ from pathlib import Path
 
 from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from referee.judging.findings import EXACT_TEXT
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
+from referee.judging.results import FAILED, NOT_CHECKED, Outcome, Result
 from referee.printable import printable
-from referee.reports.text import explanation, failure, full_report
+from referee.reports.marks import mark
+from referee.reports.text import failure, full_report
 from referee.submissions.unpack import HandedIn, Student
 
 LONGEST_NAME = 200  # bytes of a report's file name
@@ -66,20 +66,6 @@ def as_cell(text: str) -> str:
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", text)
 
 
-def mark(result: Result) -> str:
-    """The share of the rules that passed, out of 100; or nothing, where a person must decide."""
-    verdicts = dict(result.verdicts)
-    is_ruled = any(verdict.ruling for verdict in verdicts.values())
-    if RUNS in verdicts and (is_ruled or verdicts[RUNS].outcome is PASSED):
-        del verdicts[RUNS]
-    counted = [verdict.outcome for verdict in verdicts.values()]
-    cases = {verdict.outcome for rule, verdict in verdicts.items() if rule != EXACT_TEXT}
-    if NOT_CHECKED in counted and RUNS not in result.named(FAILED) and cases != {FAILED}:
-        return ""
-    share = counted.count(PASSED) / len(counted) if counted else 1
-    return f"{round(100 * share, 2):g}"
-
-
 def gradebook(rules: Sequence[str], results: Mapping[str, Result], ids: Mapping[str, str]) -> bytes:
     sheet = io.StringIO()
     rows = [
@@ -101,7 +87,7 @@ def junit(results: Mapping[str, Result]) -> bytes:
         for rule, verdict in result.verdicts.items():
             case = TestCase(rule, classname=name)
             if verdict.outcome is FAILED:
-                problem = Failure(explanation(verdict).partition("\n")[0])
+                problem = Failure((verdict.ruling or verdict.reason).partition("\n")[0])
                 problem.text = failure(result, rule)
                 case.result = [problem]
             elif verdict.outcome is NOT_CHECKED:

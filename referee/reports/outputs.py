@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,13 +57,15 @@ class Outputs:
             check_folder_takes(path)
 
     def add(self, place: int, result: Result) -> None:
-        """Take a result, or a new one in its place."""
-        is_new, self.finished[place] = self.finished.get(place) != result, result
-        if self.reports and is_new:
+        """Take a result, and write its report at once."""
+        self.finished[place] = result
+        if self.reports:
             self.write(self.reports[place], feedback(result))
 
-    def finish(self) -> None:
-        """Write the tables, and put away the earlier report on anyone who was not reached."""
+    def finish(self, results: Mapping[int, Result]) -> None:
+        """Write these last results, and put away the earlier report on anyone who has none."""
+        for place, result in results.items():
+            self.add(place, result)
         if self.to.csv:
             self.write(self.to.csv, gradebook(self.rules, self.results, self.ids))
         if self.to.junit:

@@ -7,8 +7,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping
 
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result, Verdict
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
 from referee.printable import in_brief
+from referee.reports.marks import mark
 
 COLOURS = {"passed": "32", "failed": "31", "not checked": "33", "incomplete": "33"}
 WHAT_TO_DO = (
@@ -38,23 +39,15 @@ def full_report(result: Result, in_colour: bool = False) -> str:
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
     doubts = [rule for rule in result.named(NOT_CHECKED) if result.verdicts[rule].dialogue]
     lines += [f"\nNOT CHECKED {rule}: {failure(result, rule)}" for rule in doubts]
-    if any(
-        result.verdicts[rule].replies and not result.verdicts[rule].is_excused for rule in doubts
-    ):
+    if any(result.verdicts[rule].is_in_other_words for rule in doubts):
         lines.append(f"\n{WHAT_TO_DO}")
     counts = (f"{len(result.named(outcome))} {outcome.value}" for outcome in Outcome)
     return "\n".join([*lines, "", ", ".join(counts)])
 
 
-def explanation(verdict: Verdict) -> str:
-    if verdict.ruling and verdict.reason:
-        return f"{verdict.ruling} The referee had noted: {verdict.reason}"
-    return verdict.ruling or verdict.reason
-
-
 def failure(result: Result, rule: str) -> str:
     verdict = result.verdicts[rule]
-    words, *figures = explanation(verdict).split("\n")
+    words, *figures = (verdict.ruling or verdict.reason).split("\n")
     lines = textwrap.wrap(
         words, 96, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )
@@ -74,7 +67,10 @@ def class_summary(results: Mapping[str, Result], in_colour: bool = False) -> str
         lines += [f"{count:>5}  {rule}" for rule, count in failures.most_common()]
     overall = Counter(result.overall for result in results.values())
     counts = (f"{overall[word]} {word}" for word in ("passed", "failed", "incomplete"))
-    return "\n".join([*lines, "", ", ".join(counts)])
+    lines += ["", ", ".join(counts)]
+    if zeros := [name for name, result in results.items() if mark(result) == "0"]:
+        lines.append(f"With a mark of 0: {', '.join(zeros)}")
+    return "\n".join(lines)
 
 
 def remark_on(result: Result) -> str:

@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
-import datetime
 import fcntl
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.judging.results import FAILED, Outcome, Result, Verdict
-from referee.keeping import append_whole, write_whole
-from referee.printable import both_replies
+from referee.judging.results import (
+    AT_THE_END,
+    FAILED,
+    OUT_OF_TURN,
+    PASSED,
+    Outcome,
+    ReplyPair,
+    Result,
+    Verdict,
+)
+from referee.keeping import append_whole, contents_of, write_whole
+from referee.printable import both_replies, printable
 from referee.reports.files import as_cell
-from referee.reports.outputs import writing
+from referee.reports.outputs import check_folder_takes, writing
 from referee.rulings.table import Ruling, Table
+from referee.rulings.wordings import distinct, wording_of
 from referee.transcripts.evidence import sha256_of
 from referee.transcripts.format import Malformed
 
@@ -25,11 +35,14 @@ LARGEST = 40 * 10**6  # bytes, or about 250,000 rulings
 SHORT_DIGEST = 8  # characters
 
 
-class Digests(NamedTuple):
-    """What a new ruling on one case of one submission goes by."""
+class Subject(NamedTuple):
+    """What one ruling is on: a case of one submission, or else a wording."""
 
-    digest: str  # of its output, if it ended normally
-    work: str
+    rule: str
+    digest: str = ""  # of the case's output, if it ended normally
+    work: str = ""
+    wording: str = ""
+    version_1: str = ""  # the digest of a line from version 1 that the ruling may take over
 
 
 class Rulings:
@@ -43,10 +56,20 @@ class Rulings:
 
     def refresh(self) -> None:
         try:
-            with locked(self.path, fcntl.LOCK_SH):
+            with self.held():
                 self.read_if_changed()
         except OSError as error:
             raise Malformed(self.path, 1, f"cannot be read: {error.strerror}") from None
+
+    def held(self) -> AbstractContextManager[None]:
+        """A `with` block during which no review can save a ruling."""
+        return locked(self.path, fcntl.LOCK_SH)
+
+    def check_writable(self) -> None:
+        """Raise CannotWrite unless a ruling could be saved."""
+        check_folder_takes(self.path.resolve())
+        with writing(self.path), suppress(FileNotFoundError):
+            self.path.open("r+b").close()
 
     def read_if_changed(self) -> None:
         if (stamp := stamp_of(self.path)) == self.stamp:
@@ -54,19 +77,20 @@ class Rulings:
         if stamp and self.path.stat().st_size > LARGEST:
             raise Malformed(self.path, 1, f"it is over {LARGEST // 10**6} MB")
         data = self.path.read_bytes() if stamp else b""
-        self.table = Table(self.path, data)
-        # A line goes by its work. One from version 1 has none, and goes by its digest.
+        table, outcomes = Table(self.path, data), dict[str, Outcome]()
+        rulings = list(table.rulings())
+        for ruling in rulings:
+            if outcomes.setdefault(ruling.key, ruling.outcome) is not ruling.outcome:
+                raise table.bad(ruling.row, "an earlier line rules the other way on the same")
         self.by_key: dict[str, list[Ruling]] = defaultdict(list)
         self.by_digest: dict[str, dict[Outcome, dict[int, Ruling]]] = defaultdict(dict)
-        for ruling in self.table.rulings():
-            earlier = self.by_key[ruling.work or ruling.digest]
-            if earlier and earlier[0].outcome is not ruling.outcome:
-                raise self.table.bad(ruling.row, "an earlier line rules the other way on the same")
+        for ruling in rulings:
             self.take_in(ruling)
-        self.can_append, self.stamp = data == self.table.written(), stamp
+        self.table, self.stamp = table, stamp
+        self.can_append: bool | None = None  # only a save needs to know
 
     def take_in(self, ruling: Ruling) -> None:
-        self.by_key[ruling.work or ruling.digest].append(ruling)
+        self.by_key[ruling.key].append(ruling)
         self.by_digest[ruling.digest].setdefault(ruling.outcome, {})[ruling.row] = ruling
 
     # --- Applying them ---
@@ -75,72 +99,100 @@ class Rulings:
         """The rules that can be ruled on."""
         return [rule for rule in result.verdicts if rule in self.cases and result.contents]
 
-    def digests_of(self, result: Result, rule: str) -> Digests:
-        evidence = result.verdicts[rule].evidence
-        digest = evidence.digest if evidence and evidence.has_ended_normally else ""
-        return Digests(digest, sha256_of([self.cases[rule], result.contents]))
+    def subject_of(self, result: Result, rule: str) -> Subject:
+        output, is_normal, _ = result.verdicts[rule].evidence or ("", False, [])
+        work = sha256_of([self.cases[rule], result.contents])
+        return Subject(rule, output if is_normal else "", work, version_1=output)
 
-    def ruling_on(self, result: Result, rule: str) -> Ruling | None:
-        """That on this work; or else that on the same output, unless two of those disagree."""
-        evidence = result.verdicts[rule].evidence
-        output = evidence.digest if evidence else "none"
-        if own := self.by_key[self.digests_of(result, rule).work] or self.by_key[output]:
+    def on_case(self, result: Result, rule: str) -> Ruling | None:
+        """The ruling on this work; or else that on the same output, unless two such disagree."""
+        subject = self.subject_of(result, rule)
+        output = subject.version_1 or "none"
+        if own := self.by_key[subject.work] or self.by_key[output]:
             return own[0]
         sides = [rulings for rulings in self.by_digest[output].values() if rulings]
         return next(iter(sides[0].values())) if len(sides) == 1 else None
 
+    def on_wording(self, pair: ReplyPair) -> Ruling | None:
+        return next(iter(self.by_key[wording_of(pair).digest]), None)
+
     def applied_to(self, result: Result) -> Result:
-        rulings = {rule: self.ruling_on(result, rule) for rule in self.cases_in(result)}
-        changed = {rule: ruled(result.verdicts[rule], r) for rule, r in rulings.items() if r}
+        changed = {rule: self.ruled(result, rule) for rule in self.cases_in(result)}
         return result._replace(verdicts=result.verdicts | changed)
+
+    def ruled(self, result: Result, rule: str) -> Verdict:
+        """The verdict on a case after the rulings: on the case itself, or else on its wordings."""
+        verdict = result.verdicts[rule]
+        if ruling := self.on_case(result, rule):
+            return decided(verdict, ruling, distinct(verdict.replies))
+        if not verdict.is_in_other_words:
+            return verdict
+        rulings = {pair: self.on_wording(pair) for pair in distinct(verdict.replies)}
+        refused = {pair: r for pair, r in rulings.items() if r and r.outcome is FAILED}
+        waiting = [pair for pair, ruling in rulings.items() if not ruling]
+        if refused or not waiting:
+            return decided(verdict, next(filter(None, (refused or rulings).values())), [*refused])
+        if waiting[0] == verdict.replies[0]:
+            return verdict
+        return verdict._replace(reason=waiting[0].why, dialogue=as_reported(waiting[0]))
 
     # --- Keeping them ---
 
-    def save(self, result: Result, outcomes: Mapping[str, Outcome], shared: Set[str]) -> None:
-        """Store these rulings on a submission's cases, each in the place of its earlier one.
-
-        A line from version 1 is left to the others if its digest is `shared` in the class.
-        """
+    def save(self, outcomes: Mapping[Subject, Outcome]) -> dict[Subject, Outcome]:
+        """Store these rulings. Returns those that they replace, if given since the last look."""
+        seen, replaced = self.by_key, {}
         with writing(self.path), locked(self.path, fcntl.LOCK_EX):
             self.read_if_changed()
-            end, self.stamp = len(self.table.rows), "unsaved"
-            for rule, outcome in outcomes.items():
-                old = self.ruling_on(result, rule)
-                digests = self.digests_of(result, rule)
-                is_its_own = old and not old.work and old.digest not in shared
-                self.put(rule, outcome, digests, old.digest if old and is_its_own else digests.work)
-            try:
-                if self.can_append:
-                    append_whole(self.path, self.table.written(end))
-                else:
-                    write_whole(self.path, self.table.written())
-            except OSError:
-                self.read_if_changed()  # so that no output has a ruling that was not kept
-                raise
+            if self.can_append is None:
+                self.can_append = contents_of(self.path) == self.table.written()
+            end, self.stamp = len(self.table.rows), "unsaved"  # so a failure is not taken for saved
+            for subject, outcome in outcomes.items():
+                key = subject.work or subject.wording
+                for other in self.by_key[key][:1]:
+                    if other.outcome not in (outcome, *(old.outcome for old in seen[key])):
+                        replaced[subject] = other.outcome
+                self.put(subject, outcome)
+            if self.can_append:
+                append_whole(self.path, self.table.written(end))
+            else:
+                write_whole(self.path, self.table.written())
             self.can_append, self.stamp = True, stamp_of(self.path)
+        return replaced
 
-    def put(self, rule: str, outcome: Outcome, digests: Digests, old_key: str) -> None:
-        earlier = self.by_key[old_key]
-        if earlier and (earlier[0].work, earlier[0].outcome) == (digests.work, outcome):
+    def put(self, subject: Subject, outcome: Outcome) -> None:
+        """Put a ruling on the lines of the earlier one, or else on a new line."""
+        rule, digest, work, wording, version_1 = subject
+        own = self.by_key[work or wording]
+        if own and own[0].outcome is outcome:
             return
-        for old in self.by_key.pop(old_key):
+        earlier = self.by_key.pop(work or wording) or self.by_key.pop(version_1, [])
+        for old in earlier:
             del self.by_digest[old.digest][old.outcome][old.row]
             self.can_append = False
-        cells = {"rule": as_cell(rule), "ruling": outcome.value, "date": str(datetime.date.today())}
+        cells = {"rule": as_cell(rule), "ruling": outcome.value, "date": str(date.today())}
+        cells |= {"wording": wording} if wording else {"digest": digest, "work": work}
         for row in [old.row for old in earlier] or [len(self.table.rows)]:
-            self.table.put(row, cells | digests._asdict())
-            self.take_in(Ruling(outcome, *digests, row))
+            self.table.put(row, cells)
+            self.take_in(Ruling(outcome, digest, work, wording, row))
 
 
-def ruled(verdict: Verdict, ruling: Ruling) -> Verdict:
-    """A case that the teacher fails shows every reply that did not pass."""
-    does, dialogue = "passes", verdict.dialogue
-    if ruling.outcome is FAILED:
-        does = "fails"
-        if verdict.replies:
-            dialogue = "\n\n".join(both_replies(*pair) for pair in dict.fromkeys(verdict.replies))
-    words = f"The teacher ruled that it {does} ({(ruling.work or ruling.digest)[:SHORT_DIGEST]})."
-    return verdict._replace(outcome=ruling.outcome, dialogue=dialogue, ruling=words)
+def decided(verdict: Verdict, ruling: Ruling, replies: Sequence[ReplyPair]) -> Verdict:
+    """The teacher's verdict. It shows these replies, and gives no reason of the referee's."""
+    does = "passes" if ruling.outcome is PASSED else "fails"
+    words = f"The teacher ruled that it {does} ({ruling.key[:SHORT_DIGEST]})."
+    dialogue = "\n\n".join(map(as_reported, replies)) or verdict.dialogue
+    return verdict._replace(outcome=ruling.outcome, reason="", dialogue=dialogue, ruling=words)
+
+
+def as_reported(pair: ReplyPair) -> str:
+    place = f"    {place_of(pair)}\n" if pair.place else ""
+    return place + both_replies(() if pair.place else pair.typed, pair.recorded, pair.printed)
+
+
+def place_of(pair: ReplyPair) -> str:
+    """Where a reply is, if it is not simply the one to its answers."""
+    names = {AT_THE_END: "at the end", OUT_OF_TURN: "the whole dialogue, but after other answers"}
+    return names.get(pair.place, f"in the file {printable(pair.place)}")
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from referee.judging.results import FAILED, PASSED, Outcome
 from referee.transcripts.format import Malformed
 
-HEADINGS = ["rule", "ruling", "date", "digest", "work"]  # version 1 has no `work`
+HEADINGS = ["rule", "ruling", "date", "digest", "work", "wording"]
+VERSION_1_HEADINGS = HEADINGS[:4]  # version 2 added `work`, and version 3 `wording`
 DIGEST = re.compile("(?i)[0-9a-f]{64}")
 SEPARATOR = re.compile(r'(?i)\bruling[" ]*([\t,;|])|([\t,;|])[" ]*ruling"?\r?$', re.MULTILINE)
 # Version 1 added its lines with tabs whatever the others had, and took spaces for a separator too.
@@ -27,7 +28,13 @@ class Ruling(NamedTuple):
     outcome: Outcome
     digest: str
     work: str
+    wording: str
     row: int  # in the table
+
+    @property
+    def key(self) -> str:
+        """The digest that the line goes by. One from version 1 has only a `digest`."""
+        return self.work or self.digest or self.wording
 
 
 class Table:
@@ -51,7 +58,7 @@ class Table:
         reader, line = csv.reader(io.StringIO(text, newline=""), delimiter=self.separator), 1
         try:
             for row in reader:
-                is_short = len(row) < len(HEADINGS) - 1
+                is_short = len(row) < len(VERSION_1_HEADINGS)
                 found = is_short and VERSION_1_LINE.fullmatch(self.separator.join(row).strip())
                 self.rows.append(
                     [cell for cell in found.groups() if cell is not None] if found else row
@@ -66,7 +73,7 @@ class Table:
         self.top = next((n for n, row in enumerate(self.rows) if is_a_heading(row)), -1)
         if self.top < 0:
             self.top = 0
-            self.rows.insert(0, HEADINGS[:-1])
+            self.rows.insert(0, [*VERSION_1_HEADINGS])
             self.lines.insert(0, 1)
         heading = self.rows[self.top]
         names = [cell.strip().lower() for cell in heading]
@@ -80,6 +87,9 @@ class Table:
     def rulings(self) -> Iterator[Ruling]:
         for number, row in enumerate(self.rows):
             word, digest, work = (self.cell(row, name) for name in ("ruling", "digest", "work"))
+            # Before version 3, a teacher may have had a column of notes with this heading.
+            wording = "" if digest or work else self.cell(row, "wording")
+            digests = list(filter(None, [digest, work, wording]))
             is_a_title = number < self.top or not (word or digest or work)
             if is_a_heading(row) or (is_a_title and not DIGEST.search("".join(row))):
                 continue
@@ -87,11 +97,11 @@ class Table:
                 raise self.bad(
                     number, f"the ruling must be passed or failed, and not {word[:40]!r}"
                 )
-            if not (digest or work) or not all(DIGEST.fullmatch(d) for d in (digest, work) if d):
+            if not (digests and all(map(DIGEST.fullmatch, digests))):
                 raise self.bad(number, "a ruling needs its digests whole, of 64 digits each")
             if any("\n" in cell and DIGEST.search(cell) for cell in row):
                 raise self.bad(number, "a quote is not closed, and takes in the lines after it")
-            yield Ruling(Outcome(word), digest, work, number)
+            yield Ruling(Outcome(word), digest, work, wording, number)
 
     def bad(self, row: int, cause: str) -> Malformed:
         return Malformed(self.path, self.lines[row], f"{cause}; mend this line or delete it")

@@ -29,7 +29,7 @@ def compare_files(
             if can_be_compared(name, ends[rule], actual, bool(texts), rule, comparer):
                 played[rule] = as_a_run(str(actual), transcripts[rule])
             elif actual != ends[rule] and texts:
-                pair = ReplyPair((f"[{name}]",), ends[rule] or "", actual or "")
+                pair = ReplyPair((), ends[rule] or "", actual or "", name)
                 comparer.slips.findings.replies[rule].append(pair)
         comparer._replace(file=name).compare(recorded, played)
 

@@ -98,7 +98,9 @@ def test_a_class_gets_a_line_each_and_no_submission_costs_another_its_row(tmp_pa
         ["2", "runs"],
         [],
         ["3", "passed,", "4"],
+        ["With", "a", "mark"],
     ]
+    assert result.out.endswith("With a mark of 0: flood.py, broken.zip, kills.py\n")
     assert "not from this run, such as left.txt" in result.err
     assert rows_of(tmp_path / "new/marks.csv")[:2] == [
         ["zoë.py", "passed", "3", "0", "0", "passed", "passed", "passed", "100", ""],

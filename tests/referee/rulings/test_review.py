@@ -1,14 +1,13 @@
-"""--review, --review-failed and --appeal, as a teacher meets them."""
+"""--review, its two variants and --appeal, as a teacher meets them."""
 
 import csv
 import signal
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from helpers import read_until, referee, referee_command, typed, write_files
-from referee.judging.results import Evidence, ReplyPair
-from referee.rulings.side_by_side import columns, replies_side_by_side, whole_side_by_side
 from referee.terminal import Terminal
 
 CASE = 'A case.\n== run a.py\n== prompt "Year: "\n== dialogue\nYear: {}\n{}\n== status 0\n'
@@ -42,25 +41,28 @@ def check(tmp_path):
     return checked
 
 
+# The first screen is for a common year, and the second for a leap year. On each, the first row is
+# Bo's and Cy's, and the second is Di's.
 @pytest.mark.parametrize(
     ("answers", "marks"),
     [
-        (["p", "f"], ["100", "100", "0"]),
+        (["p", "f"], ["50", "50", "50"]),
         (["f 2", "F 1, 2"], ["50", "50", "0"]),
-        (["", "yes", "f 3", "p 1", "f 1", "s"], ["50", "50", ""]),
-        (["s", "s", "p"], ["", "", "100"]),
-        (["q", "p"], ["", "", ""]),
-        (["p"], ["100", "100", ""]),
+        (["p 1-2", "P2"], ["50", "50", "100"]),
+        (["", "yes", "f 3", "f 2-1", "s 1", "1", "p", "p 1"], ["100", "100", "50"]),
+        (["s", "p"], ["", "", ""]),
+        (["q", "p", "p"], ["", "", ""]),
+        (["p"], ["", "", ""]),
     ],
 )
-def test_each_answer_rules_once_on_all_who_did_the_same(check, tmp_path, answers, marks):
+def test_each_answer_rules_once_on_all_who_have_a_wording(check, tmp_path, answers, marks):
     check("--review", answers=answers)
     assert marks_in(tmp_path) == ["100", *marks, "50"]
 
 
 def test_a_ruling_holds_in_every_later_check_and_output(check, tmp_path):
     assert check(names=["bo.py"]).status == 3
-    assert check("--review", answers=["p"], names=["bo.py"]).status == 0
+    assert check("--review", answers="pp", names=["bo.py"]).status == 0
     (tmp_path / "other disk").mkdir()
     result = check("--review", "--junit=j.xml", names=["cy.py"], TMPDIR=tmp_path / "other disk")
     assert result.status == 0 and result.out.startswith("There is nothing to review.")
@@ -73,125 +75,208 @@ def test_a_ruling_holds_in_every_later_check_and_output(check, tmp_path):
 
 
 def test_a_ruling_leaves_exact_text_alone(check, tmp_path):
-    result = referee("check", "ex", "bo.py", "--review", folder=tmp_path, keys=b"p")
+    result = referee("check", "ex", "bo.py", "--review", folder=tmp_path, keys=b"p\np")
     assert result.status == 1 and result.out.endswith("3 passed, 1 failed, 0 not checked\n")
 
 
 @pytest.mark.parametrize(
-    ("change", "mark"),
+    ("change", "by_appeal", "by_wording"),
     [
-        ({"ex/leap.txt": FILES["ex/leap.txt"].replace("A case", "Reworded")}, "100"),
-        ({"ex/leap.txt": FILES["ex/leap.txt"].replace("year.", "year!")}, ""),
-        ({"bo.py": FILES["bo.py"] + "; print()"}, ""),
-        ({"bo.py": FILES["bo.py"] + "; open('log', 'w')"}, ""),
+        ({"ex/leap.txt": FILES["ex/leap.txt"].replace("A case", "Reworded")}, "100", "100"),
+        ({"ex/leap.txt": FILES["ex/leap.txt"].replace("year.", "year!")}, "", "100"),
+        ({"ex/leap.txt": FILES["ex/leap.txt"].replace("leap", "long")}, "", ""),
+        ({"ex/later.txt": CASE.format(1999, "A common year.")}, "", "100"),
+        ({"bo.py": "print('Hi')\n" + FILES["bo.py"].replace("Long", "LONG!")}, "", "100"),
+        ({"bo.py": FILES["bo.py"].replace("Long", "Longer")}, "", ""),
     ],
-    ids=["its description", "the case", "the output", "a file"],
+    ids=["description", "marks", "recorded words", "a later case", "slips", "printed words"],
 )
-def test_other_output_or_a_changed_case_needs_a_new_ruling(check, tmp_path, change, mark):
-    check("--review", answers=["p"], names=["bo.py"])
-    write_files(tmp_path, change)
-    check(names=["bo.py"])
-    assert marks_in(tmp_path) == [mark]
+def test_what_a_ruling_covers(check, tmp_path, change, by_appeal, by_wording):
+    for option, mark in ("--appeal=bo.py", by_appeal), ("--review", by_wording):
+        for path in tmp_path.glob("ex/*"):
+            path.unlink()
+        write_files(tmp_path, FILES)
+        check(option, answers="pp", names=["bo.py"])
+        write_files(tmp_path, change)
+        check(names=["bo.py"])
+        assert marks_in(tmp_path) == [mark]
 
 
 def test_the_scratch_path_is_no_part_of_a_ruling(check, tmp_path):
     write_files(tmp_path, {"bo.py": FILES["bo.py"] + "; import os; print(os.getcwd())"})
-    assert "referee-" not in check("--review", answers=["p"], names=["bo.py"]).out
+    assert "referee-" not in check("--review", answers="pp", names=["bo.py"]).out
     assert check(names=["bo.py"]).status == 0
 
 
-def test_an_appeal_can_overturn_a_failure_and_a_ruling(check, tmp_path):
-    check("--review", answers=["f"], names=["di.py"])
+def test_review_failed_asks_about_each_student_with_a_failed_case(check, tmp_path):
     write_files(tmp_path, {"broken.py": "print 2"})
-    result = check("--review-failed", answers=["f 1", "p"], names=["broken.py", "di.py", "ed.py"])
+    names = ["broken.py", "di.py", "ed.py"]
+    result = check("--review-failed", answers=["f", "p", "f", "p"], names=names)
     assert marks_in(tmp_path) == ["0", "50", "100"] and "2 of 2: ed.py" in result.out
-    assert len((tmp_path / "ex/rulings.tsv").read_text().splitlines()) == 4
+    assert "With 0 or" not in result.out and result.out.endswith("With a mark of 0: broken.py\n")
+
+
+def test_review_again_shows_the_rulings_and_puts_one_right(check, tmp_path):
+    check("--review", answers=["f 1", "p"])
+    assert marks_in(tmp_path)[1:4] == ["50", "50", "100"]
+    shown = check("--review-again", answers=["p", "s"]).out
+    assert "1. bo.py, cy.py      Short\n     ruled           failed\n" in shown
+    assert marks_in(tmp_path)[1:4] == ["100", "100", "100"]
+    assert len((tmp_path / "ex/rulings.tsv").read_text().splitlines()) == 5
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_on_a_terminal_ctrl_c_keeps_the_rulings_and_the_outputs(check, tmp_path, no_color):
     command = referee_command("check", "ex", *CLASS, *OPTIONS, "--review", NO_COLOR=no_color)
     with Terminal(*command, tmp_path) as terminal:
-        shown = read_until(terminal, "1 of 3: bo.py [")
-        terminal.type_line("p")
-        read_until(terminal, "3 of 3: di.py [")
+        shown = read_until(terminal, "s or q] ")
+        terminal.type_line("f")
+        read_until(terminal, "s or q] ")
         terminal.press("\x03")
         assert "Traceback" not in read_until(terminal, None)
         assert terminal.status() == 128 + signal.SIGINT
-    assert marks_in(tmp_path) == ["100", "100", "100", "", "50"]
-    assert "| 2023  | A common year. | Short" in shown and "x1b" not in shown
+    assert "Short" in shown and "x1b" not in shown
+    check("--review", answers="p")
+    assert marks_in(tmp_path) == ["100", "50", "50", "50", "50"]
     assert ("\x1b[1m" in shown) == (not no_color)
-
-
-def test_the_dialogues_are_whole_and_fit_the_window():
-    long = "漢字 and more " * 20
-    evidence = Evidence("", True, [("Hi\nName: Ann\n", f"{long}\nHi\n\x1b]0;t\x07\x9bWho? Ann\n")])
-    *_, hi, last = rows = whole_side_by_side(evidence, 80, in_colour=False)
-    assert max(map(columns, rows)) <= 80 and "".join(rows).count("漢字") == 20
-    assert (hi, last) == (f"  {'Hi':<37} | Hi", f"* {'Name: Ann':<37} | \\x9bWho? Ann")
 
 
 def test_a_game_cannot_be_reviewed(tmp_path):
     assert referee("check", "rwx", "--review", folder=tmp_path).status == 2
 
 
-# --- Short questions ---
+# --- A screen of wordings ---
 
-MENU = """\
+CARD = """\
 total = 0
-while (choice := input("1. Add\\n2. Show\\n3. Quit\\n-------\\nChoice: ")) != "3":
+while (choice := input("1. Add\\n2. Quit\\n-------\\nChoice: ")) != "2":
     if choice == "1":
-        total += int(input("Amount: "))
-    print("Done." if choice == "1" else f"Total: {total}" if choice == "2" else "No such choice.")
+        total += (amount := int(input("Amount: ")))
+    print(f"Balance: ${total:.2f}" if choice == "1" else "No such choice.")
 """
+MENU = "1. Add\n2. Quit\n-------\nChoice: "
+CARD_CASE = (
+    'A case.\n== run a.py\n== prompt "Choice: "\n== prompt "Amount: "\n== dialogue\n{}== status 0'
+)
+
+
+def card_case(*rounds):
+    return CARD_CASE.format("".join(f"{MENU}{each}\n" for each in (*rounds, "2")))
+
+
+def card(words, refusal="No such choice."):
+    return CARD.replace("Balance: ${total:.2f}", words).replace("No such choice.", refusal)
 
 
 @pytest.fixture
-def menu_class(tmp_path):
-    own = (
-        MENU.replace("Done.", "Fine").replace("No such choice.", "Eh?").replace("Choice:", "Pick:")
-    )
-    write_files(tmp_path, {"a.py": MENU, "own.py": own.replace("Add", "Put in")})
-    for name, answers in {"add": [1, 5, 2, 1, 6, 9, 3], "wrong": [8, 2, 3]}.items():
-        assert (
-            referee("record", f"ex/{name}", "a.py", folder=tmp_path, keys=typed(*answers)).status
-            == 0
-        )
-    command = "check", "ex", "own.py", *OPTIONS, "--review"
-    return lambda *answers: referee(*command, folder=tmp_path, keys=typed(*answers)).out
+def cards(tmp_path):
+    cases = {
+        "ex/add.txt": card_case("1\nAmount: 20\nBalance: $20.00", "1\nAmount: 7\nBalance: $27.00"),
+        "ex/wrong.txt": card_case("8\nNo such choice.", "1\nAmount: 5\nBalance: $5.00"),
+    }
+
+    def checked(work, *options, answers=()):
+        write_files(tmp_path, {**cases, **{f"{name}/a.py": code for name, code in work.items()}})
+        arguments = "check", "ex", *work, *OPTIONS, *options
+        return referee(*arguments, folder=tmp_path, keys=typed(*answers)).out
+
+    return checked
 
 
-def test_a_question_shows_every_reply_that_did_not_pass_once_and_nothing_else(menu_class, tmp_path):
-    assert menu_class("f 1").split("\n")[:7] == [
-        "=== 1 of 1: own.py ".ljust(80, "="),
-        "1. add: A run of a.py.",
-        "2. wrong: A run of a.py.",
+def test_a_screen_has_a_row_for_each_wording_with_the_odd_values_last(cards):
+    work = {
+        "di": card("You have ${total}, less 3"),
+        "cy": card("You still owe ${total}"),
+        "ann": card("You have ${total}").replace("Add", "Put in").replace("Choice:", "Pick:"),
+        "bo": "print('Lab 3')\n" + card("you have\\n${total:.1f}!") + "print('Bye')",
+        "ed": CARD.replace('    print(f"B', '    if total > 25: print("Rich")\n    print(f"B'),
+    }
+    assert cards(work, "--review").split("\n")[:11] == [
+        "=== 1 of 1 ".ljust(80, "="),
+        "typed                1, 7",
+        "recorded             Balance: $27.00",
         "",
-        "cases | typed      | recorded        | printed",
-        "1     | 1, 5; 1, 6 | Done.           | Fine",
-        "1 2   | 9; 8       | No such choice. | Eh?",
+        "1. ann, bo           You have $27",
+        "2. cy                You still owe $27",
+        "3. ed                Rich",
+        "                     Balance: $27.00",
+        "4. di                You have $27, less 3    <- 3 is not recorded",
+        "",
+        "  p, f      all pass, or all fail                w 3  show a whole dialogue",
     ]
-    report = (tmp_path / "out/own.py.txt").read_text()
-    assert "| Fine\n" in report and "| Eh?\n" in report
 
 
-def test_w_shows_the_dialogues_whole_and_asks_again(menu_class, tmp_path):
-    short, whole, _ = menu_class("w", "p").split("1 of 1: own.py [")
-    assert "Total: 5" not in short and "Total: 5" in whole and "| 1. Put in" in whole
-    assert marks_in(tmp_path) == ["100"]
+def test_a_failure_by_wording_shows_the_refused_reply_and_no_other_reason(cards, tmp_path):
+    cards({"own": card("Now ${total}", "Well done")}, "--review", answers=["p", "f"])
+    report = (tmp_path / "out/own.txt").read_text()
+    assert marks_in(tmp_path) == ["50"] and "| No such choice.\n    printed:\n    | Well" in report
+    assert "Now $" not in report and "not clear" not in report
 
 
-def test_long_and_wide_replies_are_folded_to_fit():
-    rows = "".join(f"Row {n}\n" for n in range(200))
-    pair = ReplyPair(("漢字" * 30, "\x1b"), f"{rows}End\n", rows + "漢字 and more " * 9)
-    shown = replies_side_by_side({1: [pair]}, 80, in_colour=False)
-    assert len(shown) < 25 and max(map(columns, shown)) <= 80 and "\x1b" not in "".join(shown)
-    assert "".join(shown).count("more") == 9 + 1
+def test_a_case_that_has_failed_is_left_out(cards):
+    shown = cards({"own": card("Now ${total}", "Eh?")}, "--review", answers=["f"])
+    assert "Now $" in shown and "Eh?" not in shown and "=== With 0" in shown
 
 
-def test_a_cause_that_the_teacher_can_mend_is_not_asked_about(check, tmp_path):
+def test_a_doubt_names_a_reply_that_still_has_no_ruling(cards, tmp_path):
+    cards({"own": card("Now ${total}", "Eh?")}, "--review", answers=["s", "p"])
+    report = (tmp_path / "out/own.txt").read_text()
+    assert 'says "Balance: $5.00"' in report and "Eh?" not in report
+
+
+def test_w_shows_a_whole_dialogue_and_asks_again(cards, tmp_path):
+    work = {"ann": card("Now ${total}"), "bo": card("Has ${total}").replace("Add", "Put in")}
+    short, whole, _ = cards(work, "--review", answers=["w 2", "p"]).split("s or q] ")
+    assert "Put in" not in short and "| 1. Put in" in whole and "Now" not in whole
+    assert marks_in(tmp_path) == ["100", "100"]
+
+
+def test_a_further_question_is_one_row_for_all_cases(cards, tmp_path):
+    shown = cards({"ann": CARD + "input('Really quit? ')"}, "--review", answers=["p"])
+    assert shown.count("Really quit?") == 1 and marks_in(tmp_path) == ["100"]
+
+
+def test_an_appeal_shows_a_wording_once_and_its_failure_gives_no_reason(cards, tmp_path):
+    shown = cards({"own": card("Now ${total}", "Eh?")}, "--appeal=own", answers=["f 2"])
+    assert shown.partition("s or q]")[0].count("Now $") == 1
+    report = (tmp_path / "out/own.txt").read_text()
+    assert "| Eh?\n" in report and "| Now $5\n" in report and "not clear" not in report
+
+
+def test_a_file_is_ruled_on_as_a_reply_and_its_name_is_not_shown_as_typed(tmp_path):
+    case = "A.\n== run a.py\n== dialogue\n== status 0\n== after log\nTotal: 5"
+    write_files(tmp_path, {"ex/a.txt": case, "a.py": "open('log', 'w').write('Debt: 5')"})
+    result = referee("check", "ex", "a.py", "--review", folder=tmp_path, keys=typed("f"))
+    assert result.out.count("in the file log\n") == 2 and "typed" not in result.out
+    assert "FAILED a: A.\n  The teacher ruled" in result.out
+
+
+def test_a_wording_settles_no_other_doubt(tmp_path):
+    case = "A.\n== run a.py\n== dialogue\nYes\n== status 0\n== after log\n\ufffd"
+    files = {"ex/a.txt": case, "a.py": "print('Sure'); open('log', 'wb').write(b'\\xc9\\n')"}
+    write_files(tmp_path, files)
+    result = referee("check", "ex", "a.py", *OPTIONS, "--review", folder=tmp_path, keys=b"p")
+    assert result.status == 3 and "[no mark] a: The transcript holds only a part" in result.out
+
+
+# --- Nobody gets 0 unseen ---
+
+
+def test_the_last_screen_gives_each_cause_and_opens_an_appeal(check, tmp_path):
+    write_files(tmp_path, {"old.py": "print 2", "disk.py": "open('C:\\\\marks')"})
+    names = ["ann.py", "old.py", "disk.py"]
+    assert check(names=names).out.endswith("With a mark of 0: old.py, disk.py\n")
+    first, appeal, again, _ = check("--review", answers="2ps", names=names).out.split("s or q] ")
+    assert "1. old.py            [0] runs: SyntaxError: Missing parentheses" in first
+    assert "2. disk.py           [0] common: FileNotFoundError" in first
+    assert "=== disk.py " in appeal and "disk.py" not in again
+    assert marks_in(tmp_path) == ["100", "0", "100"]
+
+
+def test_a_student_with_no_mark_is_listed_with_the_remedy(check, tmp_path):
     write_files(tmp_path, {"gus.py": "import no_such_package"})
-    assert check("--review", names=["gus.py"]).out.startswith("There is nothing to review.")
+    shown = " ".join(check("--review", names=["gus.py"]).out.partition("s or q]")[0].split())
+    assert "[no mark] common: It needs no_such_package" in shown and "with --with." in shown
     check("--appeal=gus.py", answers=["f 1"], names=["gus.py"])
     assert marks_in(tmp_path) == ["50"]
 
@@ -204,7 +289,7 @@ CRASHES = "import os; input('Year: '); os.abort()"
 def test_a_ruling_holds_whatever_the_work_prints_and_however_it_is_packed(check, tmp_path):
     source = FILES["di.py"] + "; import os; print('Run', os.urandom(8).hex())"
     write_files(tmp_path, {"di.py": source})
-    check("--review", answers=["f 1"], names=["di.py"])
+    check("--appeal=di.py", answers=["f 1"], names=["di.py"])
     with zipfile.ZipFile(tmp_path / "late.zip", "w") as archive:
         archive.writestr("lab 2/year.py", source)
         archive.writestr("__MACOSX/lab 2/._year.py", "litter")
@@ -221,7 +306,7 @@ def test_two_programs_that_crash_alike_share_no_ruling(check, tmp_path):
 def test_the_same_output_shares_no_ruling_once_two_disagree(check, tmp_path):
     write_files(tmp_path, {"third.py": FILES["bo.py"] + "  # too"})
     names = ["bo.py", "cy.py", "third.py"]
-    check("--review", answers=["p"], names=names)
+    check("--appeal=bo.py", answers=["p"], names=names)
     check("--appeal=cy.py", answers=["f"], names=names)
     assert marks_in(tmp_path) == ["100", "0", ""]
 
@@ -239,11 +324,29 @@ FAY = "import os; print('A common year.') if input('Year: ') == '2023' else os.a
 def test_every_ruling_of_version_1_stays_in_force_through_a_save(check, tmp_path):
     write_files(tmp_path, {"ex/rulings.tsv": VERSION_1, "fay.py": FAY, "twin.py": f"{FAY}  # 2"})
     names = ["di.py", "fay.py", "twin.py", "bo.py"]
-    check("--review", answers=["p"], names=names)
+    check("--review", answers="pp", names=names)
     assert marks_in(tmp_path) == ["50", "100", "100", "100"]
     check("--appeal=twin.py", answers=["f"], names=names)
     check(names=names)
     assert marks_in(tmp_path) == ["50", "100", "50", "100"]
+
+
+# Written by release 2.1.0, for bo.py. Never change this text.
+VERSION_2 = (
+    "rule\truling\tdate\tdigest\twork\n"
+    "common\tpassed\t2026-12-31\t608d9feeb245501873e0e6766624fb635710637805548f74b47bdd69d4662343\t"
+    "5d14fee4cc26c3d75eaaed8e4fcb75b541c5459968487857d1fe772c12b77699\n"
+    "leap\tfailed\t2026-12-31\tb7d04a7996fb38bbffac87ed063efb2fdc4d444e5e7de517dfccee6b5f7a6495\t"
+    "dad0c9b1687ba382c14bb220bc97a418107cff47055179f6f48a99351904c222\n"
+)
+
+
+def test_every_ruling_of_version_2_stays_in_force_and_outranks_a_wording(check, tmp_path):
+    write_files(tmp_path, {"ex/rulings.tsv": VERSION_2, "new.py": FILES["bo.py"] + "; print()"})
+    check("--review", answers=["f", "p"], names=["bo.py", "cy.py", "new.py"])
+    failed = [(tmp_path / f"out/{name}.py.txt").read_text() for name in ("bo", "cy", "new")]
+    assert ["FAILED leap" in report for report in failed] == [True, True, False]
+    assert ["FAILED common" in report for report in failed] == [False, False, True]
 
 
 def test_ruling_again_keeps_the_line_and_the_teachers_note(check, tmp_path):
@@ -256,14 +359,49 @@ def test_ruling_again_keeps_the_line_and_the_teachers_note(check, tmp_path):
         assert (leap["ruling"], leap["note"], len(leap["work"])) == (ruling, "See\nme", 64)
 
 
-def test_a_review_sees_what_another_reviewer_rules_meanwhile(check, tmp_path):
-    command = referee_command("check", "ex", "bo.py", "di.py", *OPTIONS, "--review")
+# --- Two reviews at once ---
+
+
+def test_a_review_sees_what_another_rules_meanwhile_and_blanks_no_mark(check, tmp_path):
+    command = referee_command("check", "ex", "di.py", *OPTIONS, "--review")
     with Terminal(*command, tmp_path) as terminal:
-        read_until(terminal, "1 of 2: bo.py [")
-        check("--review", answers=["f"], names=["di.py"])
-        terminal.type_line("s")
-        assert "2 of 2" not in read_until(terminal, None)
-    assert marks_in(tmp_path) == ["", "0"]
+        read_until(terminal, "s or q] ")
+        check("--review", answers="pp", names=["di.py"])
+        terminal.type_line("q")
+        read_until(terminal, None)
+    assert marks_in(tmp_path) == ["100"] and "Mark: 100" in (tmp_path / "out/di.py.txt").read_text()
+
+
+def test_an_answer_that_replaces_anothers_is_pointed_out_and_the_outputs_follow(check, tmp_path):
+    command = referee_command("check", "ex", "di.py", *OPTIONS, "--review")
+    with Terminal(*command, tmp_path) as one, Terminal(*command, tmp_path) as other:
+        for terminal in one, other:
+            read_until(terminal, "s or q] ")
+        one.type_line("p")
+        assert "meanwhile" not in read_until(one, "s or q] ")
+        other.type_line("f")
+        assert "Row 1 was ruled passed meanwhile" in read_until(other, "s or q] ")
+        for terminal, answer in (other, "p"), (one, "q"):
+            terminal.type_line(answer)
+            read_until(terminal, None)
+    assert marks_in(tmp_path) == ["50"]
+
+
+def test_a_file_that_cannot_be_written_is_found_before_the_first_question(
+    check, tmp_path, monkeypatch
+):
+    """File modes do not bind root, so the refusal is a stand-in."""
+    write_files(tmp_path, {"ex/rulings.tsv": VERSION_1})
+    open_path = Path.open
+
+    def read_only(path, mode="r", *arguments, **options):
+        if path.name == "rulings.tsv" and mode != "rb":
+            raise PermissionError(13, "Permission denied")
+        return open_path(path, mode, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", read_only)
+    result = check("--review", answers="p")
+    assert (result.status, result.out) == (2, "") and "rulings.tsv cannot be written" in result.err
 
 
 # --- Appeals ---
@@ -303,7 +441,10 @@ def test_an_appeal_can_undo_a_ruled_pass(download, tmp_path):
     assert marks_in(tmp_path)[0] == "50"
 
 
-def test_an_unknown_name_is_refused_before_anything_runs(download, tmp_path):
-    result = download("--appeal=leeanne")
-    assert result.status == 2 and "is it 'leeann'?" in result.err
+@pytest.mark.parametrize(
+    ("given", "meant"), [("leeanne", "leeann"), ("Ann Lee", "leeann"), ("Bo Chen", "chénbo")]
+)
+def test_an_unknown_name_is_refused_before_anything_runs(download, tmp_path, given, meant):
+    result = download(f"--appeal={given}")
+    assert result.status == 2 and f"is it '{meant}'?" in result.err
     assert not (tmp_path / "marks.csv").exists()

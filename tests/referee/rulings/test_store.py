@@ -13,7 +13,7 @@ from referee.behaviour.runs import ProgramRun
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
 from referee.reports.guard import CannotWrite
 from referee.rulings import store
-from referee.rulings.store import Rulings
+from referee.rulings.store import Rulings, Subject
 from referee.rulings.table import Table
 from referee.submissions.build import digest_of_contents
 from referee.transcripts.evidence import digest_of, digest_of_case
@@ -52,6 +52,10 @@ def work(number):
     return Result("", "", {}, {"=new": Verdict(NOT_CHECKED)}, f"contents {number}")
 
 
+def save(rulings, number, outcome):
+    rulings.save({rulings.subject_of(work(number), "=new"): outcome})
+
+
 def table_in(folder):
     return Table(folder / "rulings.tsv", (folder / "rulings.tsv").read_bytes())
 
@@ -61,7 +65,7 @@ def test_it_reads_the_same_however_it_is_saved_and_a_save_keeps_the_rest(tmp_pat
     (tmp_path / "rulings.tsv").write_bytes(SAVED[name])
     before, rulings = table_in(tmp_path).rows, Rulings(tmp_path, CASES)
     for number in 1, 2:
-        rulings.save(work(number), {"=new": PASSED}, set())
+        save(rulings, number, PASSED)
     table = table_in(tmp_path)
     assert {r.digest: r.outcome for r in table.rulings()} == {A: PASSED, B: FAILED, "": PASSED}
     assert table.rows[:-2] == before and "'=new" in table.rows[-1]
@@ -89,6 +93,14 @@ def test_a_bad_or_contrary_line_is_named(tmp_path, line):
         Rulings(tmp_path, CASES)
 
 
+def test_a_teachers_own_column_named_wording_is_kept(tmp_path):
+    noted = TEXT.replace("digest\n", "digest\twording\n").replace(f"{A}\n", f"{A}\tclumsy\n")
+    write_files(tmp_path, {"rulings.tsv": noted})
+    Rulings(tmp_path, CASES).save({Subject("=new", wording=C): FAILED})
+    table = table_in(tmp_path)
+    assert [ruling.key for ruling in table.rulings()] == [A, B, C] and "clumsy" in table.rows[1]
+
+
 def test_a_file_that_is_too_large_is_refused(tmp_path):
     with (tmp_path / "rulings.tsv").open("wb") as file:
         file.truncate(store.LARGEST + 1)
@@ -99,8 +111,8 @@ def test_a_file_that_is_too_large_is_refused(tmp_path):
 def rule_many(folder, first):
     rulings = Rulings(folder, CASES)
     for number in range(first, first + 20):
-        rulings.save(work(number), {"=new": FAILED}, set())
-        rulings.save(work(number), {"=new": PASSED}, set())
+        save(rulings, number, FAILED)
+        save(rulings, number, PASSED)
 
 
 def test_runs_that_share_the_file_lose_no_ruling(tmp_path):
@@ -116,19 +128,20 @@ def test_a_review_reads_the_file_once_and_writes_it_whole_once(tmp_path, monkeyp
     rulings = Rulings(tmp_path, CASES)
     for number in range(5):
         rulings.refresh()
-        rulings.save(work(number), {"=new": PASSED}, set())
+        save(rulings, number, PASSED)
     assert (read.call_count, write.call_count) == (1, 1)
     assert len(list(table_in(tmp_path).rulings())) == 7
 
 
 def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     rulings = Rulings(tmp_path, CASES)
-    rulings.save(work(1), {"=new": PASSED}, set())
+    save(rulings, 1, PASSED)
     before = (tmp_path / "rulings.tsv").read_bytes()
     monkeypatch.setattr(os, "fsync", mock.Mock(side_effect=OSError(28, "No space left")))
     with pytest.raises(CannotWrite, match="No space left"):
-        rulings.save(work(2), {"=new": PASSED}, set())
+        save(rulings, 2, PASSED)
     assert (tmp_path / "rulings.tsv").read_bytes() == before
+    rulings.refresh()
     assert rulings.applied_to(work(2)).overall == "incomplete"
 
 
@@ -137,7 +150,7 @@ def test_the_digest_of_work_is_the_same_in_every_release(tmp_path):
     case = parse("A.\n== run a.py\n== dialogue\nYes\n== status 0", Path())
     files = sorted(write_files(tmp_path, {"a.py": "import b", "b.py": "print('é')"}).iterdir())
     result = work(0)._replace(contents=digest_of_contents(files))
-    assert Rulings(tmp_path, {"=new": digest_of_case(case)}).digests_of(result, "=new").work == (
+    assert Rulings(tmp_path, {"=new": digest_of_case(case)}).subject_of(result, "=new").work == (
         "af74ab1836fe9e5db45525bdaf89adc82219ef89210f828b63f9929e4b0b71b1"
     )
 

@@ -224,7 +224,7 @@ def test_a_case_is_not_checked_without_the_files_that_it_was_recorded_with(tmp_p
     for name in "a.py", "crash.py":
         result = referee("check", "ex", name, "--review", folder=tmp_path)
         assert result.status == 3 and "recorded with rate.dat. Give that with --with" in result.out
-        assert result.out.startswith("There is nothing to review")
+        assert result.out.startswith("=== With 0 or no mark")
         assert referee("check", "ex", name, "--with=rate.dat", folder=tmp_path).status == 0
     assert referee("check", "ex", "own", folder=tmp_path).status == 1
     assert "give --with again" in referee("update", "ex", "a.py", folder=tmp_path).err
