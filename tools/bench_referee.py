@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 from functools import partial
@@ -61,6 +64,7 @@ SQUARES_REWORDED = {'"The square of", n, "is"': 'n, "times itself makes"'}
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # of its largest process
+    output: str
 
 
 def changed(source: str, changes: dict[str, str]) -> str:
@@ -82,13 +86,14 @@ def check(game: str, *arguments: object, status: int = 0, answers: str = os.devn
     """The whole command, as a teacher runs it. `answers` is a file of those for a review."""
     argv = [sys.executable, "-m", "referee", "check", game, *map(str, arguments)]
     start = time.perf_counter()
-    with open(answers) as keys:
-        child = subprocess.Popen(argv, cwd=ROOT, stdin=keys, stdout=subprocess.DEVNULL)
-    with child:
-        _, result, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(result) != status:
-        raise SystemExit(f"{argv} gave the wrong verdict")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1000)
+    with open(answers) as keys, tempfile.TemporaryFile("w+") as output:
+        with subprocess.Popen(argv, cwd=ROOT, stdin=keys, stdout=output) as child:
+            _, result, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+        if os.waitstatus_to_exitcode(result) != status:
+            raise SystemExit(f"{argv} gave the wrong verdict")
+        output.seek(0)
+        return Cost(seconds, usage.ru_maxrss / 1000, output.read())
 
 
 def seconds_to_check(game: str, *arguments: object, status: int = 0) -> float:
@@ -220,24 +225,36 @@ def downloads(folder: Path) -> list[bool]:
 
 
 def review(folder: Path) -> list[bool]:
-    """Each student says it in other words, so each is asked about."""
-    solution, costs = folder / "greeting.py", []
-    solution.write_text("print('Good morning')")
-    (answers := folder / "answers").write_text("p\n" * 200)
-    for size in 20, 200:
-        cases, download = folder / f"greeting-{size}", folder / f"greetings-{size}.zip"
-        record(cases / "case", solution, "")
-        lines = (f"case\tpassed\t2026-01-01\t{n:064}\n" for n in range(100 * size))
-        (cases / "rulings.tsv").write_text("rule\truling\tdate\tdigest\n" + "".join(lines))
-        with zipfile.ZipFile(download, "w") as archive:
+    """Classes in 20 wordings, for the exercise that `recorded_exercise` has made."""
+    (answers := folder / "answers").write_text("p\n" * 20)
+    costs, options = [], ["--skip=exact-text", "--jobs=2"]
+    for size in 40, 400:
+        cases = shutil.copytree(folder / "meter", folder / f"meter-{size}")
+        with zipfile.ZipFile(download := folder / f"worded-{size}.zip", "w") as archive:
             for n in range(size):
-                archive.writestr(f"S_{n}_assignsubmission_file/greeting.py", f"print('Hi {n}')")
-        options = "--skip=exact-text", "--review", "--jobs=2"
-        costs.append(check(str(cases), download, *options, answers=str(answers)).seconds)
+                own = "xyzw"[n % 4] + "aeiou"[n % 5]
+                source = changed(METER, {"Reading:": f"Dial {own}:", "Bill:": f"Pay {own}:"})
+                archive.writestr(f"S_{n}_assignsubmission_file/meter.py", source)
+        costs.append(check(str(cases), download, *options, "--review", answers=str(answers)))
     few, many = costs
-    print("Reviewing a class")
-    show("20 students, 2,000 rulings", few, few)
-    return [show("200 students, 20,000 rulings", many, few, 11.0)]
+    sizes = [[len(re.findall(f"(?m)^{s}", c.output)) for s in ("=== ", r"\d+\. ")] for c in costs]
+    print("Reviewing a class in 20 wordings")
+    show("40 students", few.seconds, few.seconds)
+    results = [show("400 students", many.seconds, few.seconds, 11.0), sizes[0] == sizes[1]]
+    print(
+        f"  their screens and rows: {sizes[0]} and {sizes[1]}: {'met' if results[1] else 'MISSED'}"
+    )
+
+    stocked = shutil.copytree(folder / "meter-40", folder / "meter-stocked")
+    with (stocked / "rulings.tsv").open("a") as file:
+        file.writelines(f"0\tpassed\t2026-01-01\t\t\t{n:064}\n" for n in range(10_000))
+    jobs = (
+        partial(seconds_to_check, str(cases), folder / "worded-40.zip", *options)
+        for cases in (folder / "meter-40", stocked)
+    )
+    own_only, with_more = medians(*jobs, rounds=7)
+    show("40 that have been ruled on", own_only, own_only)
+    return [*results, show("with 10,000 more wordings", with_more, own_only, 1.1)]
 
 
 def measure(folder: Path) -> list[bool]:
