@@ -143,7 +143,7 @@ def test_the_exercises_own_files_may_be_spelt_in_another_case(check):
 @needs("perl")
 def test_perl_is_read_as_perl(check):
     case = "Odd.\n== run a.py\n== dialogue\nOdd\n== status 0"
-    source = '$n = 7; print $n % 2 ? "Odd number\\n" : "Even number\\n";'
+    source = '$n = 7; print $n % 2 ? "odd!\\n" : "even!\\n";'
     assert check({"a.pl": source}, "--skip=exact-text", case=case).status == PASSED
 
 
