@@ -5,7 +5,7 @@ import pytest
 from referee.judging.findings import Finding, Findings, Kind, verdict_on
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 
-HELD, FAULT, DOUBT, SLIP = (Finding(kind, "rule", kind.name) for kind in list(Kind)[:4])
+HELD, FAULT, DOUBT, OTHER_WORDS, SLIP, _ = (Finding(kind, "rule", kind.name) for kind in Kind)
 PROVED, UNPROVED = frozenset({"proved"}), frozenset({"proved", "unproved"})
 
 
@@ -15,7 +15,8 @@ PROVED, UNPROVED = frozenset({"proved"}), frozenset({"proved", "unproved"})
         ([], NOT_CHECKED),
         ([HELD], PASSED),
         ([HELD, DOUBT], NOT_CHECKED),
-        ([HELD, DOUBT, FAULT], FAILED),
+        ([HELD, OTHER_WORDS], NOT_CHECKED),
+        ([HELD, DOUBT, OTHER_WORDS, FAULT], FAILED),
         ([HELD, DOUBT, SLIP], FAILED),
         ([HELD, FAULT._replace(rule="other")], PASSED),
         ([HELD._replace(assumptions=UNPROVED)], NOT_CHECKED),
