@@ -92,6 +92,12 @@ class Marker:
     ) -> None:
         """`finished` is given each result as it comes, with its place among the sources."""
         waiting = dict(enumerate(sources))
+        try:
+            import multiprocessing.synchronize  # noqa: F401
+        except ImportError:  # this Python was built without semaphores, which a pool needs
+            for place, source in waiting.items():
+                finished(place, self.judge(source))
+            return
 
         def finish(place: int, result: Result) -> None:
             del waiting[place]

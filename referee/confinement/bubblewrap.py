@@ -58,7 +58,10 @@ def why_unusable() -> str:
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed (on Debian: apt-get install bubblewrap)"
     argv = ["bwrap", *ISOLATED, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
-    trial = subprocess.run([*argv, "/bin/sh", "-c", ":"], capture_output=True, errors="replace")
+    try:
+        trial = subprocess.run([*argv, "/bin/sh", "-c", ":"], capture_output=True, errors="replace")
+    except OSError as error:
+        return f"bubblewrap cannot be started: {error.strerror}"
     if not trial.returncode:
         return ""
     remedy = f"; {APPARMOR_REMEDY}" if contents(APPARMOR_SWITCH).strip() == b"1" else ""

@@ -58,10 +58,10 @@ def guards_unix_sockets() -> bool:
 
 
 def version() -> int:
-    """Of this kernel's Landlock, or 0 if it has none."""
+    """The version of this kernel's Landlock, or 0 if it has none that this Python can use."""
     try:
-        return int(landlock_abi_version())
-    except (OSError, ValueError):  # the library words its error from the kernel's name
+        return int(landlock_abi_version()) if hasattr(os, "O_PATH") else 0
+    except Exception:  # the library may fail even in wording its error
         return 0
 
 

@@ -9,10 +9,16 @@ from enum import Enum, auto
 from functools import cached_property, partial
 from pathlib import Path
 
-from referee.confinement import bubblewrap, landlocked, system_calls
-from referee.confinement.supervisor import supervised
+from referee.confinement import bubblewrap
 from referee.confinement.variables import all_variables
 from referee.terminal import BeforeExec, Size, Terminal
+
+try:
+    from referee.confinement import landlocked, supervisor, system_calls
+
+    HAS_CTYPES = True
+except ImportError:  # Python may be built without ctypes, which all three need
+    HAS_CTYPES = False
 
 USER = "student"  # the name that a confined program is given for its user's
 
@@ -25,11 +31,12 @@ class Enforcer(Enum):
 
 def best_enforcer() -> Enforcer:
     """Landlock if it can enforce the whole list; or else bubblewrap; or else Landlock as it is."""
-    if landlocked.version() >= landlocked.OTHER_PROCESSES_SINCE and system_calls.can_filter():
+    version = HAS_CTYPES and landlocked.version()
+    if version and version >= landlocked.OTHER_PROCESSES_SINCE and system_calls.can_filter():
         return Enforcer.LANDLOCK
     if not bubblewrap.why_unusable():
         return Enforcer.BUBBLEWRAP
-    return Enforcer.LANDLOCK if landlocked.version() else Enforcer.NONE
+    return Enforcer.LANDLOCK if version else Enforcer.NONE
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,10 @@ class Rights:
     @property
     def has_own_home(self) -> bool:
         return bool(self.readable)
+
+    @property
+    def has_filter(self) -> bool:
+        return self.enforcer is Enforcer.LANDLOCK and system_calls.can_filter()
 
     @staticmethod
     def own_folders(copy: Path) -> tuple[Path, Path]:
@@ -72,7 +83,7 @@ class Rights:
             return Terminal(argv, env, folder, size)
         with landlocked.confiner(self.readable, own, [copy, home, temporary]) as confine:
             start = partial(Terminal, argv, env, folder, size)
-            return supervised(own, confine, start) if system_calls.can_filter() else start(confine)
+            return supervisor.supervised(own, confine, start) if self.has_filter else start(confine)
 
     def make_home(self, home: Path) -> None:
         """An empty home, but for links to the tools and packages that are in the user's."""

@@ -7,6 +7,7 @@ import errno
 import os
 import socket
 import struct
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -80,7 +81,7 @@ def the_filter() -> Filter:
             rules.add_rule(
                 refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, SOCKET_TYPE, kind)
             )
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
         names = ["seccomp", "openat", *SUPERVISED]
@@ -95,6 +96,6 @@ def can_filter() -> bool:
     try:
         with ThreadPoolExecutor(1) as trial:
             os.close(trial.submit(the_filter().load).result())
-    except (OSError, RuntimeError):
+    except Exception:  # libseccomp, or this build of Python, may lack anything
         return False
     return contents(YAMA).strip() in (b"", b"0", b"1")

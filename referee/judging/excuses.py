@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from referee.confinement.rights import Enforcer
-from referee.confinement.system_calls import can_filter
 from referee.judging.exercise import Exercise
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdict, Verdicts, blocked_by
@@ -111,7 +110,8 @@ class Causes:
             said = "\n".join(ABOUT_A_FILE.findall(said))
         # A program may catch a refusal and say nothing, so the paths in its code count too.
         strings = [string for code in self.code for string in code.strings]
-        uses_tmp = r"\btmpnam\b" if can_filter() else r"\b(?:tmpnam|tmpfile)\b"
+        has_tmpfile = self.rights.has_filter or self.rights.enforcer is Enforcer.BUBBLEWRAP
+        uses_tmp = r"\btmpnam\b" if has_tmpfile else r"\b(?:tmpnam|tmpfile)\b"
         strings += ["/tmp/" for code in self.code if re.search(uses_tmp, code.bare)]
         paths = ABSOLUTE_PATH.findall("\n".join([said, *strings]))
         signs = [

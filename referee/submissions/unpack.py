@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import errno
-import lzma
+import importlib
 import os
 import re
 import stat
 import tarfile
 import unicodedata
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -25,13 +24,24 @@ MORE_LITTER = 10  # litter has limits of its own, so many times as high
 # By the last ending alone, since a browser saves a second a3.tar.gz as "a3.tar (1).gz".
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".tbz2", ".xz", ".txz")
 OTHER_ARCHIVES = (".rar", ".7z", ".zst")  # which Python may not read
-OTHER_STARTS = (b"Rar!", b"7z\xbc\xaf")  # of the same, when they are renamed
+OTHER_STARTS = [b"Rar!", b"7z\xbc\xaf"]  # of the same, when they are renamed
 MADE_ON_UNIX, NAMED_IN_UTF8 = (3, 19), 0x800  # in a zip's entry: its system, and a flag
 VENV_FOLDERS = r"bin|Scripts|share|lib64|(?:lib|include)/python[\d.]+t?|Lib/site-packages"
 NO_ACCESS = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.ESTALE}
 NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM}
 NONE_LEFT = {errno.EMFILE, errno.ENFILE, errno.EAGAIN}  # of open files, or of processes
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
+DAMAGE: tuple[type[Exception], ...] = (zipfile.BadZipFile, tarfile.TarError, EOFError, ValueError)
+# Python may be built without any of these. Each has an error for damage, and a start to its files.
+for module, error_name, first_bytes in [
+    ("zlib", "error", b"\x1f\x8b\x08"),
+    ("bz2", "", b"BZh"),  # its error is an OSError
+    ("lzma", "LZMAError", b"\xfd7zX"),
+    ("compression.zstd", "ZstdError", b"(\xb5/\xfd"),
+]:
+    try:
+        DAMAGE += (getattr(importlib.import_module(module), error_name, EOFError),)
+    except ImportError:
+        OTHER_STARTS.append(first_bytes)
 
 
 class BrokenSubmission(Exception):
@@ -102,7 +112,7 @@ def is_of_another_kind(source: HandedIn) -> bool:
     if isinstance(source, Student) or not source.is_file():
         return False
     with source.open("rb") as file:
-        return source.suffix.lower() in OTHER_ARCHIVES or file.read(4) in OTHER_STARTS
+        return source.suffix.lower() in OTHER_ARCHIVES or file.read(4).startswith((*OTHER_STARTS,))
 
 
 def is_litter_name(name: str) -> bool:

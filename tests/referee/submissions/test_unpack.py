@@ -127,3 +127,15 @@ def test_a_damaged_archive_is_refused_with_its_cause(tmp_path, name, damage):
 )
 def test_running_out_of_open_files_is_the_machines_fault(number, kind):
     assert isinstance(blamed(OSError(number, os.strerror(number)), "It cannot be copied"), kind)
+
+
+@pytest.mark.parametrize(
+    "method",
+    sorted(vars(zipfile).keys() & {"ZIP_DEFLATED", "ZIP_BZIP2", "ZIP_LZMA", "ZIP_ZSTANDARD"}),
+)
+def test_damage_under_any_compression_is_refused_with_its_cause(tmp_path, method):
+    path = zipped(tmp_path / "a.zip", {"a": "print(2)" * 99}, compression=getattr(zipfile, method))
+    data = path.read_bytes()
+    path.write_bytes(data[:31] + b"\xff\x04\x05\0" + b"\xff" * 8 + data[43:])
+    with pytest.raises(BrokenSubmission, match=r"It cannot be (unpacked|copied): \w"):
+        unpack(path, tmp_path / "copy")
