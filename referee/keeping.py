@@ -76,6 +76,7 @@ class Keeper:
         self.folders: dict[Path, Path] = {}  # the dated one, in each folder that needed one
         self.kept: list[Path] = []
         self.written: dict[Path, int] = {}  # a hash of what this command has put there
+        self.unkept: dict[Path, bytes] = {}  # what was there before, while it has come out the same
 
     def __enter__(self) -> Keeper:
         return self
@@ -98,12 +99,21 @@ class Keeper:
         path.unlink(missing_ok=True)
 
     def keep(self, path: Path, unless_like: bytes) -> None:
+        """Copy what a file held before this command wrote it, unless the new bytes are alike."""
         old = contents_of(path)
-        if old and not are_alike(old, unless_like) and self.written.get(path) != hash(old):
-            copy = self.place_for(path)
-            with drafted(copy, old) as draft:
-                shutil.copymode(path, draft)
-                draft.replace(copy)
+        if self.written.get(path) == hash(old):
+            old = self.unkept.pop(path, b"")
+        if are_alike(old, unless_like):
+            self.unkept[path] = old
+        elif old:
+            try:
+                copy = self.place_for(path)
+                with drafted(copy, old) as draft:
+                    shutil.copymode(path, draft)
+                    draft.replace(copy)
+            except OSError as error:
+                cause = f"the earlier one cannot be kept in {path.parent / EARLIER}"
+                raise OSError(f"{cause}: {error.strerror}") from None
             self.kept.append(copy)
 
     def place_for(self, path: Path) -> Path:

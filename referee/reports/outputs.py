@@ -106,4 +106,4 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
-        raise CannotWrite(path, cause) from None
+        raise CannotWrite(path, cause or error) from None

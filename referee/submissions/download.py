@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from referee.submissions.languages import LANGUAGES
 from referee.submissions.unpack import (
+    ARCHIVE_ERRORS,
     ARCHIVES,
-    DAMAGE,
     OTHER_ARCHIVES,
     Part,
     Student,
@@ -69,7 +69,7 @@ def download_in(path: Path) -> Download | None:
     """The download at this path, or None if it is anything else or cannot be read."""
     try:
         entries = folder_listing(path) if path.is_dir() else zip_listing(path)
-    except (OSError, *DAMAGE, RuntimeError):
+    except ARCHIVE_ERRORS:
         return None
     names = students_entries(entries)
     strays = sorted(entries.keys() - names.keys())

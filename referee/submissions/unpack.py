@@ -30,7 +30,8 @@ VENV_FOLDERS = r"bin|Scripts|share|lib64|(?:lib|include)/python[\d.]+t?|Lib/site
 NO_ACCESS = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.ESTALE}
 NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM}
 NONE_LEFT = {errno.EMFILE, errno.ENFILE, errno.EAGAIN}  # of open files, or of processes
-DAMAGE: tuple[type[Exception], ...] = (zipfile.BadZipFile, tarfile.TarError, EOFError, ValueError)
+ARCHIVE_ERRORS: tuple[type[Exception], ...] = (zipfile.BadZipFile, tarfile.TarError, OSError)
+ARCHIVE_ERRORS += (EOFError, ValueError, RuntimeError)  # the last is for a strange method
 # Python may be built without any of these. Each has an error for damage, and a start to its files.
 for module, error_name, first_bytes in [
     ("zlib", "error", b"\x1f\x8b\x08"),
@@ -39,7 +40,7 @@ for module, error_name, first_bytes in [
     ("compression.zstd", "ZstdError", b"(\xb5/\xfd"),
 ]:
     try:
-        DAMAGE += (getattr(importlib.import_module(module), error_name, EOFError),)
+        ARCHIVE_ERRORS += (getattr(importlib.import_module(module), error_name, OSError),)
     except ImportError:
         OTHER_STARTS.append(first_bytes)
 
@@ -180,7 +181,7 @@ class Unpacker:
                     self.write(entry, replacing)
         except OSError as error:
             raise blamed(error, "It cannot be copied") from None
-        except (*DAMAGE, RuntimeError) as error:  # the last is for a strange method
+        except ARCHIVE_ERRORS as error:
             if isinstance(error, RuntimeError) or is_of_another_kind(source):
                 raise CannotJudge(
                     "The referee cannot open this kind of archive. Unpack it, and check the folder."

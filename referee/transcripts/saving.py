@@ -20,7 +20,9 @@ def saving(transcript: Transcript) -> Iterator[bytes]:
     try:
         yield render(transcript).encode()
     except OSError as error:
-        raise CannotCapture(f"{transcript.path} cannot be written: {error.strerror}") from None
+        raise CannotCapture(
+            f"{transcript.path} cannot be written: {error.strerror or error}"
+        ) from None
 
 
 def check_it_can_be_saved(transcript: Transcript) -> None:

@@ -102,3 +102,21 @@ def test_update_keeps_the_transcript_that_it_rewrites(marked):
     result = referee("update", "ex", "late.py", folder=marked)
     assert earlier(marked) == [("two.txt", CASE)] and "ex/.referee-earlier/20" in result.err
     assert referee("check", "ex", "late.py", folder=marked).status == 0
+
+
+def test_an_appeal_keeps_the_report_that_it_replaces(marked):
+    command = "check", "ex", "ann.py", "late.py", "--reports=out", "--skip=exact-text"
+    referee(*command, folder=marked)
+    report = marked / "out/late.py.txt"
+    report.write_text(before := report.read_text().replace("Judged on 2", "Judged on 1"))
+    referee(*command, "--appeal=late.py", folder=marked, keys=b"p")
+    assert ("late.py.txt", before) in earlier(marked) and "Mark: 100" in report.read_text()
+
+
+@pytest.mark.parametrize("command", ["check ex late.py --csv=marks.csv", "update ex late.py"])
+def test_a_folder_in_which_nothing_can_be_kept_is_named(marked, command):
+    write_files(marked, {".referee-earlier": "", "ex/.referee-earlier": ""})
+    before = files_in(marked)
+    result = referee(*command.split(), folder=marked)
+    assert "cannot be kept in " in result.err and ".referee-earlier: File exists" in result.err
+    assert files_in(marked) == before
