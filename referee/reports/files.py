@@ -16,7 +16,7 @@ from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from referee.judging.results import FAILED, NOT_CHECKED, Outcome, Result
 from referee.printable import printable
-from referee.reports.marks import mark
+from referee.reports.marks import mark, mark_in_words
 from referee.reports.text import failure, full_report
 from referee.submissions.unpack import HandedIn, Student
 
@@ -106,6 +106,5 @@ def junit(results: Mapping[str, Result]) -> bytes:
 
 def feedback(result: Result) -> bytes:
     """The report to hand back. It is dated, so that it is never taken for a later run's."""
-    given = f"{mark(result)} out of 100" if mark(result) else "for the teacher to decide"
     date = time.strftime("%Y-%m-%d at %H:%M:%S")
-    return f"{full_report(result)}\nMark: {given}\nJudged on {date}.\n".encode()
+    return f"{full_report(result)}\nMark: {mark_in_words(result)}\nJudged on {date}.\n".encode()

@@ -5,24 +5,35 @@ from __future__ import annotations
 import re
 
 from referee.judging.findings import EXACT_TEXT
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Result
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
 
 # A line of a report's dialogue in which a compiler or a language names an error.
 ERROR_LINE = re.compile(r"(?m)^    \| (.*(?:\w+Error\b|Exception\b|error:|undefined reference).*)")
 
 
+def counted(result: Result) -> dict[str, Outcome]:
+    """The rules that the mark is a share of. `runs` is one only if it is what went wrong."""
+    outcomes = {rule: verdict.outcome for rule, verdict in result.verdicts.items()}
+    is_ruled = any(verdict.ruling for verdict in result.verdicts.values())
+    has_run = is_ruled or outcomes.get(RUNS) is PASSED
+    return {
+        rule: each for rule, each in outcomes.items() if rule != RUNS or not has_run
+    } or outcomes
+
+
 def mark(result: Result) -> str:
-    """The share of the rules that passed, out of 100; or nothing, where a person must decide."""
-    verdicts = dict(result.verdicts)
-    is_ruled = any(verdict.ruling for verdict in verdicts.values())
-    if RUNS in verdicts and (is_ruled or verdicts[RUNS].outcome is PASSED):
-        del verdicts[RUNS]
-    counted = [verdict.outcome for verdict in verdicts.values()]
-    cases = {verdict.outcome for rule, verdict in verdicts.items() if rule != EXACT_TEXT}
-    if NOT_CHECKED in counted and RUNS not in result.named(FAILED) and cases != {FAILED}:
+    """The share of the rules that passed, out of 100; or "", where a person must decide."""
+    outcomes = list(counted(result).values())
+    cases = {outcome for rule, outcome in counted(result).items() if rule != EXACT_TEXT}
+    if NOT_CHECKED in outcomes and RUNS not in result.named(FAILED) and cases != {FAILED}:
         return ""
-    share = counted.count(PASSED) / len(counted) if counted else 1
-    return f"{round(100 * share, 2):g}"
+    return f"{round(100 * outcomes.count(PASSED) / len(outcomes), 2):g}"
+
+
+def mark_in_words(result: Result) -> str:
+    outcomes = list(counted(result).values())
+    share = f"{outcomes.count(PASSED)} of {len(outcomes)} {'rules' if outcomes[1:] else 'rule'}"
+    return f"{mark(result)} out of 100 ({share})" if mark(result) else "for the teacher to decide"
 
 
 def first_cause(result: Result) -> str:

@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
-from referee.reports.files import gradebook, junit, mark, report_names, unique_names
+from referee.reports.files import gradebook, junit, report_names, unique_names
+from referee.reports.marks import mark, mark_in_words
 
 RULES = {"runs": "It runs.", "-odd": "It is odd.", "win": "It wins."}
 VERDICTS = [Verdict(PASSED), Verdict(FAILED, "<b>&", "    | ]]>"), Verdict(NOT_CHECKED, "Why.")]
@@ -54,19 +55,23 @@ def test_the_gradebook_opens_rightly_in_a_spreadsheet():
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "expected"),
+    ("outcomes", "expected", "count"),
     [
-        ("++++", "100"),
-        ("+++-", "66.67"),
-        ("+---", "0"),
-        ("-++?", "50"),
-        ("-???", "0"),
-        ("++-?", ""),
+        ("++++", "100", "(3 of 3 rules)"),
+        ("+++-", "66.67", "(2 of 3 rules)"),
+        ("+---", "0", "(0 of 3 rules)"),
+        ("-++?", "50", "(2 of 4 rules)"),
+        ("-???", "0", "(0 of 4 rules)"),
+        ("+", "100", "(1 of 1 rule)"),
+        ("++-?", "", "for the teacher to decide"),
     ],
 )
-def test_the_mark_counts_runs_only_if_it_failed_and_leaves_doubts_to_a_person(outcomes, expected):
+def test_the_mark_counts_runs_only_if_it_failed_and_leaves_doubts_to_a_person(
+    outcomes, expected, count
+):
     verdicts = (Verdict({"+": PASSED, "-": FAILED, "?": NOT_CHECKED}[each]) for each in outcomes)
-    assert mark(Result("", "", {}, dict(zip(["runs", "a", "b", "c"], verdicts)))) == expected
+    result = Result("", "", {}, dict(zip(["runs", "a", "b", "c"], verdicts)))
+    assert mark(result) == expected and mark_in_words(result).endswith(count)
 
 
 def test_junit_has_a_suite_for_each_submission_and_a_test_for_each_rule():

@@ -69,7 +69,7 @@ def test_a_ruling_holds_in_every_later_check_and_output(check, tmp_path):
     stored = (tmp_path / "ex/rulings.tsv").read_text()
     ruling = f"The teacher ruled that it passes ({stored.split()[-1][:8]})."
     report = (tmp_path / "out/cy.py.txt").read_text()
-    assert ruling in report and "\nMark: 100 out of 100\n" in report
+    assert ruling in report and "\nMark: 100 out of 100 (2 of 2 rules)\n" in report
     assert ruling in (tmp_path / "j.xml").read_text()
     assert "bo" not in stored and "Long" not in stored
 
