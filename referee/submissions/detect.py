@@ -80,7 +80,7 @@ def find_program(
         names = ", ".join(language.name for language in LANGUAGES)
         held = names_of(files, folder) or "no files"
         held += ", apart from the course's" if len(files) < len(files_of(folder)) else ""
-        raise BrokenSubmission(
+        raise (CannotJudge if files else BrokenSubmission)(
             f"No program was found: it holds {held}. The languages known are {names};"
             " for another, use --build and --cmd."
         )

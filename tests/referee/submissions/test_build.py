@@ -77,7 +77,7 @@ def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main
             CannotJudge,
             "several programs: a.py, b.c",
         ),
-        ({"essay.pdf": "%PDF"}, BrokenSubmission, "No program was found: it holds essay.pdf"),
+        ({"essay.pdf": "%PDF"}, CannotJudge, "No program was found: it holds essay.pdf"),
         ({}, BrokenSubmission, "it holds no files"),
     ],
 )

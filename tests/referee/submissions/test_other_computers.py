@@ -227,6 +227,7 @@ IN_DOUBT = {
     "Perl": ("perl", {"a.pl": "use No::Such;"}, "It needs No/Such.pm,"),
     "C": ("gcc", {"a.c": c_main("#include <conio.h>")}, "It needs conio.h,"),
     "Java": ("javac", {"Main.java": "import org.kit.*;\n" + java_main()}, "It needs org.kit,"),
+    "no program": ("", {"main.py.txt": "", "a.ipynb": ""}, "it holds a.ipynb, main.py.txt."),
     "an encoding": ("", {"a.py": b"print('\xb0F')"}, "a.py is not saved as UTF-8"),
     "two helpers": ("gcc", {"a.c": c_main("", "two()"), "b.c": TWO, "c.c": TWO}, "b.c, c.c define"),
 }
