@@ -86,21 +86,21 @@ class Causes:
         if missing := NOT_INSTALLED.search(said):
             return (
                 f"It needs {printable(''.join(missing.groups('')))}, which is not installed here,"
-                " or may be a file that was not handed in. Install it, or give it with --with."
+                " or was not handed in. Install it, or give --with a folder that holds it."
             )
         if refusal := next(self.refusals(said), ""):
             return (
                 f"It reaches outside its own folder ({printable(refusal, 80)}), which is not"
-                " allowed. Give it the file with --with, or use --unconfined if you trust it."
+                " allowed. Use --unconfined if you trust it."
             )
         for what, (sign, word) in ELSEWHERE.items():
             if re.search(sign, said, re.MULTILINE) and any(word in code.text for code in self.code):
-                return f"It stops for want of {what}. Try it elsewhere, and rule with --appeal."
+                return f"It stops for want of {what}. Try it on another computer."
         return ""
 
     def lacking_files(self, rule: str) -> str:
         lacking = printable(in_brief(self.submission.lacks(self.exercise.files_needed_by(rule))))
-        return lacking and f"The solution was recorded with {lacking}. Give that with --with."
+        return lacking and f"The solution was recorded with {lacking}. Give the same --with again."
 
     def refusals(self, said: str) -> Iterator[str]:
         """What shows that it was kept from something. The exercise's own words show nothing."""

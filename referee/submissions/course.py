@@ -8,22 +8,24 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.submissions.detect import files_of, has_main
+from referee.submissions.detect import PACKAGES, files_of, has_main
 from referee.submissions.languages import CPP, C, Language, language_of
 
 
 class Course(NamedTuple):
     files: dict[Path, Path]  # where each is, by its path from the program's folder
+    packages: Sequence[Path] = ()  # each node_modules, which is copied whole and never searched
 
     @classmethod
     def of(cls, paths: Sequence[Path]) -> Course:
         """The files at these paths, a folder standing for what it holds. May raise OSError."""
         files = {}
-        for path in paths:
+        packages = [path if path.resolve().name == PACKAGES else path / PACKAGES for path in paths]
+        for path in (path for path in paths if path not in packages):
             for file in files_of(path) if path.is_dir() else [path]:
                 file.open("rb").close()
                 files[file.relative_to(path) if path.is_dir() else Path(file.name)] = file
-        return cls(files)
+        return cls(files, list(filter(Path.is_dir, packages)))
 
     def original_of(self, path: Path) -> Path | None:
         """The course's file that one in a submission is a copy of, by its name."""
@@ -35,6 +37,10 @@ class Course(NamedTuple):
         for copy in files_of(root):
             if original := self.original_of(copy):
                 shutil.copyfile(original, copy)
+        for packages in self.packages:  # Node looks in every folder above the program
+            shutil.copytree(
+                packages, root / PACKAGES, ignore_dangling_symlinks=True, dirs_exist_ok=True
+            )
         for folder, (place, file) in product(folders, self.files.items()):
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / place)

@@ -18,6 +18,7 @@ from referee.submissions.unpack import BrokenSubmission, CannotJudge, is_litter
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
 COPY = r"(?: - Copy(?: \(\d+\))?| copy(?: \d+)?)(?=\.\w+$)"  # as Windows and macOS name one
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
+PACKAGES = "node_modules"
 MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
 
 
@@ -42,7 +43,7 @@ def files_of(folder: Path) -> list[Path]:
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
-        folders[:] = [n for n in folders if n != "node_modules" and not is_litter(here / n)]
+        folders[:] = [n for n in folders if n != PACKAGES and not is_litter(here / n)]
         files += [here / name for name in names if not name.startswith(".")]
     files = [path for path in files if not path.is_symlink()]  # which we or a build have made
     return sorted(files, key=lambda path: (len(path.parts), path))

@@ -276,7 +276,7 @@ def test_the_last_screen_gives_each_cause_and_opens_an_appeal(check, tmp_path):
 def test_a_student_with_no_mark_is_listed_with_the_remedy(check, tmp_path):
     write_files(tmp_path, {"gus.py": "import no_such_package"})
     shown = " ".join(check("--review", names=["gus.py"]).out.partition("s or q]")[0].split())
-    assert "[no mark] common: It needs no_such_package" in shown and "with --with." in shown
+    assert "[no mark] common: It needs no_such_package" in shown and "give --with a folder" in shown
     check("--appeal=gus.py", answers=["f 1"], names=["gus.py"])
     assert marks_in(tmp_path) == ["50"]
 

@@ -285,3 +285,29 @@ def test_a_name_in_a_zip_from_windows_is_in_code_page_850(check, tmp_path):
     data = (tmp_path / "a.zip").read_bytes().replace(b"quest?o", "questão".encode("cp850"))
     (tmp_path / "a.zip").write_bytes(data)
     assert check({}, name="a.zip").status == PASSED
+
+
+NODE_PACKAGE = {"node_modules/two/index.js": "module.exports = '2 °F'"}
+REMEDIES = {
+    "node_modules": ("node", {"src/a.js": "console.log(require('two'))", "b": ""}, NODE_PACKAGE),
+    "a folder with node_modules": (
+        "node",
+        {"a.mjs": "import t from 'two'; console.log(t)"},
+        NODE_PACKAGE,
+    ),
+    "Python": ("", {"a.py": "import two"}, {"two/__init__.py": "print('2 °F')"}),
+    "Perl": ("perl", {"a.pl": "use Kit::Two;"}, {"Kit/Two.pm": 'print "2 °F\\n" unless $^C; 1'}),
+    "C": ("gcc", {"a.c": c_main("#include <kit/two.h>", "TWO")}, {"kit/two.h": "#define TWO 2"}),
+}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=needs(*tool.split())) for name, (tool, *_) in REMEDIES.items()],
+)
+def test_the_remedy_for_a_missing_package_works(check, tmp_path, name):
+    _, files, kit = REMEDIES[name]
+    write_files(tmp_path / "kit", kit)
+    assert "give --with a folder that holds it" in check(files).out
+    folder = "kit/node_modules" if name == "node_modules" else "kit"
+    assert check(files, f"--with={folder}").status == PASSED

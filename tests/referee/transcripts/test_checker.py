@@ -223,7 +223,7 @@ def test_a_case_is_not_checked_without_the_files_that_it_was_recorded_with(tmp_p
     assert "\n== with rate.dat\n" in recorded
     for name in "a.py", "crash.py":
         result = referee("check", "ex", name, "--review", folder=tmp_path)
-        assert result.status == 3 and "recorded with rate.dat. Give that with --with" in result.out
+        assert result.status == 3 and "recorded with rate.dat. Give the same --with" in result.out
         assert result.out.startswith("=== With 0 or no mark")
         assert referee("check", "ex", name, "--with=rate.dat", folder=tmp_path).status == 0
     assert referee("check", "ex", "own", folder=tmp_path).status == 1
