@@ -358,6 +358,7 @@ def parse_room(data: bytes) -> Room:
     """The room drawn in a file's bytes, or a ValueError that says what is wrong."""
     if len(data) > LARGEST_FILE_KIB * 1024:
         raise ValueError(f"it is over {LARGEST_FILE_KIB} KiB")
+    data = data.lstrip(b"\0")  # as a crash can leave them; they would pass for UTF-16
     lines = data.decode(json.detect_encoding(data), "replace").splitlines()
     rows = {number: "".join(line.split()) for number, line in enumerate(lines, 1) if line.strip()}
     check_rows(rows)

@@ -42,6 +42,7 @@ class Table:
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
+        data = data.lstrip(b"\0")  # as a crash can leave them; they would pass for UTF-16
         encoding = json.detect_encoding(data)
         self.encoding = "utf-8" if encoding == "utf-8" else "utf-8-sig"  # to write it in
         try:

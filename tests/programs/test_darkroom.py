@@ -152,8 +152,9 @@ def test_line_mode_plays_where_curses_is_missing(tmp_path):
         EXAMPLE_ROOM.replace("\n", "\n\n").replace(".", "@").encode(),
         b"S.W..#E\n.#.T...\n...P...",
         EXAMPLE_ROOM.encode().ljust(65536),
+        *(bytes(zeros) + EXAMPLE_ROOM.encode() for zeros in (1, 2, 512)),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_room_as_people_save_it_reads_the_same(data):
     assert darkroom.parse_room(data) == [list(row) for row in EXAMPLE_ROOM.split()]

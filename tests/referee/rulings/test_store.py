@@ -29,6 +29,7 @@ TEXT = (
 SAVED = {
     "as written": TEXT.encode(),
     "by Notepad": TEXT.replace("\n", "\r\n").rstrip().encode("utf-8-sig"),
+    "after zero bytes": bytes(4) + TEXT.encode(),
     "as Unicode text": TEXT.encode("utf-16"),
     "in a code page": TEXT.replace("2026-12-29", "29/12/2026").encode("cp1252"),
     "with quotes and semicolons": (
