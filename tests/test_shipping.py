@@ -112,6 +112,8 @@ def test_the_wheel_gives_the_games_and_a_referee_that_works_outside_the_checkout
         p.name for p in PROGRAMS.glob("*.py")
     )
 
+    assert "Requires-Dist: ptyprocess>=0.7" in next(site.glob("*/METADATA")).read_text("utf-8")
+
     def command(name, *arguments, keys=b""):
         variables = {"PYTHONPATH": str(site), "HOME": str(tmp_path)}
         return run(site / "bin" / name, *arguments, folder=tmp_path, keys=keys, **variables)

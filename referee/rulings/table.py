@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from referee.judging.results import FAILED, PASSED, Outcome
@@ -122,11 +123,11 @@ class Table:
 
     def written(self, start: int = 0) -> bytes:
         """The file from this row on."""
-        sheet = io.StringIO()
-        csv.writer(sheet, delimiter=self.separator, lineterminator="\n").writerows(
-            self.rows[start:]
-        )
-        return sheet.getvalue().encode("utf-8" if start else self.encoding, "surrogateescape")
+        # Before Python 3.13, a lone carriage return is quoted only if the line end has one too.
+        lines: list[str] = []
+        sheet = SimpleNamespace(write=lambda line: lines.append(line.removesuffix("\r\n") + "\n"))
+        csv.writer(sheet, delimiter=self.separator).writerows(self.rows[start:])
+        return "".join(lines).encode("utf-8" if start else self.encoding, "surrogateescape")
 
 
 def is_a_heading(row: Sequence[str]) -> bool:

@@ -7,10 +7,12 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 from referee.confinement.rights import Enforcer, Rights
@@ -51,6 +53,7 @@ from referee.timing import Timing
 
 MOST_ERROR_LINES = 12
 DATA_FILE = r"\w[\w /-]{0,99}\.[A-Za-z]\w*"  # among the words of a transcript
+ARCHITECTURE = itemgetter(slice(4, 5), slice(18, 20))  # in ELF: its word size, and its machine
 EXECUTABLE = "./a.out"  # what a C compiler makes by default
 
 
@@ -128,6 +131,14 @@ class Submission:
         check_room(self.root.parent)
         if self.setup.build or any(each.may_run_its_own_files for each in self.programs.values()):
             check_execution(self.root.parent)
+        kinds = {
+            ARCHITECTURE(start) for start in self.executables() if self.setup.rights.has_filter
+        }
+        if kinds and ARCHITECTURE(start_of(Path(sys.executable), 20)) not in kinds:
+            raise CannotJudge(
+                "It is built for another architecture, as with -m32, which the default"
+                " confinement stops. Check it with --sandbox."
+            )
 
     def lacks(self, names: Sequence[str]) -> list[str]:
         """Those of these files that it has not, in any folder, and that --with does not give."""
@@ -136,13 +147,15 @@ class Submission:
         held = {path.name for path in (*files_of(self.root), *self.setup.course.files)}
         return [name for name in names if Path(name).name not in held]
 
+    def executables(self) -> list[bytes]:
+        """The start of each compiled program among its files, if it runs any of its files."""
+        is_run = any(program.may_run_its_own_files for program in self.programs.values())
+        paths = (path for path in files_of(self.root) if is_run and os.access(path, os.X_OK))
+        return [start for path in paths if (start := start_of(path, 4096)).startswith(b"\x7fELF")]
+
     def has_a_static_program(self) -> bool:
         """Whether it is built into a file that names no loader, and so takes no library."""
-        if not any(program.may_run_its_own_files for program in self.programs.values()):
-            return False
-        starts = (start_of(path, 4096) for path in files_of(self.root) if os.access(path, os.X_OK))
-        programs = [start for start in starts if start.startswith(b"\x7fELF")]
-        return bool(programs) and not any(b"/ld-" in start for start in programs)
+        return {b"/ld-" in start for start in self.executables()} == {False}
 
     def code(self) -> list[Code]:
         """The code of the files that run. With --cmd, those that it names, or failing that all."""

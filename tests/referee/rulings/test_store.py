@@ -44,6 +44,7 @@ SAVED = {
         ",".join(reversed(line.split("\t"))) + "\r\n" for line in TEXT.splitlines()
     ).encode(),
     "with commas, and then a line from version 1": TEXT.replace("\t", ",", 6).encode(),
+    "with a carriage return in a note": TEXT.replace(f"{A}\n", f'{A}\t"See\rme"\n').encode(),
     "with a note of two lines": TEXT.replace(f"{A}\n", f'{A}\t"failed\nat first"\n').encode(),
 }
 CASES = {"=new": "case"}

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import needs_landlock, needs_sandbox, referee, with_tool, write_files
+from helpers import needs, needs_landlock, needs_sandbox, referee, with_tool, write_files
 from referee.confinement import landlocked, system_calls
 
 CASE = "It is stopped.\n== run a.py\n== dialogue\n2\n== status 0\n"
@@ -239,3 +239,22 @@ def test_landlock_closes_tcp_with_no_filter(is_stopped, addresses, monkeypatch, 
     monkeypatch.setattr(system_calls, "can_filter", lambda: False)
     monkeypatch.setattr("referee.confinement.bubblewrap.why_unusable", lambda: "no namespaces")
     assert is_stopped(statement.format(**addresses))
+
+
+IN_32_BITS = r"""void _start(void) {
+    __asm__ volatile("int $0x80" :: "a"(4), "b"(1), "c"("2\n"), "d"(2));
+    __asm__ volatile("int $0x80" :: "a"(1), "b"(0));
+}"""
+
+
+@needs("gcc")
+@needs_sandbox
+@needs_the_whole_of_landlock
+def test_a_program_for_another_architecture_is_not_checked_and_the_remedy_works(home):
+    command = "check", "ex", "a.c", "--build=gcc -m32 -nostdlib -static -fno-pic a.c"
+    write_files(home, {"a.c": IN_32_BITS})
+    if referee(*command, "--unconfined", folder=home).status:
+        pytest.skip("this machine cannot build or run a program for i386")
+    result = referee(*command, folder=home)
+    assert result.status == 3 and "Check it with --sandbox" in result.out
+    assert referee(*command, "--sandbox", folder=home).status == 0
