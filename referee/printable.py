@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 MOST_COLUMNS = 200
 SCRATCH = re.compile(r"(?:/[^/\s]{1,99}){1,9}/referee-\w{8}(?:/submission)?/?(?:\./)?")
 MOST_LINES = 12  # of dialogue, to show a failure
 MOST_ANSWERS = 30  # likewise
 MOST_COLUMNS_OF_A_REPLY = 1000
+MOST_FURTHER_LINES = 50  # of a printed reply, beyond as many as were recorded
 
 
 def printable(line: object, most: int = MOST_COLUMNS) -> str:
@@ -50,14 +52,27 @@ def last_lines(text: str, most: int = MOST_LINES, columns: int = MOST_COLUMNS) -
 
 
 def both_replies(answers: Sequence[str], recorded: str, printed: str) -> str:
-    """The last answers, and then the recorded and the printed reply to them, each whole."""
+    """The last answers, and then the recorded and the printed reply to them, less any flood."""
     typed = ", ".join(map(quoted, answers[-MOST_ANSWERS:]))
     gap = "..., " if len(answers) > MOST_ANSWERS else ""
     lines = [f"    typed: {gap}{typed}"] if answers else []
+    most = recorded.count("\n") + MOST_FURTHER_LINES
     for name, text in ("recorded", recorded), ("printed", printed):
-        shown = last_lines(text, sys.maxsize, MOST_COLUMNS_OF_A_REPLY)
+        rows = list(without_repeats(last_lines(text, sys.maxsize, MOST_COLUMNS_OF_A_REPLY)))
+        if len(rows) > most + 2:  # the last stays, since it may name an error
+            rows[most:-1] = [f"    ... and {len(rows) - most - 1} more lines"]
+        shown = "\n".join(rows)
         lines.append(f"    {name}:\n{shown}" if shown else f"    {name}: nothing")
     return "\n".join(lines)
+
+
+def without_repeats(text: str) -> Iterator[str]:
+    """The lines of a text, with a count in place of a long run of the same one."""
+    for line, run in groupby(text.splitlines()):
+        times = len(list(run))
+        yield from (
+            [line] * times if times <= MOST_LINES else [line, f"    ... {times} times in all"]
+        )
 
 
 def without_traceback(output: str) -> str:

@@ -99,7 +99,7 @@ class Case:
             pair = self.pair_of(self.replies[number])._replace(place=self.file)
             if fault and number == last:
                 ending = f"[it {self.run.crash_or_hang}]\n" if self.ending.has_crashed else ""
-                pair = pair._replace(printed=pair.printed + self.run.trace + ending, gists=None)
+                pair = pair._replace(printed=pair.printed + self.crash(last) + ending, gists=None)
             self.doubt(pair._replace(why=self.place + pair.why), number)
         if fault or why:
             self.findings.fault(self.rule, fault or self.place + why, self.shown(last))
@@ -118,12 +118,15 @@ class Case:
 
     def shown(self, number: int) -> str:
         """The answers that led to a reply, and the recorded and the printed reply."""
-        turns, is_last = self.run.turns, number == len(self.replies) - 1
-        printed = [turn.printed for turn in turns[number : None if is_last else number + 1]]
-        texts = self.recorded.turns[number].printed, "\n".join(printed) + self.run.trace * is_last
+        turns = self.run.turns
+        texts = self.recorded.turns[number].printed, self.replies[number].text + self.crash(number)
         first = max(number - MOST_ANSWERS - 1, 0)  # one more than is shown, to mark the gap
         answers = [] if self.file else [str(turn.typed) for turn in turns[first:number]]
         return both_replies(answers, *("\n".join(map(on_screen, t.split("\n"))) for t in texts))
+
+    def crash(self, number: int) -> str:
+        """What the language said of a crash in this reply. One after an unrecorded Enter is none."""
+        return self.run.trace if self.ending.has_crashed and number == len(self.replies) - 1 else ""
 
     def fault_in_ending(self, number: int, is_contradicted: bool) -> str:
         """Rule `endings`: how the run stops too soon, badly or too late at this reply, or ""."""

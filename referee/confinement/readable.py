@@ -20,6 +20,8 @@ INSTALLED_PARTS = ["bin", "lib", "lib64", "libexec", "include", "share", "conf",
 TOOL_FILES_AT_HOME = [".node_modules", ".tool-versions"]
 ASK_PYTHON = "import sys; print(sys.prefix, sys.base_prefix, *sys.path, sep='\\n')"
 PATH_IN_A_WORD = re.compile(r"(?:^(?:-\w)?|[:=,])(/[^:=,*]*)")  # as in -I/a or -cp /a.jar:/b.jar
+# These lead to the streams of whichever process opens them, and so must not be looked up here.
+OWN_STREAM = re.compile(r"/dev/(?:std(?:in|out|err)|fd)\b|/proc/(?:thread-)?self\b")
 
 
 class Private:
@@ -45,6 +47,7 @@ def readable(tools: Iterable[str], lines: Iterable[str], private: Private) -> li
     searched = (variables.get(name, "").split(os.pathsep) for name in SEARCH_PATHS)
     places = [place.rstrip("*") for path in searched for place in path]
     places += [place for word in words for place in PATH_IN_A_WORD.findall(word)]
+    places = [place for place in places if not OWN_STREAM.match(place)]
     places += [os.path.expanduser(f"~/{name}") for name in TOOL_FILES_AT_HOME]
     found = {shutil.which(name, path=variables["PATH"]) for name in [python(), *tools, *words]}
     for tool in (tool for tool in found if tool and os.path.isabs(tool)):

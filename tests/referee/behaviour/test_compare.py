@@ -79,11 +79,22 @@ def test_a_failure_shows_the_answers_and_both_replies_and_a_slip_is_listed_once(
     assert slips.reason.startswith("There are 2 slips") and slips.reason.count("Number") == 1
 
 
-def test_a_long_reply_is_shown_whole():
-    source = asks("print('Wait\\n' * 40 + 'Result', n * n + 1)")
-    wrong, *_ = verdicts_on(source, *AREA)
+@pytest.mark.parametrize(
+    ("lines", "shown"),
+    [
+        ("'Wait\\nMore\\n' * 20", "    | Wait\n    | More\n" * 20),
+        ("'Wait\\n' * 5000", "    | Wait\n    ... 5000 times in all\n"),
+        (
+            "'Go\\nOn\\n' * 2500",
+            "    | Go\n    | On\n" * 25 + "    | Go\n    ... and 4949 more lines\n",
+        ),
+    ],
+    ids=["long", "one line for ever", "two"],
+)
+def test_a_reply_is_shown_whole_unless_it_is_a_flood(lines, shown):
+    wrong, *_ = verdicts_on(asks(f"print({lines} + 'Result', n * n + 1)"), *AREA)
     assert wrong.reason == "It gives another number in place of 144."
-    assert wrong.dialogue.endswith("printed:\n" + "    | Wait\n" * 40 + "    | Result 145")
+    assert wrong.dialogue.endswith(f"printed:\n{shown}    | Result 145")
 
 
 @pytest.mark.parametrize(

@@ -308,3 +308,10 @@ def test_without_a_working_sandbox_nothing_runs(home, monkeypatch, name):
     result = referee("check", "ex", "solution.py", "--sandbox", folder=home, PATH=home / "bin")
     assert result.status == 2 and result.err.startswith("referee: --sandbox cannot be had: ")
     assert not result.out
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_line_of_shell_may_name_the_programs_own_streams(home, level):
+    line = "--cmd=python3 solution.py 2>/dev/stdout 3>/dev/fd/2 4>/proc/self/fd/1"
+    argv, env = referee_command("check", "ex", "solution.py", line, *level)
+    assert subprocess.run(argv, env=env, cwd=home, capture_output=True).returncode == 0

@@ -352,3 +352,11 @@ def test_exact_numbers_turns_another_form_from_a_slip_into_a_fault(tmp_path):
 def test_exact_text_does_not_claim_that_a_wrong_program_prints_what_was_recorded(judge):
     report = full_report(judge({"a.py": "print('2\\n3')"}, {"two.txt": TWO.replace("2", "2\n4")}))
     assert "passed      exact-text           There is no slip of wording or spacing." in report
+
+
+def test_a_program_that_does_not_quit_is_not_blamed_for_an_answer_that_nobody_recorded(judge):
+    case = 'It quits.\n== run a.py\n== prompt "Pick: "\n== dialogue\nPick: 0\n== status 0'
+    result = judge({"a.py": "while 1: int(input('Your pick? '))"}, {"quit.txt": case})
+    verdict = result.verdicts["quit"]
+    assert verdict.reason == "The program asks for another answer, but it should have ended."
+    assert "ValueError" not in full_report(result) + str(verdict.replies)
