@@ -15,7 +15,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import darkroom
-from referee.command import run as run_the_referee
+from referee.command.check import run as run_the_referee
 from referee.confinement import bubblewrap, landlocked
 from referee.confinement.rights import Enforcer, best_enforcer
 from referee.submissions import clock

@@ -17,11 +17,11 @@ from unittest import mock
 
 from greenlet import greenlet
 
+from referee.command.marking import Marker
 from referee.games import GAMES
 from referee.judging.settings import CheckSettings
-from referee.listening import End, Reply
-from referee.marking import Marker
 from referee.submissions.build import Setup
+from referee.terminal.listening import End, Reply
 from variations import write_sample
 
 # The samples are seeded by counting their runs, so there is no clock to wait for.

@@ -141,5 +141,5 @@ def test_the_source_package_ships_no_class_that_is_kept_in_the_checkout(tmp_path
     project = write_files(copy_project(tmp_path), dict.fromkeys(work, ""))
     with tarfile.open(built(project, "sdist")) as archive:
         names = {name.partition("/")[2] for name in archive.getnames()}
-    assert {"programs/shutbox.py", "referee/command.py", "pyproject.toml"} < names
+    assert {"programs/shutbox.py", "referee/command/check.py", "pyproject.toml"} < names
     assert names.isdisjoint(work)

@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 from referee.transcripts.format import Transcript, read
 from referee.transcripts.replay import replay
 from referee.transcripts.run_folder import environment

@@ -14,13 +14,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.command.marking import Marker, usable_cores
+from referee.command.options import confined
 from referee.confinement.rights import best_enforcer
 from referee.games import GAMES
 from referee.games.rwx.texts import BANNER
 from referee.judging.results import FAILED, NOT_CHECKED
 from referee.judging.settings import CheckSettings
-from referee.marking import Marker, usable_cores
-from referee.options import confined
 from referee.submissions import clock
 from referee.submissions.build import Setup, unpacked
 from referee.transcripts.exercise import TranscriptFolder

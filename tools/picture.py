@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from html import escape
 
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 from referee.transcripts.screen import Display
 from tools.checkout import ROOT, launch
 

@@ -7,12 +7,12 @@ import re
 import sys
 from pathlib import Path
 
-from referee.keeping import write_whole
-from referee.printable import printable_lines
-from referee.stopping import let_signals_kill, signals_held
+from referee.terminal.printable import printable_lines
+from referee.terminal.stopping import let_signals_kill, signals_held
 from referee.transcripts.format import split_command
 from referee.transcripts.record import CannotRecord, plan, record
 from referee.transcripts.update import update_folder
+from referee.transcripts.whole_files import write_whole
 from tools.checkout import ROOT, TRANSCRIPTS, script, script_of
 
 FOLDER = TRANSCRIPTS.relative_to(ROOT)  # make runs at the root

@@ -28,8 +28,8 @@ from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT, Finding, Kind
 from referee.judging.results import AT_THE_END, OUT_OF_TURN, ReplyPair
 from referee.judging.slips import Slips
-from referee.printable import MOST_ANSWERS, both_replies, printable, quoted
 from referee.submissions.lexing import Code
+from referee.terminal.printable import MOST_ANSWERS, both_replies, printable, quoted
 
 LATE = f"It prints its lines, but not between the right answers. {FLUSH}"
 
@@ -125,7 +125,7 @@ class Case:
         return both_replies(answers, *("\n".join(map(on_screen, t.split("\n"))) for t in texts))
 
     def crash(self, number: int) -> str:
-        """What the language said of a crash in this reply. One after an unrecorded Enter is none."""
+        """What the language said of a crash in this reply. One after a further Enter is none."""
         return self.run.trace if self.ending.has_crashed and number == len(self.replies) - 1 else ""
 
     def fault_in_ending(self, number: int, is_contradicted: bool) -> str:

@@ -12,7 +12,7 @@ from referee.behaviour.pictures import has_another_picture, is_drawn
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_absent
 from referee.judging.negation import are_opposite
-from referee.printable import printable, quoted
+from referee.terminal.printable import printable, quoted
 
 LONGEST_RUN = 12  # of words, to look for among a submission's strings
 MOST_TRIED = 10  # lines to look for in a whole reply, which keeps the work linear

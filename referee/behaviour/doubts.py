@@ -12,7 +12,7 @@ from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.same_reply import asks_the_same, have_one_gist
 from referee.behaviour.values import rough
 from referee.judging.results import ReplyPair
-from referee.printable import quoted
+from referee.terminal.printable import quoted
 
 Sides = tuple[list[ParsedLine], list[ParsedLine]]  # the recorded lines, and the printed ones
 

@@ -14,7 +14,7 @@ from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines
 from referee.behaviour.menus import dividers_among, menu_among
 from referee.behaviour.messages import Message
 from referee.judging.printed_text import letters_of
-from referee.printable import MOST_ANSWERS
+from referee.terminal.printable import MOST_ANSWERS
 
 LONGEST_PROMPT = 200
 START, END = "<start>", "<end>"  # in place of a prompt

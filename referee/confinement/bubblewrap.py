@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from referee.confinement.variables import python
-from referee.processes import contents
+from referee.terminal.processes import contents
 
 ISOLATED = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
 APPARMOR_SWITCH = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"  # on from Ubuntu 24.04

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from landlock import FSAccess, Ruleset, landlock_abi_version, plumbing
 
-from referee.terminal import BeforeExec
+from referee.terminal.driver import BeforeExec
 
 Rule = tuple[str, int]  # a path, and the rights to all beneath it
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR | FSAccess.EXECUTE

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from referee.confinement import bubblewrap
 from referee.confinement.variables import all_variables
-from referee.terminal import BeforeExec, Size, Terminal
+from referee.terminal.driver import BeforeExec, Size, Terminal
 
 try:
     from referee.confinement import landlocked, supervisor, system_calls

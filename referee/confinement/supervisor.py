@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.confinement.system_calls import checked, libc, the_filter
-from referee.terminal import BeforeExec, Terminal
+from referee.terminal.driver import BeforeExec, Terminal
 
 # From linux/seccomp.h: each ioctl, and the structure that it takes.
 RECEIVE, REQUEST = 0xC0502100, struct.Struct("QIIiIQ6Q")

@@ -14,7 +14,7 @@ from functools import cache
 from typing import NamedTuple
 
 from referee.confinement import landlocked
-from referee.processes import contents
+from referee.terminal.processes import contents
 
 # A filter cannot see a path, so these calls go to the supervisor. So does an openat of no name.
 SUPERVISED = ["chmod", "fchmod", "fchmodat", "utimensat"]

@@ -10,9 +10,9 @@ from referee.following.pass_state import PassState, RunCutShort
 from referee.following.wording import skeleton
 from referee.judging import crashes
 from referee.judging.findings import EXACT_TEXT
-from referee.listening import USUAL_REPLY, Cue, End, Listener
-from referee.printable import last_lines
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
+from referee.terminal.listening import USUAL_REPLY, Cue, End, Listener
+from referee.terminal.printable import last_lines
 
 MOST_ASIDES = 3  # in one reply
 PRESS_ENTER = re.compile(r"(?i)(?<!and )(?<!then )\b(press|hit)\b.*\b(enter|return|key)\b")

@@ -18,8 +18,8 @@ from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT, Finding, Kind
 from referee.judging.results import RUNS
 from referee.judging.slips import contrast, unclear
-from referee.listening import End
-from referee.printable import quoted
+from referee.terminal.listening import End
+from referee.terminal.printable import quoted
 
 
 class Assumption(NamedTuple):

@@ -17,7 +17,7 @@ from rapidfuzz.distance import OSA
 
 from referee.judging.negation import opposites_of
 from referee.judging.printed_text import letters_of, visible
-from referee.listening import USUAL_REPLY
+from referee.terminal.listening import USUAL_REPLY
 
 MOST_TYPOS = 2  # in a line that is still the same line
 LONGEST_LINE = 400  # characters; a longer line is never taken for a near match

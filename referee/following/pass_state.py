@@ -9,10 +9,10 @@ from referee.judging.pace import Pace
 from referee.judging.results import blocked_by
 from referee.judging.settings import CheckSettings
 from referee.judging.slips import Slips
-from referee.listening import End
 from referee.submissions import clock
-from referee.terminal import GLANCE, wait_until
-from referee.timing import FOREVER, NeedsFasterClock
+from referee.terminal.driver import GLANCE, wait_until
+from referee.terminal.listening import End
+from referee.terminal.timing import FOREVER, NeedsFasterClock
 
 
 class RuleNotTested(Exception):

@@ -14,11 +14,11 @@ from referee.judging.findings import EXACT_TEXT, Findings
 from referee.judging.pace import Pace, judge
 from referee.judging.results import RUNS, Verdicts
 from referee.judging.settings import CheckSettings
-from referee.printable import quoted
 from referee.submissions.build import Submission
 from referee.submissions.clock import GENTLE
 from referee.submissions.program import Program
-from referee.timing import OutOfTime
+from referee.terminal.printable import quoted
+from referee.terminal.timing import OutOfTime
 
 CUT_SHORT = "Words that the referee could not follow cut the play short."
 

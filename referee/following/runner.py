@@ -12,10 +12,10 @@ from referee.following.console import GameConsole
 from referee.following.follower import GameFollower
 from referee.following.pass_state import PassState, RuleNotTested, RunCutShort
 from referee.judging.results import RUNS, blocked_by
-from referee.printable import printable
 from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.submissions.unpack import BrokenSubmission
+from referee.terminal.printable import printable
 
 ALIKE_TO_FAIL = 6
 MOST_CUT_SHORT = 6  # in a row

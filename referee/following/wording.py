@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from referee.following.meaning import Line, Text
 from referee.judging.slips import Slips, squeezed
-from referee.printable import quoted
+from referee.terminal.printable import quoted
 
 LEAST_SIMILARITY = 55  # in percent, for a line to be a changed line of a banner
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import signal
 
-from referee.listening import End
+from referee.terminal.listening import End
 
 CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS, signal.SIGILL)
 STACK_TRACE = re.compile(

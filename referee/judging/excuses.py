@@ -10,9 +10,9 @@ from referee.confinement.rights import Enforcer
 from referee.judging.exercise import Exercise
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdict, Verdicts, blocked_by
-from referee.printable import in_brief, printable, without_traceback
 from referee.submissions.build import Submission
 from referee.submissions.lexing import Code
+from referee.terminal.printable import in_brief, printable, without_traceback
 
 REFUSED = (
     "Permission denied|Operation not permitted|Read-only file system|Invalid cross-device link"

@@ -16,7 +16,7 @@ from referee.judging.findings import EXACT_TEXT, Findings, verdicts
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Verdict, Verdicts
 from referee.judging.settings import CheckSettings
 from referee.submissions.clock import FAST, REAL
-from referee.timing import FOREVER, NeedsFasterClock, Timing
+from referee.terminal.timing import FOREVER, NeedsFasterClock, Timing
 
 UNCONFIRMED = "It failed when it was hurried, and that could not be confirmed."
 # Seconds asleep in one run, after which a clock does not suit a program.

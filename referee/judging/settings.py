@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass
 
 from referee.submissions import clock
-from referee.terminal import PATIENCE
-from referee.timing import Timing
+from referee.terminal.driver import PATIENCE
+from referee.terminal.timing import Timing
 
 DEFAULT_TIME_LIMIT = 30.0
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from referee.judging.findings import EXACT_TEXT, Finding, Findings, Kind
-from referee.printable import printable, quoted, without_scratch
+from referee.terminal.printable import printable, quoted, without_scratch
 
 MOST_OF_A_KIND = 8  # extra lines, or forms of one text; more would bury the rest
 

@@ -15,10 +15,10 @@ from pathlib import Path
 from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from referee.judging.results import FAILED, NOT_CHECKED, Outcome, Result
-from referee.printable import printable
 from referee.reports.marks import mark, mark_in_words
 from referee.reports.text import failure, full_report
 from referee.submissions.unpack import HandedIn, Student
+from referee.terminal.printable import printable
 
 LONGEST_NAME = 200  # bytes of a report's file name
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.keeping import DATE_LINE
+from referee.reports.keeping import DATE_LINE
 from referee.submissions.download import PROGRAM_SUFFIXES
 
 GLIMPSE = 200  # bytes from each end of a file, which tell what kind it is

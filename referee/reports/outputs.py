@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.judging.results import Result
-from referee.keeping import Keeper, drafted
 from referee.reports.files import feedback, gradebook, junit, report_names, unique_names
 from referee.reports.guard import FEEDBACK, GRADEBOOK, JUNIT, CannotWrite, Guard
+from referee.reports.keeping import Keeper
 from referee.submissions.unpack import HandedIn, Student
+from referee.transcripts.whole_files import drafted
 
 
 @dataclass(frozen=True)

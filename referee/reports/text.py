@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
-from referee.printable import in_brief
 from referee.reports.marks import mark
+from referee.terminal.printable import in_brief
 
 COLOURS = {"passed": "32", "failed": "31", "not checked": "33", "incomplete": "33"}
 WHAT_TO_DO = (

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from referee.judging.results import FAILED, PASSED, Outcome
 from referee.rulings.drawing import BOLD, Drawing
-from referee.stopping import checkpoint
+from referee.terminal.stopping import checkpoint
 
 TALLEST = 50  # lines on a screen
 FRAME = 6  # of those, for its title, the help, the prompt and blank lines

@@ -21,14 +21,15 @@ from referee.judging.results import (
     Result,
     Verdict,
 )
-from referee.keeping import append_whole, contents_of, write_whole
-from referee.printable import both_replies, printable
 from referee.reports.files import as_cell
+from referee.reports.keeping import contents_of
 from referee.reports.outputs import check_folder_takes, writing
 from referee.rulings.table import Ruling, Table
 from referee.rulings.wordings import distinct, wording_of
+from referee.terminal.printable import both_replies, printable
 from referee.transcripts.evidence import sha256_of
 from referee.transcripts.format import Malformed
+from referee.transcripts.whole_files import append_whole, write_whole
 
 NAME = "rulings.tsv"
 LARGEST = 40 * 10**6  # bytes, or about 250,000 rulings

@@ -17,8 +17,6 @@ from pathlib import Path
 
 from referee.confinement.rights import Enforcer, Rights
 from referee.confinement.variables import PLAIN_TERMINAL
-from referee.listening import Cue, End, Listener
-from referee.printable import last_lines, printable
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
 from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program, names_of
@@ -48,8 +46,10 @@ from referee.submissions.unpack import (
     is_archive,
     is_inside,
 )
-from referee.terminal import as_text
-from referee.timing import Timing
+from referee.terminal.driver import as_text
+from referee.terminal.listening import Cue, End, Listener
+from referee.terminal.printable import last_lines, printable
+from referee.terminal.timing import Timing
 
 MOST_ERROR_LINES = 12
 DATA_FILE = r"\w[\w /-]{0,99}\.[A-Za-z]\w*"  # among the words of a transcript

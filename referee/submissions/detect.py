@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.printable import in_brief
 from referee.submissions.imports import Imports
 from referee.submissions.languages import LANGUAGES, Language, code_of, language_of
 from referee.submissions.lexing import text_of
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, is_litter
+from referee.terminal.printable import in_brief
 
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"

@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from referee import processes
 from referee.confinement.rights import Rights
 from referee.submissions import clock, java
 from referee.submissions.shell import line_of, with_arguments
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, blamed
-from referee.terminal import DEFAULT_SIZE, Size, Terminal
+from referee.terminal import processes
+from referee.terminal.driver import DEFAULT_SIZE, Size, Terminal
 
 BADGE = "REFEREE_SCRATCH"  # in the environment of all that we start, so that none escapes
 COPY = "submission"  # the folder of its files, in a scratch folder

@@ -6,15 +6,15 @@ import re
 from dataclasses import replace
 
 from referee.confinement.variables import PLAIN_TERMINAL
-from referee.listening import Cue, Listener
-from referee.printable import printable
 from referee.submissions.build import NotBuilt, Setup, Submission, unpacked
 from referee.submissions.course import NO_COURSE
 from referee.submissions.languages import LANGUAGES, Language
 from referee.submissions.program import scratch_folder
 from referee.submissions.unpack import BrokenSubmission, CannotJudge
-from referee.terminal import as_text
-from referee.timing import Timing
+from referee.terminal.driver import as_text
+from referee.terminal.listening import Cue, Listener
+from referee.terminal.printable import printable
+from referee.terminal.timing import Timing
 
 
 def check_tools(submission: Submission, working: set[str]) -> None:

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, Union
 
-from referee.stopping import checkpoint
+from referee.terminal.stopping import checkpoint
 
 MOST_FILES = 20_000
 MOST_MEGABYTES = 500

@@ -16,12 +16,12 @@ from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED
 from referee.judging.settings import CheckSettings
 from referee.judging.slips import contrast
-from referee.listening import Cue, End, Listener
-from referee.printable import quoted, without_scratch
 from referee.submissions import clock
 from referee.submissions.program import Program
-from referee.terminal import Terminal
-from referee.timing import FOREVER, Timing
+from referee.terminal.driver import Terminal
+from referee.terminal.listening import Cue, End, Listener
+from referee.terminal.printable import quoted, without_scratch
+from referee.terminal.timing import FOREVER, Timing
 from referee.transcripts.format import (
     CONTROL_KEYS,
     LARGEST,

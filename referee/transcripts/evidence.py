@@ -7,8 +7,8 @@ import json
 
 from referee.behaviour.runs import ProgramRun, as_shown
 from referee.judging.results import Evidence
-from referee.listening import End
-from referee.printable import without_scratch
+from referee.terminal.listening import End
+from referee.terminal.printable import without_scratch
 from referee.transcripts.format import Transcript
 from referee.transcripts.play import Play, recorded_run
 

@@ -16,11 +16,11 @@ from referee.judging.pace import Pace, judge
 from referee.judging.results import PASSED, RUNS, Verdicts
 from referee.judging.settings import CheckSettings
 from referee.judging.slips import Slips
-from referee.printable import printable
-from referee.stopping import checkpoint
 from referee.submissions.build import Submission
 from referee.submissions.unpack import BrokenSubmission
-from referee.timing import OutOfTime
+from referee.terminal.printable import printable
+from referee.terminal.stopping import checkpoint
+from referee.terminal.timing import OutOfTime
 from referee.transcripts.evidence import evidence_of
 from referee.transcripts.format import Transcript, read, split_command, transcripts_in
 from referee.transcripts.play import Play, play, recorded_run

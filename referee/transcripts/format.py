@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.behaviour.lines import lines_of
-from referee.printable import printable
-from referee.terminal import DEFAULT_SIZE, Size
+from referee.terminal.driver import DEFAULT_SIZE, Size
+from referee.terminal.printable import printable
 
 HEADING = "== "
 NOON = datetime.time(12)

@@ -11,10 +11,10 @@ from referee.behaviour.runs import END_OF_INPUT, NAMES_THE_KEY, ProgramRun, is_e
 from referee.judging.crashes import HUNG, before_the_trace, crash_or_hang
 from referee.judging.pace import Pace
 from referee.judging.printed_text import letters_of
-from referee.listening import MOST_OUTPUT, USUAL_REPLY, Cue, End, Listener
 from referee.submissions.program import Program
-from referee.terminal import Terminal, as_sent, as_text
-from referee.timing import Timing
+from referee.terminal.driver import Terminal, as_sent, as_text
+from referee.terminal.listening import MOST_OUTPUT, USUAL_REPLY, Cue, End, Listener
+from referee.terminal.timing import Timing
 from referee.transcripts.format import Transcript
 from referee.transcripts.replay import answer
 from referee.transcripts.run_folder import WrongFile, started

@@ -10,13 +10,13 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from referee.listening import Listener
-from referee.printable import printable
-from referee.stopping import checkpoint, took_ctrl_c
 from referee.submissions.program import Program
 from referee.submissions.unpack import BrokenSubmission
-from referee.terminal import as_text
-from referee.timing import Timing
+from referee.terminal.driver import as_text
+from referee.terminal.listening import Listener
+from referee.terminal.printable import printable
+from referee.terminal.stopping import checkpoint, took_ctrl_c
+from referee.terminal.timing import Timing
 from referee.transcripts.capture import (
     LARGEST_FILE,
     CannotCapture,

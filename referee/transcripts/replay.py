@@ -9,11 +9,11 @@ from rapidfuzz.distance import Prefix
 
 from referee.judging.crashes import FLUSH
 from referee.judging.slips import loosely
-from referee.listening import MOST_OUTPUT, Cue, End, Listener
-from referee.printable import printable, without_traceback
 from referee.submissions.program import Program
-from referee.terminal import GLANCE, Terminal, as_sent, as_text
-from referee.timing import Timing
+from referee.terminal.driver import GLANCE, Terminal, as_sent, as_text
+from referee.terminal.listening import MOST_OUTPUT, Cue, End, Listener
+from referee.terminal.printable import printable, without_traceback
+from referee.terminal.timing import Timing
 from referee.transcripts.format import CONTROL_KEYS, Exchange, Screen, Transcript
 from referee.transcripts.run_folder import RunFolder, started
 from referee.transcripts.screen import Display

@@ -15,7 +15,7 @@ from referee.confinement.variables import LOCALE
 from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.submissions.unpack import is_inside
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 from referee.transcripts import python_start
 from referee.transcripts.format import Transcript, split_command
 

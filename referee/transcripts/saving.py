@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from referee.keeping import drafted
 from referee.transcripts.capture import CannotCapture
 from referee.transcripts.format import Transcript, render
+from referee.transcripts.whole_files import drafted
 
 Replace = Callable[[Path, bytes], None]  # puts new bytes in a file's place
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from referee.listening import Cue, End, Listener
-from referee.terminal import DEFAULT_SIZE, PATIENCE, Size, Terminal
-from referee.timing import Stopwatch, Timing
+from referee.terminal.driver import DEFAULT_SIZE, PATIENCE, Size, Terminal
+from referee.terminal.listening import Cue, End, Listener
+from referee.terminal.timing import Stopwatch, Timing
 from referee.transcripts.format import CONTROL_KEYS
 
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", **CONTROL_KEYS}

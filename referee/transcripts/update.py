@@ -6,10 +6,10 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from referee.printable import printable, printable_lines
 from referee.submissions import clock
 from referee.submissions.program import Program
-from referee.timing import Timing
+from referee.terminal.printable import printable, printable_lines
+from referee.terminal.timing import Timing
 from referee.transcripts.capture import CannotCapture, capture, verified
 from referee.transcripts.format import Malformed, Transcript, bytes_of, read, transcripts_in
 from referee.transcripts.replay import Mismatch, replay

@@ -8,7 +8,7 @@ from referee.behaviour.compare import Comparer
 from referee.behaviour.lines import Turn
 from referee.behaviour.runs import ProgramRun
 from referee.judging.results import ReplyPair
-from referee.printable import printable
+from referee.terminal.printable import printable
 from referee.transcripts.format import Transcript
 from referee.transcripts.play import Play
 from referee.transcripts.run_folder import most_to_read

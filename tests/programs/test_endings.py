@@ -16,8 +16,8 @@ import darkroom
 import RWXGame
 import shutbox
 from helpers import PATIENCE, TARGET, as_child, in_process, in_shell, read_until, typed
-from referee.processes import is_busy
-from referee.terminal import Terminal, default_signals, wait_until
+from referee.terminal.driver import Terminal, default_signals, wait_until
+from referee.terminal.processes import is_busy
 from tools.checkout import launch
 
 

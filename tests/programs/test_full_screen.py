@@ -13,8 +13,8 @@ import pytest
 import darkroom
 from darkroom import GAVE_UP, KEYS_LINE, LEGEND, PROMPT
 from helpers import EXAMPLE_ROOM, after, in_shell, is_gone, read_until
-from referee.processes import is_busy
-from referee.terminal import Terminal, wait_until
+from referee.terminal.driver import Terminal, wait_until
+from referee.terminal.processes import is_busy
 from referee.transcripts.screen import Display
 
 COMMAND = "darkroom.py --room room"

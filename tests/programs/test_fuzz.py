@@ -19,7 +19,7 @@ import RWXGame
 import shutbox
 import strategies as some
 from helpers import FEW, MANY, TARGET, as_child, in_process, read_until, typed
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 from tools.checkout import launch
 
 EXTRAS = {shutbox: ["--coach"], RWXGame: ["--coach", "--pretty"], darkroom: ["--trail"]}

@@ -18,8 +18,8 @@ import pytest
 
 import RWXGame as rwx
 from helpers import TARGET, as_child, files_in, in_process, read_until, typed
-from referee.processes import is_busy
-from referee.terminal import Terminal, wait_until
+from referee.terminal.driver import Terminal, wait_until
+from referee.terminal.processes import is_busy
 from tools.checkout import launch
 
 OLD = "DAD: 8100.00 points\n"

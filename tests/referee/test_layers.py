@@ -9,9 +9,8 @@ import pytest
 from tools.checkout import ROOT
 
 LAYERS = """
-    __main__ command authoring options marking rulings reports games transcripts behaviour following
-    judging submissions confinement listening timing terminal processes stopping keeping printable
-    __init__
+    __main__ command rulings reports games transcripts behaviour following judging submissions
+    confinement terminal __init__
 """.split()  # noqa: SIM905
 DEPENDENCIES = {
     "junitparser",
@@ -43,7 +42,7 @@ def each_import():
 
 def test_each_layer_uses_only_those_after_it():
     uses = {(layer, name[1]) for layer, name in imports() if name[0] == "referee"}
-    uses.remove(("options", "__version__"))
+    uses.remove(("command", "__version__"))
     assert [(a, b) for a, b in uses if LAYERS.index(a) > LAYERS.index(b)] == []
 
 

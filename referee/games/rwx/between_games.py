@@ -7,7 +7,7 @@ from referee.following.runner import GameRunner
 from referee.games.rwx.score_table import KnownTable
 from referee.games.rwx.texts import AGAIN, BANNER, FAREWELL, GUESS, NAME, ROW, TABLE
 from referee.judging.results import RUNS
-from referee.listening import End
+from referee.terminal.listening import End
 
 # A program that starts each game, or each try, by recursion must not overflow its stack.
 GAMES_IN_A_RUN, ANSWERS_IN_A_RUN = 48, 300

@@ -22,8 +22,8 @@ from referee.games.rwx.texts import (
     WRONG,
 )
 from referee.judging.findings import Kind
-from referee.listening import End
-from referee.printable import last_lines, quoted
+from referee.terminal.listening import End
+from referee.terminal.printable import last_lines, quoted
 
 BAD_GUESSES = {
     **dict.fromkeys(["hello", "12", "1234", "abc", "12a", "-12"], NOT_DIGITS),

@@ -16,7 +16,7 @@ from referee.games.rwx.score_table import SIZE, KnownTable, Row
 from referee.games.rwx.texts import AGAIN, GUESS, NAME, NOT_LETTERS, ROW, TABLE
 from referee.judging.findings import EXACT_TEXT, Kind
 from referee.judging.results import RUNS
-from referee.listening import End
+from referee.terminal.listening import End
 
 BAD_NAMES = ["123", "w", "wwww", "ab", "a1b", ""]
 

@@ -13,7 +13,7 @@ from referee.following.runner import never_varies
 from referee.games.rwx.guesser import LAST_TRY, WRONG_HINTS, score_for
 from referee.games.rwx.player import FEW_GAMES, MANY_GAMES, SOON, TOO_LATE, RWXPlayer
 from referee.games.rwx.texts import AGAIN, RWX_TEXTS
-from referee.printable import quoted
+from referee.terminal.printable import quoted
 
 NOT_YES_OR_NO = ["t", "6", "yes", "no", "yn", ""]
 ENOUGH_GAMES, ENOUGH_TARGETS = 40, 10

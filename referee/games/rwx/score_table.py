@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.following.runner import GameRunner
 from referee.judging.findings import Kind
-from referee.printable import printable
+from referee.terminal.printable import printable
 
 SIZE = 5
 

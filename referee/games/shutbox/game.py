@@ -10,8 +10,8 @@ from referee.games.shutbox.model import FULL_BOX, HIGH, Box, Picks, drawn, liste
 from referee.games.shutbox.texts import ASKS, BOX, COUNT, LOSS, PICK, ROLL, WAITS, WIN
 from referee.judging.findings import Kind
 from referee.judging.results import RUNS
-from referee.listening import End
-from referee.printable import quoted
+from referee.terminal.listening import End
+from referee.terminal.printable import quoted
 
 GOES_ON_ASKING = """\
 It lost before the last. This published game goes on asking, though it is already lost:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from referee.games.shutbox.game import Roll
 from referee.games.shutbox.model import Box
-from referee.printable import last_lines
+from referee.terminal.printable import last_lines
 
 
 class Rolls:

@@ -23,7 +23,7 @@ from referee.games.shutbox.player import MOST_GAMES, BoxPlayer, Strategy
 from referee.games.shutbox.rolls import Rolls
 from referee.games.shutbox.texts import ASKS, BOX_TEXTS, LOSS, WAITS
 from referee.judging.findings import Finding, Kind
-from referee.timing import OutOfTime
+from referee.terminal.timing import OutOfTime
 
 ENOUGH_TWO_DICE = 300  # rolls
 ENOUGH_ONE_DIE = 20

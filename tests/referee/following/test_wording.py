@@ -13,7 +13,7 @@ from referee.games import GAMES
 from referee.games.rwx import texts as rwx
 from referee.games.shutbox import texts as box
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
-from referee.listening import MOST_OUTPUT, Cue, End, Reply
+from referee.terminal.listening import MOST_OUTPUT, Cue, End, Reply
 from stand_in import judge, named, quick, verdicts_on
 from variations import COUNT, FAULTS, PICK, rewordings, slips
 

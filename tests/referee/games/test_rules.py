@@ -11,7 +11,7 @@ from referee.games import GAMES
 from referee.games.shutbox.player import BoxPlayer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result
 from referee.reports.text import full_report
-from referee.timing import OutOfTime
+from referee.terminal.timing import OutOfTime
 from referee.transcripts.format import read
 from stand_in import SETTINGS, SLOW, judge, named, only, quick
 from tools.checkout import TRANSCRIPTS

@@ -10,7 +10,7 @@ from referee.judging.findings import Findings
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.settings import CheckSettings
 from referee.submissions.clock import FAST, GENTLE, REAL
-from referee.timing import NeedsFasterClock, OutOfTime
+from referee.terminal.timing import NeedsFasterClock, OutOfTime
 from referee.transcripts import exercise as recorded
 from referee.transcripts.exercise import TranscriptFolder
 from stand_in import judge, judge_on_a_terminal, marker_of, only

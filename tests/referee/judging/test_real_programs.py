@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from helpers import is_gone, needs, needs_faketime
-from referee import listening
+from referee.command.marking import Marker
 from referee.games import GAMES
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
-from referee.marking import Marker
 from referee.submissions import clock
 from referee.submissions.build import Setup
-from referee.terminal import wait_until
+from referee.terminal import listening
+from referee.terminal.driver import wait_until
 from stand_in import SETTINGS, quick
 from variations import SAMPLES, write_sample
 

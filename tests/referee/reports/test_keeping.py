@@ -8,8 +8,8 @@ import subprocess
 import pytest
 
 from helpers import PATIENCE, files_in, referee, referee_command, write_files
-from referee import keeping
-from referee.terminal import default_signals, wait_until
+from referee.reports import keeping
+from referee.terminal.driver import default_signals, wait_until
 
 CASE = "It says two.\n\n== run a.py\n== dialogue\n2\n== status 0\n"
 OUTPUTS = ["--csv=marks.csv", "--junit=j.xml", "--reports=out"]

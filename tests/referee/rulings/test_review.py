@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers import read_until, referee, referee_command, typed, write_files
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 
 CASE = 'A case.\n== run a.py\n== prompt "Year: "\n== dialogue\nYear: {}\n{}\n== status 0\n'
 SAYS = "print({!r} if int(input('Year: ')) % 4 else {!r})"

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from helpers import IF_NEED_BE, files_in, referee, write_files
-from referee.command import run
+from referee.command.check import run
 from referee.submissions import unpack
 from referee.submissions.build import Setup, unpacked
 from referee.submissions.download import download_in

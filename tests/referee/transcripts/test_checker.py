@@ -11,15 +11,15 @@ import pytest
 from exercises import marks
 from helpers import needs, needs_faketime, referee, referee_command, typed, write_files
 from referee.behaviour.compare import Comparer
+from referee.command.marking import Marker
+from referee.command.options import confined
 from referee.confinement.rights import best_enforcer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.settings import CheckSettings
-from referee.marking import Marker
-from referee.options import confined
 from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
-from referee.timing import OutOfTime
+from referee.terminal.timing import OutOfTime
 from referee.transcripts import capture
 from referee.transcripts.exercise import TranscriptFolder
 from referee.transcripts.run_folder import python_start_up

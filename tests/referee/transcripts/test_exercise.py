@@ -19,7 +19,7 @@ from helpers import (
     write_files,
 )
 from referee.confinement.rights import Enforcer
-from referee.terminal import Terminal, default_signals, wait_until
+from referee.terminal.driver import Terminal, default_signals, wait_until
 from referee.transcripts import capture
 from tools.checkout import PROGRAMS, TRANSCRIPTS
 
@@ -65,7 +65,7 @@ def one_proof(request, monkeypatch):
 @pytest.fixture
 def unconfined(monkeypatch):
     """For a solution that must reach a file of the test's, outside its own copy."""
-    monkeypatch.setattr("referee.authoring.best_enforcer", lambda: Enforcer.NONE)
+    monkeypatch.setattr("referee.command.authoring.best_enforcer", lambda: Enforcer.NONE)
 
 
 def record(folder, program, *answers, arguments=()):

@@ -16,7 +16,7 @@ from helpers import (
     typed,
     write_files,
 )
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 from referee.transcripts.format import read
 from referee.transcripts.replay import replay
 from tools.checkout import TRANSCRIPTS, script_of

@@ -4,8 +4,8 @@ import pytest
 
 from exercises import marks
 from helpers import needs, write_files
+from referee.command.marking import Marker
 from referee.judging.settings import CheckSettings
-from referee.marking import Marker
 from referee.submissions.build import Setup
 from referee.transcripts.exercise import TranscriptFolder
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from helpers import PATIENCE, is_gone, read_until
-from referee.terminal import Terminal, wait_until
-from referee.timing import Timing
+from referee.terminal.driver import Terminal, wait_until
+from referee.terminal.timing import Timing
 from referee.transcripts.format import Malformed, parse
 from referee.transcripts.replay import Mismatch, replay
 from tools.checkout import TRANSCRIPTS, launch, script, script_of

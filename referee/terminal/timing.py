@@ -7,8 +7,8 @@ import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from referee import processes
-from referee.terminal import PATIENCE
+from referee.terminal import processes
+from referee.terminal.driver import PATIENCE
 
 FOREVER = math.inf
 TICK = 0.05  # seconds between a stopwatch's looks at the program

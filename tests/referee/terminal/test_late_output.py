@@ -9,9 +9,9 @@ import pytest
 
 from helpers import referee, typed, write_files
 from referee.judging.results import PASSED
-from referee.listening import Cue, End, Listener
-from referee.terminal import Terminal
-from referee.timing import Timing
+from referee.terminal.driver import Terminal
+from referee.terminal.listening import Cue, End, Listener
+from referee.terminal.timing import Timing
 from referee.transcripts import capture
 from referee.transcripts.format import read, transcripts_in
 from referee.transcripts.replay import replay

@@ -14,12 +14,12 @@ from referee.judging.excuses import excused
 from referee.judging.exercise import Announce, Exercise
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, Verdicts, blocked_by
 from referee.judging.settings import CheckSettings
-from referee.printable import in_brief, printable
-from referee.stopping import checkpoint, let_signals_kill, signals_held
 from referee.submissions.build import NotBuilt, Setup, Submission, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
 from referee.submissions.toolchain import check_tools
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
+from referee.terminal.printable import in_brief, printable
+from referee.terminal.stopping import checkpoint, let_signals_kill, signals_held
 
 
 def usable_cores() -> int:

@@ -13,17 +13,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from referee.authoring import record_one, update_all
-from referee.confinement import bubblewrap
-from referee.confinement.rights import Enforcer, Rights, best_enforcer
-from referee.confinement.variables import FIXED_ORDER
-from referee.games import GAMES
-from referee.judging.exercise import Exercise
-from referee.judging.results import Result
-from referee.judging.settings import CheckSettings
-from referee.keeping import Keeper
-from referee.marking import Marker, usable_cores
-from referee.options import (
+from referee.command.authoring import record_one, update_all
+from referee.command.marking import Marker, usable_cores
+from referee.command.options import (
     BadRequest,
     confined,
     course_of,
@@ -32,18 +24,26 @@ from referee.options import (
     read_options,
     unknown_tool,
 )
-from referee.printable import complain, in_brief, printable
+from referee.confinement import bubblewrap
+from referee.confinement.rights import Enforcer, Rights, best_enforcer
+from referee.confinement.variables import FIXED_ORDER
+from referee.games import GAMES
+from referee.judging.exercise import Exercise
+from referee.judging.results import Result
+from referee.judging.settings import CheckSettings
 from referee.reports.guard import CannotWrite, Guard
+from referee.reports.keeping import Keeper
 from referee.reports.outputs import Destinations, Outputs
 from referee.reports.text import class_summary, full_report, show_progress
 from referee.rulings.names import NoSuchStudent, name_meant_by
 from referee.rulings.review import Review
 from referee.rulings.screens import Quit
 from referee.rulings.store import Rulings
-from referee.stopping import signals_held
 from referee.submissions.build import NotBuilt, Setup
 from referee.submissions.download import download_in
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
+from referee.terminal.printable import complain, in_brief, printable
+from referee.terminal.stopping import signals_held
 from referee.transcripts.evidence import digest_of_case
 from referee.transcripts.exercise import TranscriptFolder
 from referee.transcripts.format import Malformed

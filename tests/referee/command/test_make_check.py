@@ -7,7 +7,7 @@ import pytest
 
 from helpers import can_confine, files_in, make, make_command, read_until, write_files
 from referee.games import GAMES
-from referee.terminal import Terminal
+from referee.terminal.driver import Terminal
 from variations import LUCKY, write_sample
 
 

@@ -19,9 +19,9 @@ from helpers import (
     referee_command,
     write_files,
 )
-from referee.command import run
+from referee.command.check import run
 from referee.games import GAMES
-from referee.terminal import Terminal, default_signals, wait_until
+from referee.terminal.driver import Terminal, default_signals, wait_until
 from variations import write_sample
 
 EXERCISE = {

@@ -8,10 +8,15 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
+from referee.command.options import (
+    BadRequest,
+    confined,
+    course_of,
+    must_exist,
+    must_hold_transcripts,
+)
 from referee.confinement.rights import best_enforcer
-from referee.keeping import Keeper
-from referee.options import BadRequest, confined, course_of, must_exist, must_hold_transcripts
-from referee.printable import complain, in_brief, printable
+from referee.reports.keeping import Keeper
 from referee.submissions.build import Setup, Submission, unpacked
 from referee.submissions.course import Course
 from referee.submissions.detect import files_of
@@ -21,6 +26,7 @@ from referee.submissions.lexing import text_of
 from referee.submissions.program import Program
 from referee.submissions.start_folder import is_data
 from referee.submissions.unpack import is_archive
+from referee.terminal.printable import complain, in_brief, printable
 from referee.transcripts.capture import CannotCapture
 from referee.transcripts.exercise import program_name
 from referee.transcripts.format import FILE_NAME, Transcript

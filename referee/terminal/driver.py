@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 import pexpect
 
-from referee import processes
-from referee.stopping import checkpoint
+from referee.terminal import processes
+from referee.terminal.stopping import checkpoint
 
 PATIENCE = 10.0  # seconds; only a failure ever waits this long
 GLANCE = 0.3  # seconds in which an idle program would have done its next thing

@@ -11,10 +11,10 @@ from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from referee import processes
-from referee.processes import State
-from referee.terminal import GLANCE, Terminal
-from referee.timing import FOREVER, NeedsFasterClock, Stopwatch, Timing
+from referee.terminal import processes
+from referee.terminal.driver import GLANCE, Terminal
+from referee.terminal.processes import State
+from referee.terminal.timing import FOREVER, NeedsFasterClock, Stopwatch, Timing
 
 USUAL_REPLY = 1000  # bytes, at most
 MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood

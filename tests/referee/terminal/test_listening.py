@@ -8,11 +8,11 @@ import time
 import pytest
 
 from helpers import needs
-from referee import processes
 from referee.confinement.variables import PLAIN_TERMINAL, tool_variables
-from referee.listening import Cue, End, Listener
-from referee.terminal import Terminal, wait_until
-from referee.timing import OutOfTime, Stopwatch, Timing
+from referee.terminal import processes
+from referee.terminal.driver import Terminal, wait_until
+from referee.terminal.listening import Cue, End, Listener
+from referee.terminal.timing import OutOfTime, Stopwatch, Timing
 
 PYTHON = shlex.join([sys.executable, "-S", "-c"])
 LOADING = (

@@ -1,0 +1,1 @@
+"""Running a program on a terminal: the driver, listening, timing, processes and safe text."""
