@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import traceback
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -18,11 +19,12 @@ import darkroom
 from referee.command.check import run as run_the_referee
 from referee.confinement import bubblewrap, landlocked
 from referee.confinement.rights import Enforcer, best_enforcer
+from referee.confinement.variables import python
 from referee.submissions import clock
 from tools.checkout import ROOT, launch
 
 # Submissions run on this Python, whose start-up no package of the user's slows.
-os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+PATH = os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 PATIENCE = 300  # seconds; only a failure waits so long, however busy the machine is
 EXAMPLE_ROOM = "#########\n#S.W..#E#\n#.#.T...#\n#...P...#\n#########\n"
@@ -163,7 +165,10 @@ def become_the_referee(argv, env, folder, files):
         sys.stdin, sys.stdout, sys.stderr = (os.fdopen(n, mode) for n, mode in enumerate("rww"))
         os.environ.clear()
         os.environ.update(env)
+        time.tzset()
         os.chdir(folder)
+        if env["PATH"] != PATH:
+            python.cache_clear()
         status = run_the_referee(argv[1:])
     except BaseException:
         traceback.print_exc()

@@ -7,7 +7,7 @@ import os
 import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from referee.judging.excuses import excused
@@ -31,7 +31,6 @@ class Marker:
     exercise: Exercise
     setup: Setup
     settings: CheckSettings
-    working_languages: set[str] = field(default_factory=set)  # as this process has seen
 
     @property
     def rules(self) -> dict[str, str]:
@@ -67,7 +66,7 @@ class Marker:
             result = self.does_not_run(source, printable(error, 600), errors)
         if result.named(FAILED) or not submission.programs:
             submission.check_machine()
-            check_tools(submission, self.working_languages)
+            check_tools(submission)
         return result._replace(verdicts=excused(result.verdicts, submission, self.exercise))
 
     def does_not_run(self, source: HandedIn, why: str, errors: str = "") -> Result:

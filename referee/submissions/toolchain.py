@@ -16,21 +16,24 @@ from referee.terminal.listening import Cue, Listener
 from referee.terminal.printable import printable
 from referee.terminal.timing import Timing
 
+working: set[tuple[str, str]] = set()  # each language that this process has seen work, and the PATH
 
-def check_tools(submission: Submission, working: set[str]) -> None:
-    """Raise CannotJudge if a language that it uses is broken here. `working` gains the others."""
+
+def check_tools(submission: Submission) -> None:
+    """Raise CannotJudge if a language that the submission uses is broken on this machine."""
     setup = submission.setup
     words = set(re.findall(r"(?<![\w/.+-])[\w+]+(?!\S)", setup.lines))
     found = [] if setup.build else [each.language for each in submission.found]
     for language in LANGUAGES:
         is_used = language in found or language.tools[-1] in words
-        if is_used and language.name not in working:
+        tools = language.name, setup.rights.variables.get("PATH", "")
+        if is_used and tools not in working:
             if trouble := trouble_with(language, setup):
                 raise CannotJudge(
                     f"Even a one-line {language.name} program does not work on this machine, so"
                     f" mend its {' or '.join(language.tools)}: {printable(trouble, 300)}"
                 )
-            working.add(language.name)
+            working.add(tools)
 
 
 def trouble_with(language: Language, setup: Setup) -> str:

@@ -200,6 +200,7 @@ RIGHT_PROGRAMS = {
 
 
 @pytest.mark.parametrize(("name", "source", "options"), RIGHT_PROGRAMS.values(), ids=RIGHT_PROGRAMS)
+@pytest.mark.every_start
 def test_a_right_program_works_confined(check, name, source, options):
     assert check({name: source}, *options).status == 0
 

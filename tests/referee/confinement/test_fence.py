@@ -6,13 +6,23 @@ It prints 2 if it is stopped, and so passes its case just when the fence holds.
 
 import os
 import socket
+import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from helpers import needs, needs_landlock, needs_sandbox, referee, with_tool, write_files
+from helpers import (
+    needs,
+    needs_landlock,
+    needs_sandbox,
+    referee,
+    referee_command,
+    with_tool,
+    write_files,
+)
 from referee.confinement import landlocked, system_calls
 
 CASE = "It is stopped.\n== run a.py\n== dialogue\n2\n== status 0\n"
@@ -52,15 +62,16 @@ def home(tmp_path):
 def is_stopped(home, level):
     """Whether the fence stops a statement that works with no fence."""
 
-    def status(statement, *options, **variables):
+    def stopped(statement, *options, **variables):
         write_files(home, {"work/a.py": TRIES.format(statement)})
         variables = {"HOME": home, "PYTHONPATH": home / "kit", **variables}
         command = "check", "ex", "work", "--reports=out", *options
-        return referee(*command, folder=home, **variables).status
-
-    def stopped(statement, *options, **variables):
-        is_held = status(statement, *level, *options, **variables) == 0
-        if status(statement, "--unconfined", *options, **variables) != 1:
+        is_held = referee(*command, *level, folder=home, **variables).status == 0
+        # With no fence it runs by itself, for a tenth of what a second referee would cost.
+        (home / "own/submission").mkdir(parents=True, exist_ok=True)
+        _, env = referee_command("check", **variables)
+        argv = [sys.executable, home / "work/a.py"]
+        if subprocess.check_output(argv, cwd=home / "own/submission", env=env) != b"0\n":
             assert any(word in statement for word in NOT_EVERYWHERE), "it never works"
             pytest.skip("this kernel or file system cannot do that anyway")
         return is_held

@@ -22,7 +22,7 @@ FILES = {
     "ed.py": SAYS.format("A leap year.", "A leap year."),
 }
 CLASS = ["ann.py", "bo.py", "cy.py", "di.py", "ed.py"]
-OPTIONS = ["--skip=exact-text", "--csv=marks.csv", "--reports=out"]
+OPTIONS = ["--skip=exact-text", "--unconfined", "--jobs=1", "--csv=marks.csv", "--reports=out"]
 
 
 def marks_in(folder):

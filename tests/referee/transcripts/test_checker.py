@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from exercises import marks
-from helpers import needs, needs_faketime, referee, referee_command, typed, write_files
+from helpers import needs, needs_faketime, referee, typed, write_files
 from referee.behaviour.compare import Comparer
 from referee.command.marking import Marker
 from referee.command.options import confined
@@ -123,6 +123,7 @@ YEAR_IN_PERL = '$| = 1; print "Born: "; printf "Age: %d\\n", (localtime)[5] + 19
 
 @needs_faketime
 @pytest.mark.parametrize(("source", "is_dated"), [(YEAR, True), ("input('Born: ')", False)])
+@pytest.mark.every_start
 def test_the_date_is_recorded_if_the_play_depends_on_it(tmp_path, source, is_dated):
     write_files(tmp_path, {"a.py": source})
     assert referee("record", "ex/a", "a.py", folder=tmp_path, keys=typed(1990)).status == 0
@@ -152,8 +153,7 @@ def test_a_dated_case_holds_in_any_time_zone(tmp_path, zone):
     old = TWO.replace("2", "2001-12-31") + "== date 2001-12-31"
     write_files(tmp_path, {"a.py": today, "ex/old.txt": old})
     for line in "record ex/new a.py", "check ex a.py", "check ex a.py --unconfined":
-        argv, env = referee_command(*line.split(), TZ=zone)  # a fork would keep our own zone
-        subprocess.run(argv, env=env, cwd=tmp_path, input=b"", capture_output=True, check=True)
+        assert referee(*line.split(), folder=tmp_path, TZ=zone).status == 0
 
 
 WAITS = "import threading, time; threading.Event().wait(0.01); time.sleep(0.01)\n"
@@ -191,6 +191,7 @@ def test_a_dated_case_never_fails_a_program_whose_clock_cannot_be_set(tmp_path, 
 
 @needs_faketime
 @pytest.mark.parametrize("hours", ["range(12)", "range(9, 17)", "[23]"])
+@pytest.mark.every_start
 def test_a_solution_that_depends_on_the_hour_is_refused(tmp_path, monkeypatch, hours):
     monkeypatch.setattr(capture, "PROOFS", 0)  # or the turn of an hour could be what refuses it
     monkeypatch.setattr("referee.transcripts.record.rehearse", mock.Mock())

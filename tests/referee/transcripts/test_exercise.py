@@ -20,7 +20,6 @@ from helpers import (
 )
 from referee.confinement.rights import Enforcer
 from referee.terminal.driver import Terminal, default_signals, wait_until
-from referee.transcripts import capture
 from tools.checkout import PROGRAMS, TRANSCRIPTS
 
 TEMP = "import sys\nprint(int(input('Celsius: ')) * 9 // 5 + 32, *sys.argv[1:])\n"
@@ -53,13 +52,6 @@ SOLUTIONS = {
         " console.log(c * 9 / 5 + 32, process.argv[2]); line.close() })",
     ),
 }
-
-
-@pytest.fixture(autouse=True)
-def one_proof(request, monkeypatch):
-    """Nine more would prove nothing here, but for the test that counts them."""
-    if "does_not_repeat" not in request.node.name:
-        monkeypatch.setattr(capture, "PROOFS", 1)
 
 
 @pytest.fixture
@@ -157,6 +149,7 @@ COUNTS_RUNS = "runs = open({!r}, 'ab', 0); runs.write(b'.'); input('? '); "
     ],
 )
 @pytest.mark.usefixtures("unconfined")
+@pytest.mark.every_start
 def test_a_play_that_does_not_repeat_or_cannot_be_held_whole_is_not_kept(tmp_path, ending, words):
     result = record(tmp_path, COUNTS_RUNS.format(str(tmp_path / "runs")) + ending, "1")
     assert result.status == 1 and words in result.err

@@ -24,9 +24,10 @@ from tools.checkout import TRANSCRIPTS, script_of
 
 @pytest.fixture
 def project(tmp_path):
-    """Its recordings are proved once, since test_exercise.py shows that there are ten proofs."""
+    """Its recordings are proved once, since other tests show the whole proof."""
     folder = copy_project(tmp_path / "my games")
     change(folder / "referee/transcripts/capture.py", "PROOFS = 10", "PROOFS = 1")
+    change(folder / "referee/transcripts/capture.py", "(0, 3, 6, 9, 13, 15, 18, 21, 23)", "(3,)")
     return folder
 
 
