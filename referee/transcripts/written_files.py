@@ -26,7 +26,11 @@ def compare_files(
         played = {}
         for rule, each in plays.items():
             actual = next((f.actual for f in each.wrong_files if f.name == name), ends[rule])
-            if can_be_compared(name, ends[rule], actual, bool(texts), rule, comparer):
+            if actual != ends[rule] and not each.run.has_ended_normally:
+                comparer.slips.findings.doubt(
+                    rule, "It did not end, so its files may not be whole."
+                )
+            elif can_be_compared(name, ends[rule], actual, bool(texts), rule, comparer):
                 played[rule] = as_a_run(str(actual), transcripts[rule])
             elif actual != ends[rule] and texts:
                 pair = ReplyPair((), ends[rule] or "", actual or "", name)

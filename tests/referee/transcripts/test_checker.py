@@ -361,3 +361,9 @@ def test_a_program_that_does_not_quit_is_not_blamed_for_an_answer_that_nobody_re
     verdict = result.verdicts["quit"]
     assert verdict.reason == "The program asks for another answer, but it should have ended."
     assert "ValueError" not in full_report(result) + str(verdict.replies)
+
+
+def test_a_further_question_costs_no_file_that_is_saved_after_it(judge):
+    source = "print(2)\nwhile input('Really quit? ') != 'y': pass\nprint(1, file=open('log', 'w'))"
+    result = judge({"a.py": source}, {"two.txt": TWO + "== after log\n1"})
+    assert result.named(NOT_CHECKED) == ["two"]
