@@ -14,7 +14,7 @@ from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_a
 from referee.judging.negation import are_opposite
 from referee.terminal.printable import printable, quoted
 
-LONGEST_RUN = 12  # of words, to look for among a submission's strings
+LONGEST_STRING = 12  # of words, to look for among a submission's strings
 MOST_TRIED = 10  # lines to look for in a whole reply, which keeps the work linear
 CHANGES_A_NUMBER = re.compile(r"%|:-")  # 75% is 0.75, and the dash of "Sum:-10" is no minus
 CLOCK_TIME = re.compile(r"\b\d+:\d+")
@@ -83,8 +83,10 @@ class Difference:
         if any(t.replace(":0", ":") in times for t in {*CLOCK_TIME.findall(expected.seen)} - times):
             return True  # 10:7 for 10:07
         wanted = [line for line in self.missing if line.message == expected.message]
-        given = [line for line in self.extra if wording_of(line) == wording_of(expected)]
-        others = [line for line in self.own_words if wording_of(line) != wording_of(expected)]
+        given = [line for line in self.extra if words_and_order(line) == words_and_order(expected)]
+        others = [
+            line for line in self.own_words if words_and_order(line) != words_and_order(expected)
+        ]
         message = self.exercise.messages.get(expected.message)
         # A word may be put in capitals, and one that is repeated as it was typed in any case.
         said, typed = set(values_in(given)), message.as_typed if message else set()
@@ -158,7 +160,7 @@ class Difference:
         return not (asked.message == self.step.after and self.own_words)
 
 
-def wording_of(line: ParsedLine) -> Hashable:
+def words_and_order(line: ParsedLine) -> Hashable:
     """What lines in the same words share. Bare values have only their symbols to go by."""
     symbols = CHANGES_A_NUMBER.findall(line.seen) if line.words else line.symbols
     return line.message, line.word_order, set(symbols) - {","}
@@ -181,6 +183,6 @@ def has_another_string(expected: ParsedLine, printed: ParsedLine, strings: set[s
     places = [place for place, (one, other) in enumerate(zip(old, new)) if one != other]
     if not (len(old) == len(new) > 1 and len(places) == 1):
         return False
-    spans = product(range(LONGEST_RUN), repeat=2)
+    spans = product(range(LONGEST_STRING), repeat=2)
     runs = (slice(max(places[0] - before, 0), places[0] + after + 1) for before, after in spans)
     return any({"".join(old[run]), "".join(new[run])} <= strings for run in runs)

@@ -83,12 +83,12 @@ def surely_absent(values: Iterable[str], others: Sequence[str], is_exact: bool) 
     """Some of the values that can be none of the others, each of which serves only once."""
     if is_exact:
         return list(Counter(values) - Counter(others))
-    left, sought = Counter(map(plain, others)), []
+    left, sought = Counter(map(comparable, others)), []
     for value in values:
-        left[plain(value)] -= 1
-        if left[plain(value)] < 0:
+        left[comparable(value)] -= 1
+        if left[comparable(value)] < 0:
             sought.append(value)
-    spare = [other for other in others if left[plain(other)] > 0]
+    spare = [other for other in others if left[comparable(other)] > 0]
     spare += [part for other in spare if "," in other for part in other.split(",")]
     spare += numbers_in_pieces(others) if sought else []
     return [v for v in sought[:MOST_SOUGHT] if not any(may_be_same(v, other) for other in spare)]
@@ -108,7 +108,7 @@ def numbers_in_pieces(values: Sequence[str]) -> Iterator[str]:
             yield from (f"{n:f}" for n in (fraction, whole + fraction.copy_sign(whole)))
 
 
-def plain(value: str) -> Decimal | str:
+def comparable(value: str) -> Decimal | str:
     return amount(value) if is_number(value) else value
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.following.meaning import Reader
-from referee.following.wording import Wording
+from referee.following.wording import ProgramWords
 from referee.judging.findings import Findings
 from referee.judging.pace import Pace
 from referee.judging.results import blocked_by
@@ -36,7 +36,7 @@ class PassState:
         self.rate = pace.rate  # of the program's clock
         self.timing = pace.timing
         self.findings = Findings()
-        self.wording = Wording(Slips(self.findings, settings.loose, free_spacing))
+        self.wording = ProgramWords(Slips(self.findings, settings.loose, free_spacing))
         self.slowest_reply = 0.0
 
     def note_reply(self, end: End, seconds: float) -> None:

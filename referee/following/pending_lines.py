@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from referee.following.meaning import Line, ParsedReply, Text, by_gist
-from referee.following.wording import Wording, skeleton
+from referee.following.wording import ProgramWords, skeleton
 
 
 class PendingLines:
-    def __init__(self, reply: ParsedReply, is_waiting: bool, wording: Wording) -> None:
+    def __init__(self, reply: ParsedReply, is_waiting: bool, wording: ProgramWords) -> None:
         self.wording = wording
         self.lines = dict(enumerate(reply.lines))  # by place
         self.prompt_place = reply.last_place if is_waiting else None

@@ -26,7 +26,7 @@ def from_first_sight(raw: str) -> str:
     return re.sub(r"^(?:\x1b\[[0-9;]*[HJ]|\x1bc|\f)+", "", raw)
 
 
-class Wording:
+class ProgramWords:
     def __init__(self, slips: Slips) -> None:
         self.slips = slips
         self.heard: set[Text] = set()  # in any words

@@ -25,7 +25,7 @@ LONGEST_NAME = 200  # bytes of a report's file name
 
 def unique_names(sources: Sequence[HandedIn]) -> list[str]:
     """Each one's own name, with as much of its path or id as it takes to tell it from the rest."""
-    paths = {source: parts_of(source) for source in sources if isinstance(source, Path)}
+    paths = {source: path_parts(source) for source in sources if isinstance(source, Path)}
     endings = Counter(whole[-n:] for whole in set(paths.values()) for n in range(1, len(whole) + 1))
     namesakes = Counter(source.name for source in sources if isinstance(source, Student))
 
@@ -39,7 +39,7 @@ def unique_names(sources: Sequence[HandedIn]) -> list[str]:
     return numbered([printable(name_of(source), 4096) for source in sources], str)
 
 
-def parts_of(path: Path) -> tuple[str, ...]:
+def path_parts(path: Path) -> tuple[str, ...]:
     return Path(os.path.abspath(path)).parts[1:] or ("root",)
 
 

@@ -7,6 +7,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping
 
+from wcwidth import ljust, width, wrap
+
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
 from referee.reports.marks import mark
 from referee.terminal.printable import in_brief
@@ -22,6 +24,11 @@ def coloured(text: str, code: str, in_colour: bool) -> str:
     return f"\x1b[{code}m{text}\x1b[0m" if code and in_colour else text
 
 
+def folded(text: str, columns: int) -> list[str]:
+    """A line in pieces that fit, however wide its characters are. It keeps its indentation."""
+    return wrap(text, columns, line_break="ascii", break_on_hyphens=False) or [""]
+
+
 def column(word: str, in_colour: bool) -> str:
     return coloured(word, COLOURS[word.lower()], in_colour) + " " * (12 - len(word))
 
@@ -29,13 +36,12 @@ def column(word: str, in_colour: bool) -> str:
 def full_report(result: Result, in_colour: bool = False) -> str:
     """A line for each rule, then each failure and doubt explained, then the counts."""
     lines = [f"{result.title}: {result.program}"]
-    width = max([20, *map(len, result.verdicts)])
+    widest = max([20, *map(width, result.verdicts)])
     for rule, verdict in result.verdicts.items():
         word = "FAILED" if verdict.outcome is FAILED else verdict.outcome.value
         remark = verdict.reason if verdict.outcome is NOT_CHECKED else result.rules[rule]
-        lines.append(
-            f"  {column(word, in_colour)}{rule:<{width}} {remark} {verdict.ruling}".rstrip()
-        )
+        start = f"  {column(word, in_colour)}{ljust(rule, widest)}"
+        lines.append(f"{start} {remark} {verdict.ruling}".rstrip())
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
     doubts = [rule for rule in result.named(NOT_CHECKED) if result.verdicts[rule].dialogue]
     lines += [f"\nNOT CHECKED {rule}: {failure(result, rule)}" for rule in doubts]
@@ -48,18 +54,16 @@ def full_report(result: Result, in_colour: bool = False) -> str:
 def failure(result: Result, rule: str) -> str:
     verdict = result.verdicts[rule]
     words, *figures = (verdict.ruling or verdict.reason).split("\n")
-    lines = textwrap.wrap(
-        words, 96, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-    )
+    lines = [f"  {line}" for line in folded(words, 94) if line]
     dialogue = ["", verdict.dialogue] if verdict.dialogue else []
     return "\n".join([result.rules[rule], *lines, *figures, *dialogue])
 
 
 def class_summary(results: Mapping[str, Result], in_colour: bool = False) -> str:
     """A line for each submission, then how many failed each rule, then the counts."""
-    width = min(max(map(len, results), default=0), 40)
+    widest = min(max(map(width, results), default=0), 40)
     lines = [
-        f"{column(result.overall, in_colour)}{name:<{width}}  {remark_on(result)}".rstrip()
+        f"{column(result.overall, in_colour)}{ljust(name, widest)}  {remark_on(result)}".rstrip()
         for name, result in results.items()
     ]
     if failures := Counter(rule for result in results.values() for rule in result.named(FAILED)):

@@ -12,7 +12,7 @@ import wcwidth
 
 from referee.behaviour.lines import TOKEN, on_screen
 from referee.judging.results import Evidence, ReplyPair
-from referee.reports.text import coloured
+from referee.reports.text import coloured, folded
 from referee.rulings.store import place_of
 from referee.rulings.wordings import wording_of
 from referee.terminal.printable import in_brief, printable, without_scratch, without_traceback
@@ -38,8 +38,8 @@ class Drawing:
         return wcwidth.ljust(f"=== {title} ", self.width, "=")
 
     def sentence(self, text: str, indent: str = "") -> list[str]:
-        words = " ".join(text.split())
-        return wcwidth.wrap(words, self.width, initial_indent=indent, subsequent_indent="   ")
+        first, *rest = folded(" ".join(text.split()), self.width - 3)
+        return [indent + first, *(f"   {line}" for line in rest)] if first else []
 
     def labelled(self, label: str, rows: Sequence[str], code: str = "") -> list[str]:
         """Some rows, with a label in the margin. A label that is too long stands above them."""
@@ -79,11 +79,6 @@ class Drawing:
                     row = f"{wcwidth.ljust(one, half)} | {other}".rstrip()
                     shown.append(self.styled(f"  {row}", FAINT) if old == new else f"* {row}")
         return [*shown, ""]
-
-
-def folded(row: str, width: int) -> list[str]:
-    """A row in pieces that fit. It keeps its indentation."""
-    return wcwidth.wrap(row, width, break_on_hyphens=False) or [""]
 
 
 def rows_of(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from referee.judging.results import FAILED, PASSED, RUNS, Result
 from referee.reports.marks import first_cause
 from referee.rulings.drawing import Drawing
 from referee.rulings.rows import Sighting, examples_of, open_rows, screen_of
-from referee.rulings.screens import Screen, Screens, pages
+from referee.rulings.screens import Question, Questioner, pages
 from referee.rulings.store import Rulings, Subject
 from referee.rulings.wordings import distinct, identity, wording_of
 
@@ -21,7 +21,7 @@ class Review:
     def __init__(self, rulings: Rulings, results: Mapping[str, Result], in_colour: bool) -> None:
         self.rulings, self.results = rulings, results
         self.drawing = Drawing(in_colour)
-        self.screens = Screens(self.drawing)
+        self.screens = Questioner(self.drawing)
         self.answered: set[str] = set()  # the digests of the cases ruled on in this review
         evidence = (v.evidence for result in results.values() for v in result.verdicts.values())
         times = Counter(each.digest for each in evidence if each)
@@ -38,7 +38,7 @@ class Review:
         return [*title, verdict.dialogue or "   There is no dialogue to show.", ""]
 
     def rule_on(
-        self, screen: Screen, subjects: Sequence[Subject], whole: Callable[[int], list[str]]
+        self, screen: Question, subjects: Sequence[Subject], whole: Callable[[int], list[str]]
     ) -> bool:
         """Ask about a screen whose rows are these subjects. Returns whether it was answered."""
         outcomes = dict(zip(subjects, self.screens.outcomes(screen, whole)))
@@ -61,10 +61,10 @@ class Review:
                 f"{number} of {number + len(later)}",
                 examples_of(replies[0])[1][:size],
             )
-            self.ask_about_rows(Screen(title, screens[0].head, screens[0].rows[:size]), examples)
+            self.ask_about_rows(Question(title, screens[0].head, screens[0].rows[:size]), examples)
             asked.update(wording_of(example.pair).digest for example in examples)
 
-    def ask_about_rows(self, screen: Screen, examples: Sequence[Sighting]) -> None:
+    def ask_about_rows(self, screen: Question, examples: Sequence[Sighting]) -> None:
         subjects = [Subject(rule, wording=wording_of(pair).digest) for _, rule, pair in examples]
         self.rule_on(screen, subjects, lambda row: self.whole(*examples[row][:2]))
 
@@ -103,7 +103,7 @@ class Review:
         if RUNS in result.named(FAILED):
             runs = result.verdicts[RUNS]
             head = [*self.drawing.sentence(runs.reason), *runs.dialogue.splitlines(), ""]
-        screen = Screen(title, head, self.rows_of_cases(result, cases))
+        screen = Question(title, head, self.rows_of_cases(result, cases))
         # A line from version 1 is left to the others who have its digest.
         subjects = [self.rulings.subject_of(result, rule) for rule in cases]
         subjects = [s._replace(version_1="") if s.version_1 in self.shared else s for s in subjects]
@@ -142,6 +142,6 @@ class Review:
                 return
             rows = [self.drawing.labelled(f"{n}. {k}", [causes[k]]) for n, k in enumerate(names, 1)]
             size = pages([], rows)[0]
-            chosen = self.screens.choice(Screen("With 0 or no mark", [], rows[:size]))
+            chosen = self.screens.choice(Question("With 0 or no mark", [], rows[:size]))
             self.ask_about_appeals([names[row] for row in chosen])
             skipped.update([] if chosen else names[:size])

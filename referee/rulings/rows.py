@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.judging.results import FAILED, ReplyPair, Result
 from referee.rulings.drawing import BOLD, FAINT, MARGIN, Drawing
-from referee.rulings.screens import Screen
+from referee.rulings.screens import Question
 from referee.rulings.store import Rulings
 from referee.rulings.wordings import wording_of
 
@@ -25,18 +25,18 @@ class Sighting(NamedTuple):
         return self.pair.typed, self.pair.recorded
 
 
-Row = list[Sighting]  # all those of one wording
+WordingRow = list[Sighting]  # all those of one wording
 
 
 def open_rows(
     results: Mapping[str, Result], rulings: Rulings, asked: Set[str], again: bool
-) -> list[list[Row]]:
+) -> list[list[WordingRow]]:
     """For each recorded reply, its wordings that have no ruling, in the order to show them.
 
     Cases that are decided are left out, and so are the wordings whose digests have been `asked`.
     With `again`, the wordings that have a ruling are there too.
     """
-    screens: dict[str, dict[str, Row]] = defaultdict(lambda: defaultdict(list))
+    screens: dict[str, dict[str, WordingRow]] = defaultdict(lambda: defaultdict(list))
     for name, result in results.items():
         for rule, verdict in result.verdicts.items():
             if not verdict.is_in_other_words or rulings.on_case(result, rule):
@@ -52,16 +52,16 @@ def open_rows(
     return [sorted(rows.values(), key=rank) for rows in screens.values()]
 
 
-def names_in(row: Row) -> list[str]:
+def students_in(row: WordingRow) -> list[str]:
     return list(dict.fromkeys(sighting.name for sighting in row))
 
 
-def rank(row: Row) -> tuple[bool, int]:
+def rank(row: WordingRow) -> tuple[bool, int]:
     """The commonest rows come first, and those with odd values last."""
-    return bool(wording_of(row[0].pair).oddities), -len(names_in(row))
+    return bool(wording_of(row[0].pair).oddities), -len(students_in(row))
 
 
-def examples_of(rows: list[Row]) -> tuple[Sighting, list[Sighting]]:
+def examples_of(rows: list[WordingRow]) -> tuple[Sighting, list[Sighting]]:
     """The recorded reply to head a screen with, and the reply to show for each of its rows."""
     counts = Counter(context for row in rows for context in dict.fromkeys(s.context for s in row))
     usual = max(counts, key=counts.__getitem__)
@@ -69,11 +69,11 @@ def examples_of(rows: list[Row]) -> tuple[Sighting, list[Sighting]]:
     return next(example for example in examples if example.context == usual), examples
 
 
-def screen_of(rows: list[Row], rulings: Rulings, drawing: Drawing) -> Screen:
+def screen_of(rows: list[WordingRow], rulings: Rulings, drawing: Drawing) -> Question:
     """All the rows of one recorded reply, however many screens they fill."""
     head, examples = examples_of(rows)
     drawn = []
-    for number, (names, example) in enumerate(zip(map(names_in, rows), examples), start=1):
+    for number, (names, example) in enumerate(zip(map(students_in, rows), examples), start=1):
         label = f"{number}. {', '.join(names)}"
         if names[1:] and len(label) > MARGIN - 2:
             label = f"{number}. {len(names)} students"
@@ -82,4 +82,4 @@ def screen_of(rows: list[Row], rulings: Rulings, drawing: Drawing) -> Screen:
             lines += drawing.recorded(example.pair, "     ", FAINT)
         if ruling := rulings.on_wording(example.pair):
             lines += drawing.labelled("     ruled", [ruling.outcome.value], BOLD)
-    return Screen("", [*drawing.recorded(head.pair), ""], drawn)
+    return Question("", [*drawing.recorded(head.pair), ""], drawn)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
-import select
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from referee.judging.results import FAILED, PASSED, Outcome
 from referee.rulings.drawing import BOLD, Drawing
+from referee.terminal.keyboard import read_line
 from referee.terminal.stopping import checkpoint
 
 TALLEST = 50  # lines on a screen
 FRAME = 6  # of those, for its title, the help, the prompt and blank lines
-LONGEST_ANSWER = 1000  # bytes
 HELP = """\
   p, f      all pass, or all fail                w 3  show a whole dialogue
   f 3 5-7   those fail, and the others pass      s  skip    q  stop asking"""
@@ -25,7 +23,7 @@ class Quit(Exception):
     """The teacher wants no more questions."""
 
 
-class Screen(NamedTuple):
+class Question(NamedTuple):
     title: str
     head: list[str]  # the lines above the rows
     rows: list[list[str]]  # the lines of each
@@ -46,18 +44,18 @@ def pages(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[int]:
     return counts
 
 
-class Screens:
+class Questioner:
     def __init__(self, drawing: Drawing) -> None:
         self.drawing = drawing
         self.shown = 0
         self.has_helped = False
 
-    def show(self, screen: Screen) -> None:
+    def show(self, screen: Question) -> None:
         self.shown += 1
         print(self.drawing.styled(self.drawing.rule(screen.title), BOLD))
         print(*screen.head, *(line for row in screen.rows for line in row), "", sep="\n")
 
-    def outcomes(self, screen: Screen, whole: Callable[[int], list[str]]) -> list[Outcome]:
+    def outcomes(self, screen: Question, whole: Callable[[int], list[str]]) -> list[Outcome]:
         """The teacher's ruling on each row, or none if the screen is skipped. May raise Quit."""
         self.show(screen)
         if not self.has_helped:
@@ -71,18 +69,20 @@ class Screens:
         chosen = set(answer.rows or rows)
         return [named if row in chosen else others for row in rows if answer.letter != "s"]
 
-    def choice(self, screen: Screen) -> list[int]:
+    def choice(self, screen: Question) -> list[int]:
         """The rows that the teacher names, or none if the screen is skipped. May raise Quit."""
         self.show(screen)
         return ask(screen, "a number, to open that student's appeal; s or q", [""]).rows
 
 
-def ask(screen: Screen, choices: str, letters: Sequence[str]) -> Answer:
+def ask(screen: Question, choices: str, letters: Sequence[str]) -> Answer:
     """Ask until the answer is s, or starts with one of these letters. Raises Quit for q."""
     while True:
         print(f"[{choices}] ", end="", flush=True)
-        line = read_line()
-        answer = Answer("q", []) if line is None else understood(line, len(screen.rows))
+        line = read_line(checkpoint)  # which raises on Ctrl-C
+        if line and not sys.stdin.isatty():
+            print()  # as the echo of Enter would
+        answer = understood(line or "q", len(screen.rows))
         if answer and answer.letter in (*letters, "s", "q"):
             print()
             if answer.letter == "q":
@@ -93,28 +93,13 @@ def ask(screen: Screen, choices: str, letters: Sequence[str]) -> Answer:
 
 def understood(line: str, rows: int) -> Answer | None:
     """The answer on a line such as "f 3, 5-7", or None if it is none."""
-    line = re.sub(r"\s*-\s*", "-", line.lower().strip())
+    line = re.sub(r"\s*-\s*", "-", line.lower().strip("\ufeff \t\r\n"))
     letter = line[:1] if line[:1].isalpha() else ""
     named: list[int] = []
     for part in line.removeprefix(letter).replace(",", " ").split():
         span = re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part)
-        if letter in ("s", "q") or not (
-            span and 0 < int(span[1]) <= int(span[2] or span[1]) <= rows
-        ):
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if letter in ("s", "q") or not 0 < first <= last <= rows:
             return None
-        named += range(int(span[1]) - 1, int(span[2] or span[1]))
+        named += range(first - 1, last)
     return Answer(letter, named) if letter or named else None
-
-
-def read_line() -> str | None:
-    """From a terminal or a pipe, or None at the end. Ctrl-C is heeded while it waits."""
-    line = b""
-    while sys.stdin and not line.endswith(b"\n") and len(line) < LONGEST_ANSWER:
-        checkpoint()
-        if select.select([sys.stdin], [], [], 0.05)[0]:
-            if not (byte := os.read(sys.stdin.fileno(), 1)):
-                break
-            line += byte
-    if line and not sys.stdin.isatty():
-        print()  # as the echo of Enter would
-    return line.decode("utf-8-sig", "replace") if 0 < len(line) < LONGEST_ANSWER else None

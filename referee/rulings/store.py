@@ -31,8 +31,8 @@ from referee.transcripts.evidence import sha256_of
 from referee.transcripts.format import Malformed
 from referee.transcripts.whole_files import append_whole, write_whole
 
-NAME = "rulings.tsv"
-LARGEST = 40 * 10**6  # bytes, or about 250,000 rulings
+RULINGS_FILE = "rulings.tsv"
+LARGEST_TABLE = 40 * 10**6  # bytes, or about 250,000 rulings
 SHORT_DIGEST = 8  # characters
 
 
@@ -50,7 +50,7 @@ class Rulings:
     """`cases` has a digest of each recorded case, by rule. Raises Malformed for a bad file."""
 
     def __init__(self, folder: Path, cases: Mapping[str, str]) -> None:
-        self.path = folder / NAME
+        self.path = folder / RULINGS_FILE
         self.cases = cases
         self.stamp: object = "unread"
         self.refresh()
@@ -75,8 +75,8 @@ class Rulings:
     def read_if_changed(self) -> None:
         if (stamp := stamp_of(self.path)) == self.stamp:
             return
-        if stamp and self.path.stat().st_size > LARGEST:
-            raise Malformed(self.path, 1, f"it is over {LARGEST // 10**6} MB")
+        if stamp and self.path.stat().st_size > LARGEST_TABLE:
+            raise Malformed(self.path, 1, f"it is over {LARGEST_TABLE // 10**6} MB")
         data = self.path.read_bytes() if stamp else b""
         table, outcomes = Table(self.path, data), dict[str, Outcome]()
         rulings = list(table.rulings())

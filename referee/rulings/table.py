@@ -14,8 +14,8 @@ from typing import NamedTuple
 from referee.judging.results import FAILED, PASSED, Outcome
 from referee.transcripts.format import Malformed
 
-HEADINGS = ["rule", "ruling", "date", "digest", "work", "wording"]
-VERSION_1_HEADINGS = HEADINGS[:4]  # version 2 added `work`, and version 3 `wording`
+COLUMNS = ["rule", "ruling", "date", "digest", "work", "wording"]
+VERSION_1_COLUMNS = COLUMNS[:4]  # version 2 added `work`, and version 3 `wording`
 DIGEST = re.compile("(?i)[0-9a-f]{64}")
 SEPARATOR = re.compile(r'(?i)\bruling[" ]*([\t,;|])|([\t,;|])[" ]*ruling"?\r?$', re.MULTILINE)
 # Version 1 added its lines with tabs whatever the others had, and took spaces for a separator too.
@@ -60,7 +60,7 @@ class Table:
         reader, line = csv.reader(io.StringIO(text, newline=""), delimiter=self.separator), 1
         try:
             for row in reader:
-                is_short = len(row) < len(VERSION_1_HEADINGS)
+                is_short = len(row) < len(VERSION_1_COLUMNS)
                 found = is_short and VERSION_1_LINE.fullmatch(self.separator.join(row).strip())
                 self.rows.append(
                     [cell for cell in found.groups() if cell is not None] if found else row
@@ -75,14 +75,14 @@ class Table:
         self.top = next((n for n, row in enumerate(self.rows) if is_a_heading(row)), -1)
         if self.top < 0:
             self.top = 0
-            self.rows.insert(0, [*VERSION_1_HEADINGS])
+            self.rows.insert(0, [*VERSION_1_COLUMNS])
             self.lines.insert(0, 1)
         heading = self.rows[self.top]
         names = [cell.strip().lower() for cell in heading]
-        if twice := [name for name in HEADINGS if names.count(name) > 1]:
+        if twice := [name for name in COLUMNS if names.count(name) > 1]:
             raise Malformed(self.path, self.lines[self.top], f"two columns are named {twice[0]}")
-        self.columns = {name: names.index(name) for name in HEADINGS if name in names}
-        for name in (name for name in HEADINGS if name not in names):
+        self.columns = {name: names.index(name) for name in COLUMNS if name in names}
+        for name in (name for name in COLUMNS if name not in names):
             self.columns[name] = max(map(len, self.rows))
             self.put(self.top, {name: name})
 
@@ -131,5 +131,5 @@ class Table:
 
 
 def is_a_heading(row: Sequence[str]) -> bool:
-    names = {cell.strip().lower() for cell in row}.intersection(HEADINGS)
+    names = {cell.strip().lower() for cell in row}.intersection(COLUMNS)
     return len(names) > 1 and not DIGEST.search("".join(row))

@@ -9,7 +9,7 @@ from pathlib import Path
 from referee.submissions.lexing import Code, text_of
 from referee.submissions.project import Project, Recipe
 
-MAIN = r"\bmain\s*\("
+C_MAIN = r"\bmain\s*\("
 C_SUFFIXES, CPP_SUFFIXES = (".c",), (".cpp", ".cc", ".cxx")
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp")
 SUFFIXES = (*C_SUFFIXES, *CPP_SUFFIXES, *HEADERS)

@@ -16,7 +16,7 @@ from referee.terminal.printable import in_brief
 
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
 TEST = r"(?:^|[^A-Za-z])(?i:tests?|tester|spec|conftest|setup)(?![a-z])|Test(?:s|er)?(?![a-z])"
-COPY = r"(?: - Copy(?: \(\d+\))?| copy(?: \d+)?)(?=\.\w+$)"  # as Windows and macOS name one
+COPY_SUFFIX = r"(?: - Copy(?: \(\d+\))?| copy(?: \d+)?)(?=\.\w+$)"  # as Windows and macOS name one
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
 PACKAGES = "node_modules"
 MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
@@ -114,7 +114,7 @@ def find_program(
 
 def is_a_copy(path: Path) -> bool:
     """As "a - Copy.c" or "a copy 2.c" is beside a.c."""
-    original = path.with_name(re.sub(COPY, "", path.name) or path.name)
+    original = path.with_name(re.sub(COPY_SUFFIX, "", path.name) or path.name)
     return original != path and original.exists()
 
 

@@ -11,7 +11,7 @@ from referee.submissions.lexing import Code, lexed, text_of
 from referee.submissions.project import Project, Recipe
 from referee.submissions.shell import in_shell, line_of
 
-MAIN = r"\bvoid\s+main\s*\("
+JAVA_MAIN = r"\bvoid\s+main\s*\("
 # Quicker to start; and a JVM that is killed leaves its performance data behind.
 JVM_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 
@@ -71,7 +71,7 @@ def with_own_folders(argv: list[str], home: Path, temporary: Path) -> list[str]:
 
 def class_with_main(code: str) -> str | None:
     """The class that holds main, or None if main is outside every class, as Java 25 allows."""
-    before = re.split(MAIN, code)[0]
+    before = re.split(JAVA_MAIN, code)[0]
     classes = outer_classes(before)
     return classes[-1] if classes and before.count("{") > before.count("}") else None
 
@@ -79,7 +79,7 @@ def class_with_main(code: str) -> str | None:
 def ready_for_javac(path: Path) -> Path:
     """The source, under the file name that javac demands, unless another file has that name."""
     code, stem = bare_code(path), path.stem
-    if re.search(MAIN, code) and not class_with_main(code):
+    if re.search(JAVA_MAIN, code) and not class_with_main(code):
         stem = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", stem)
         stem += "_" if stem in outer_classes(code) else ""
     elif public := outer_classes(code, r"public\s+(?:(?:final|abstract)\s+)*"):

@@ -81,13 +81,20 @@ PYTHON = Language(
     "print(42)",
 )
 C = Language(
-    "C", C_SUFFIXES, ("gcc",), c_family.MAIN, includes, c_recipe, C_ONE_LINE, c_family.functions_in
+    "C",
+    C_SUFFIXES,
+    ("gcc",),
+    c_family.C_MAIN,
+    includes,
+    c_recipe,
+    C_ONE_LINE,
+    c_family.functions_in,
 )
 CPP = Language(
     "C++",
     CPP_SUFFIXES,
     ("g++",),
-    c_family.MAIN,
+    c_family.C_MAIN,
     includes,
     cpp_recipe,
     CPP_ONE_LINE,
@@ -101,7 +108,7 @@ LANGUAGES = [
         "Java",
         (".java",),
         ("java", "javac"),
-        java.MAIN,
+        java.JAVA_MAIN,
         java.names_class,
         java.java_recipe,
         "class A { public static void main(String[] a) { System.out.println(42); } }",

@@ -8,7 +8,7 @@ calls `checkpoint`, the `with` blocks unwind in good order, and the signal then 
 from __future__ import annotations
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 
 STOPS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
@@ -35,11 +35,17 @@ def signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def checkpoint(but_ctrl_c: bool = False) -> None:
-    if signal.sigpending() & (STOPS - {signal.SIGINT} if but_ctrl_c else STOPS):
+def checkpoint(signals: Set[signal.Signals] = STOPS) -> None:
+    if signal.sigpending() & signals:
         raise Stopped
 
 
+def is_ctrl_c_pending() -> bool:
+    """Whether Ctrl-C was pressed, for a caller that gives it a meaning. Other signals stop us."""
+    checkpoint(STOPS - {signal.SIGINT})
+    return signal.SIGINT in signal.sigpending()
+
+
 def took_ctrl_c() -> bool:
-    """Whether Ctrl-C was pressed, for a caller that gives it a meaning of its own."""
-    return signal.SIGINT in signal.sigpending() and bool(signal.sigwait({signal.SIGINT}))
+    """The same, and the key then counts as dealt with."""
+    return is_ctrl_c_pending() and bool(signal.sigwait({signal.SIGINT}))

@@ -24,7 +24,7 @@ from referee.terminal.printable import quoted, without_scratch
 from referee.terminal.timing import FOREVER, Timing
 from referee.transcripts.format import (
     CONTROL_KEYS,
-    LARGEST,
+    LARGEST_TRANSCRIPT,
     NOON,
     DialogueLine,
     Malformed,
@@ -82,8 +82,8 @@ def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
         if crash := crash_at_the_end(result, terminal):
             raise CannotCapture(crash)
         result = with_files(result, run_folder)
-    if len((text := render(result)).encode()) > LARGEST:
-        raise CannotCapture(f"its transcript would be over {LARGEST // 10**6} MB")
+    if len((text := render(result)).encode()) > LARGEST_TRANSCRIPT:
+        raise CannotCapture(f"its transcript would be over {LARGEST_TRANSCRIPT // 10**6} MB")
     try:
         return parse(text, plan.path)
     except Malformed as error:

@@ -18,7 +18,7 @@ def evidence_of(transcript: Transcript, played: Play) -> Evidence:
     old, new = ([as_shown(turn) for turn in each.turns] for each in (recorded, run))
     size = max(len(old), len(new))
     parts = list(zip(old + [""] * (size - len(old)), new + [""] * (size - len(new))))
-    parts.append((ending_of(recorded), ending_of(run)))
+    parts.append((ending_line(recorded), ending_line(run)))
     actual = {file.name: file.actual for file in played.wrong_files}
     for name in sorted({*transcript.after, *actual}):
         expected = transcript.text_at_the_end(name)
@@ -28,7 +28,7 @@ def evidence_of(transcript: Transcript, played: Play) -> Evidence:
     return Evidence(digest_of(transcript, played), is_normal, shown)
 
 
-def ending_of(run: ProgramRun) -> str:
+def ending_line(run: ProgramRun) -> str:
     if run.crash_or_hang:
         return f"{run.trace}[it {run.crash_or_hang}]\n"
     if run.status is None:

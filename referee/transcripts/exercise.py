@@ -36,7 +36,7 @@ def program_name(transcript: Transcript) -> str:
     return Path(split_command(transcript.command).program).name
 
 
-def names_in(transcript: Transcript) -> list[str]:
+def file_names_in(transcript: Transcript) -> list[str]:
     """Every word of a transcript that may be the name of a file."""
     _, program, arguments = split_command(transcript.command)
     return [program, *arguments, *transcript.answers, *transcript.before, *transcript.after]
@@ -59,7 +59,9 @@ class TranscriptFolder:
             self.transcripts[name if is_taken else rule] = read(path)
         self.title = printable(folder)
         self.own_name = next(map(program_name, self.transcripts.values()), "")
-        self.file_names = [name for each in self.transcripts.values() for name in names_in(each)]
+        self.file_names = [
+            name for each in self.transcripts.values() for name in file_names_in(each)
+        ]
         self.rules = {RUNS: "The program is found and built."}
         for rule, transcript in self.transcripts.items():
             self.rules[rule] = printable(first_sentence(transcript.description))

@@ -19,7 +19,7 @@ from referee.terminal.printable import printable
 HEADING = "== "
 NOON = datetime.time(12)
 CONTROL_KEYS = {"^C": "\x03", "^D": "\x04"}
-LARGEST = 64 * 10**6  # bytes in a transcript
+LARGEST_TRANSCRIPT = 64 * 10**6  # bytes in a transcript
 LONGEST_ANSWER = 4095  # bytes: what a terminal's line holds
 # A control character stands in a dialogue as its picture, such as ␛ for Escape.
 TO_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"}
@@ -183,12 +183,14 @@ NO_TRANSCRIPT = (
     "the transcript needs '== run COMMAND'. Every .txt file here is taken for one, so if this is"
     " something else, move it out or give it another ending, such as .md"
 )
-TOO_LARGE = f"a transcript holds at most {LARGEST // 10**6} MB; if this is none, move it out"
+TOO_LARGE = (
+    f"a transcript holds at most {LARGEST_TRANSCRIPT // 10**6} MB; if this is none, move it out"
+)
 QUOTING = re.compile(r"== (text|typed) (.*)")  # for what a plain line cannot hold
 
 
 def bytes_of(path: Path) -> bytes:
-    if path.stat().st_size > LARGEST:
+    if path.stat().st_size > LARGEST_TRANSCRIPT:
         raise Malformed(path, 1, TOO_LARGE)
     return path.read_bytes()
 

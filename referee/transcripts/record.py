@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import select
 import shlex
 import sys
 from collections.abc import Callable, Sequence
@@ -13,9 +12,10 @@ from pathlib import Path
 from referee.submissions.program import Program
 from referee.submissions.unpack import BrokenSubmission
 from referee.terminal.driver import as_text
+from referee.terminal.keyboard import read_line
 from referee.terminal.listening import Listener
 from referee.terminal.printable import printable
-from referee.terminal.stopping import checkpoint, took_ctrl_c
+from referee.terminal.stopping import is_ctrl_c_pending, took_ctrl_c
 from referee.terminal.timing import Timing
 from referee.transcripts.capture import (
     LARGEST_FILE,
@@ -117,7 +117,6 @@ class Person:
 
     def __init__(self) -> None:
         self.seen = 0  # bytes of this reply
-        self.typed = b""  # and not yet used
         self.ends = 0
 
     def see(self, output: bytes) -> None:
@@ -134,21 +133,12 @@ class Person:
         return line
 
     def read_line(self, has_more: Callable[[], bool]) -> str | None:
-        while b"\n" not in self.typed:
-            if took_ctrl_c():
-                return "^C"
-            checkpoint(but_ctrl_c=True)
-            if has_more():
-                return None
-            if not sys.stdin or select.select([sys.stdin], [], [], 0.05)[0]:
-                data = os.read(sys.stdin.fileno(), 4096) if sys.stdin else b""
-                if not data and not self.typed:
-                    return self.end_of_input()
-                self.typed += data or b"\n"
-        line, _, self.typed = self.typed.partition(b"\n")
-        return line.decode(errors="replace").rstrip("\r")
-
-    def end_of_input(self) -> str:
+        """A line, ^C or ^D; or None if the program turns out to have more to say."""
+        line = read_line(lambda: is_ctrl_c_pending() or has_more())
+        if line is None:
+            return "^C" if took_ctrl_c() else None
+        if line:
+            return line.rstrip("\r\n")
         self.ends += 1
         if self.ends > MOST_ENDS:
             raise CannotCapture("the program goes on asking after the input has ended")

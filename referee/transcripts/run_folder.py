@@ -19,7 +19,7 @@ from referee.terminal.driver import Terminal
 from referee.transcripts import python_start
 from referee.transcripts.format import Transcript, split_command
 
-MARGIN = 65_536  # bytes
+SPARE_BYTES = 65_536  # bytes
 ANY_SCRATCH = "/tmp/referee-________"  # stands for the scratch folder, whose name is new each time
 
 
@@ -111,7 +111,7 @@ class RunFolder:
 
 def most_to_read(expected: str | None) -> int:
     """The bytes of a written file that are enough to show that it differs."""
-    return 4 * len(expected or "") + MARGIN
+    return 4 * len(expected or "") + SPARE_BYTES
 
 
 def python_start_up(folder: Path, seed: int | None, python_path: str | None) -> dict[str, str]:

@@ -37,7 +37,7 @@ CODE = Field("123", spell_code)
 TRIES = Field("8", whole_number)
 SCORE = Field("4782.97", spell_score)
 # After a colon that follows the words; or the Rs, Ws and Xs that end the line; or none, after "is".
-MARKS = Field(
+HINT_LETTERS = Field(
     "RX", spell_hint, r"((?<=:)\W*(?:\w\W*){0,5}|(?<![a-z])[RWXrwx\W]*|[RWX]+\W*|(?<= is))$"
 )
 RANK = r"[0-9][.):] +(?=\w+\W+[0-9])"
@@ -73,7 +73,7 @@ NOT_UNIQUE = Text(
 WRONG = Text(
     "Your guess, {code}, was incorrect\n", "hints", "incorrect|wrong|not (corr|right)", code=CODE
 )
-HINT = Text("Your current hint is: {hint}\n", "hints", r"\b(hint|clue)\b", hint=MARKS)
+HINT = Text("Your current hint is: {hint}\n", "hints", r"\b(hint|clue)\b", hint=HINT_LETTERS)
 RIGHT = Text("Congratulations!\n", "score", r"congrat|well done|\byou w[io]n\b(?!')")
 RIGHT_ANSWER = Text(
     "{code} was the correct answer!\n",

@@ -6,10 +6,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from wcwidth import width
 
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
 from referee.reports.files import gradebook, junit, report_names, unique_names
 from referee.reports.marks import mark, mark_in_words
+from referee.reports.text import class_summary
 
 RULES = {"runs": "It runs.", "-odd": "It is odd.", "win": "It wins."}
 VERDICTS = [Verdict(PASSED), Verdict(FAILED, "<b>&", "    | ]]>"), Verdict(NOT_CHECKED, "Why.")]
@@ -84,3 +86,8 @@ def test_junit_has_a_suite_for_each_submission_and_a_test_for_each_rule():
     assert len(cases) == 6
     assert [cases["bob", rule] for rule in RULES] == [[], ["failure"], ["skipped"]]
     assert "<b>&\n\n    | ]]>" in report.find(".//failure").text
+
+
+def test_wide_names_keep_the_columns_of_a_summary():
+    wide, narrow = class_summary({"漢字": RESULT, "Annie": RESULT}).split("\n")[:2]
+    assert width(wide) == width(narrow)

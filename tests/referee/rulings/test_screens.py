@@ -51,7 +51,7 @@ def test_further_rows_go_to_a_further_screen(tmp_path, monkeypatch, capsys):
     for n in range(60):
         verdict, _ = verdicts_on(f"print('Hi{'h' * n}')", "print('Good morning')", [[]])
         results[f"s{n}"] = Result("", "", {"case": ""}, {"case": verdict}, "contents")
-    monkeypatch.setattr("referee.rulings.screens.read_line", lambda: "p")
+    monkeypatch.setattr("referee.rulings.screens.read_line", lambda _: "p")
     rulings = Rulings(tmp_path, {"case": ""})
     Review(rulings, results, in_colour=False).ask_about_wordings(again=False)
     _, first, second = capsys.readouterr().out.split("=== ")

@@ -105,7 +105,7 @@ def test_a_teachers_own_column_named_wording_is_kept(tmp_path):
 
 def test_a_file_that_is_too_large_is_refused(tmp_path):
     with (tmp_path / "rulings.tsv").open("wb") as file:
-        file.truncate(store.LARGEST + 1)
+        file.truncate(store.LARGEST_TABLE + 1)
     with pytest.raises(Malformed, match="it is over"):
         Rulings(tmp_path, CASES)
 
