@@ -1,7 +1,5 @@
 """The words and numbers that are written in the code that a submission runs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -9,8 +9,6 @@ The work goes one way:
 5. Any other reply is in doubt, and doubts.py prepares it for the teacher.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 

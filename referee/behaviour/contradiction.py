@@ -1,7 +1,5 @@
 """The second question about a reply: does it contradict the transcript? Only that can fail it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterable
 from itertools import product

@@ -1,7 +1,5 @@
 """A reply that does not say the same, as a student or the teacher is shown it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import zip_longest
 

@@ -3,8 +3,6 @@
 Stored rulings go by it, so a change here needs a new version of rulings.tsv.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The lines that only frame a dialogue: its menus and its dividers."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

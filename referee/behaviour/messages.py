@@ -1,7 +1,5 @@
 """What the lines of one wording show together: which of their values are echoes, and results."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The printed lines that are overlooked: prompts, menus, dividers, remarks and pauses."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain

@@ -1,7 +1,5 @@
 """Rule `another-picture`: another number of rows, of symbols in a row, or of spaces before it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """The first question about a reply: does it say the same? This can pass it, and never fails it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from referee.behaviour.expected import ExpectedOutput

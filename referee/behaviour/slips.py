@@ -1,7 +1,5 @@
 """Rule `slips`: every way in which a reply's text differs from the recorded one, for exact-text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """What `referee record` and `referee update` do."""
 
-from __future__ import annotations
-
 import re
 import sys
 from argparse import Namespace

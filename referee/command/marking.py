@@ -1,7 +1,5 @@
 """Judging one submission or a class of them, so that none can spoil another's result."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import tempfile

@@ -1,7 +1,5 @@
 """Confining a command with bubblewrap: for --sandbox, and for a kernel with no Landlock."""
 
-from __future__ import annotations
-
 import shutil
 import signal
 import subprocess

@@ -1,7 +1,5 @@
 """Confining a process with the kernel's Landlock, which needs no privilege or namespace."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 from collections.abc import Iterable, Iterator

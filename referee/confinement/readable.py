@@ -1,7 +1,5 @@
 """The one list of what a confined program may read, beside its own folders."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

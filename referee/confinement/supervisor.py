@@ -3,8 +3,6 @@
 We make each call ourselves, on the very file that we checked, so the program cannot swap it.
 """
 
-from __future__ import annotations
-
 import errno
 import fcntl
 import os

@@ -1,7 +1,5 @@
 """The environment of every build and run of a submission."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess

@@ -1,7 +1,5 @@
 """One pass through a game's rules, on one clock: what all of its runs share."""
 
-from __future__ import annotations
-
 from referee.following.meaning import Reader
 from referee.following.wording import ProgramWords
 from referee.judging.findings import Findings

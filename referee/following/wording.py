@@ -1,7 +1,5 @@
 """The second step, exactness: how one program words a game's texts."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """A failure that this machine may have caused is not checked: it must never cost a mark."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cached_property

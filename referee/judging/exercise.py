@@ -1,7 +1,5 @@
 """What a submission is judged against."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """The one record of what was seen of a program, and the one way from it to verdicts."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from enum import Enum, auto

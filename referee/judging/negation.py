@@ -1,7 +1,5 @@
 """Whether words are turned round, in a game or in a recorded exercise. The lists are English."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

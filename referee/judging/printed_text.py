@@ -1,7 +1,5 @@
 """What a reader sees of a printed line, in a game or in a recorded exercise."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

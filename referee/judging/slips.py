@@ -1,7 +1,5 @@
 """Slips of wording: how a line differs from what it should be, each noted once."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections import defaultdict

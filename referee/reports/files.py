@@ -1,7 +1,5 @@
 """Reports that are written to files: the gradebook's CSV, JUnit XML, and feedback to hand back."""
 
-from __future__ import annotations
-
 import csv
 import io
 import os

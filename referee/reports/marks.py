@@ -1,7 +1,5 @@
 """A submission's mark, and why it has none or 0."""
 
-from __future__ import annotations
-
 import re
 
 from referee.judging.findings import EXACT_TEXT

@@ -1,7 +1,5 @@
 """Reports for people to read."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from collections import Counter

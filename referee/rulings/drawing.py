@@ -1,7 +1,5 @@
 """Laying out replies and dialogues for the teacher. Students' text stays text, and fits."""
 
-from __future__ import annotations
-
 import difflib
 import re
 import shutil

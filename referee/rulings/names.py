@@ -1,7 +1,5 @@
 """Which student --appeal names."""
 
-from __future__ import annotations
-
 import difflib
 import unicodedata
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """The teacher's review: the screens of wordings, of one student's cases, and of the zeros."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count

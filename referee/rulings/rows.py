@@ -1,7 +1,5 @@
 """A class's wordings as the rows of screens: one screen for each recorded reply."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 from typing import NamedTuple

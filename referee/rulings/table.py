@@ -1,7 +1,5 @@
 """rulings.tsv, a stored format, read and written as a table. docs/rulings.md describes it."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

@@ -1,7 +1,5 @@
 """The archives inside a submission, which a course site has wrapped around a student's work."""
 
-from __future__ import annotations
-
 from referee.submissions.detect import files_of, names_of
 from referee.submissions.languages import language_of
 from referee.submissions.unpack import (

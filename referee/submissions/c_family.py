@@ -1,7 +1,5 @@
 """Building a program in C or C++."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from pathlib import Path

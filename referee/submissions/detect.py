@@ -1,7 +1,5 @@
 """Finding the program among a submission's files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable

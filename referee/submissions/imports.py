@@ -1,7 +1,5 @@
 """Which of a submission's files use which: by an import, an #include or a class's name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A source file's text, and its code without the comments, as Pygments reads it."""
 
-from __future__ import annotations
-
 import codecs
 import json
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """Taking off what Canvas adds to a file name that a student has used before."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections import Counter

@@ -1,7 +1,5 @@
 """The user's own lines of shell, --cmd and --build, as commands."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

@@ -1,7 +1,5 @@
 """File names as Windows and macOS forgive them: in any letter case, and with \\ for /."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """The folder that a program is started in, so that it finds its data as it did in its editor."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from referee.submissions.c_family import HEADERS

@@ -1,7 +1,5 @@
 """Before a student is blamed, a one-line program shows that this machine's tools work."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

@@ -4,8 +4,6 @@ Two things decide it: what the program is doing, which the system tells, and wha
 looks like, which the caller tells. SILENCE_NEEDED has a case for each pair.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Hashable
 from enum import Enum, auto

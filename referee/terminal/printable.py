@@ -1,7 +1,5 @@
 """Other people's text, made safe to show: it must not command a terminal, or flood it."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterator, Sequence

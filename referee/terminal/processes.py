@@ -1,7 +1,5 @@
 """What Linux tells about a program's processes. Where there is no /proc, it tells nothing."""
 
-from __future__ import annotations
-
 import os
 import platform
 import signal

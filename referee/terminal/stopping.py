@@ -5,8 +5,6 @@ destructor that swallows it. So these signals are held back instead. Every long 
 calls `checkpoint`, the `with` blocks unwind in good order, and the signal then acts.
 """
 
-from __future__ import annotations
-
 import signal
 from collections.abc import Iterator, Set
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """How long to wait for a program, on a stopwatch that a busy machine does not hurry."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Hashable

@@ -1,7 +1,5 @@
 """A folder of transcripts as an exercise: each is a rule, and `exact-text` is one more."""
 
-from __future__ import annotations
-
 import re
 import time
 from functools import cache

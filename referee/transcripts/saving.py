@@ -1,7 +1,5 @@
 """Writing a transcript whole or not at all, and never over what somebody has saved meanwhile."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

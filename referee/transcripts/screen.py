@@ -1,7 +1,5 @@
 """What a full-screen program shows, rendered by pyte."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from referee.terminal.driver import DEFAULT_SIZE, PATIENCE, Size, Terminal

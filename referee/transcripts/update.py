@@ -1,7 +1,5 @@
 """Updating: rewriting the transcripts whose output has changed on purpose."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path

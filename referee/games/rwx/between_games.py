@@ -1,7 +1,5 @@
 """What happens between games of RWX: the banner, the question and the goodbye."""
 
-from __future__ import annotations
-
 from referee.following.pass_state import RunCutShort
 from referee.following.runner import GameRunner
 from referee.games.rwx.score_table import KnownTable

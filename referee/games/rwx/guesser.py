@@ -1,7 +1,5 @@
 """The referee's own model of RWX's hints and scores, and a player built on it."""
 
-from __future__ import annotations
-
 import random
 from collections import defaultdict
 from decimal import Decimal

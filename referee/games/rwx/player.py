@@ -1,7 +1,5 @@
 """Playing whole games of RWX, from the banner to the question, to reach a test."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, repeat

@@ -1,7 +1,5 @@
 """Whether dice are fair, with a known chance of a false alarm: see docs/chance.md."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """One game of Shut the Box with a program, noting each rule that it breaks on the way."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from referee.following.follower import GameFollower

@@ -1,7 +1,5 @@
 """The rolls of the games that are played for the dice, sorted by how many dice they should be."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 
