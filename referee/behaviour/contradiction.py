@@ -1,12 +1,12 @@
 """The second question about a reply: does it contradict the transcript? Only that can fail it."""
 
 import re
-from collections.abc import Hashable, Iterable
-from itertools import product
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby, product
 
-from referee.behaviour.lines import ParsedLine, Role, paired, words_in
+from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
+from referee.behaviour.lines import ParsedLine, Role, lines_of, on_screen, paired, words_in
 from referee.behaviour.menus import may_be_a_divider
-from referee.behaviour.pictures import has_another_picture, is_drawn
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_absent
 from referee.judging.negation import are_opposite
@@ -56,9 +56,8 @@ class Difference:
         frame = reply.lines_with(Role.FRAME)
         frame += [e for e in reply.lines[-1:] if reply.is_waiting and e.message in program.prompts]
         self.frame = set(map(id, frame))
-        self.all_values = values_in(
-            e for e in reply.lines if not (id(e) in self.frame and e.options)
-        )
+        no_options = (line for line in reply.lines if not (id(line) in self.frame and line.options))
+        self.all_values = values_in(no_options)
         # The extra lines but for menus, prompts and dividers, by whose words they are in.
         self.own_words, self.messages = list[ParsedLine](), list[ParsedLine]()
         for line in self.extra:
@@ -82,9 +81,7 @@ class Difference:
             return True  # 10:7 for 10:07
         wanted = [line for line in self.missing if line.message == expected.message]
         given = [line for line in self.extra if words_and_order(line) == words_and_order(expected)]
-        others = [
-            line for line in self.own_words if words_and_order(line) != words_and_order(expected)
-        ]
+        others = [e for e in self.own_words if words_and_order(e) != words_and_order(expected)]
         message = self.exercise.messages.get(expected.message)
         # A word may be put in capitals, and one that is repeated as it was typed in any case.
         said, typed = set(values_in(given)), message.as_typed if message else set()
@@ -184,3 +181,44 @@ def has_another_string(expected: ParsedLine, printed: ParsedLine, strings: set[s
     spans = product(range(LONGEST_STRING), repeat=2)
     runs = (slice(max(places[0] - before, 0), places[0] + after + 1) for before, after in spans)
     return any({"".join(old[run]), "".join(new[run])} <= strings for run in runs)
+
+
+# --- Rule `another-picture`: other rows, or other symbols in a row, or other spaces before it ---
+
+
+def is_drawn(step: ExpectedTurn) -> bool:
+    """Whether a recorded reply has more than single rows among text, which may be dividers."""
+    rows = [line.is_picture for line in step.lines]
+    return all(rows) or any(map(all, zip(rows, rows[1:])))
+
+
+def has_another_picture(reply: PrintedReply, exercise: ExpectedOutput) -> bool:
+    step = reply.step
+    runs = groupby(exercise.due_in(step), lambda line: line.is_picture)
+    pictures = [[row.seen for row in run] for is_picture, run in runs if is_picture]
+    wanted = [row for picture in pictures for row in picture]
+    symbols = set("".join(wanted)) | {" "}
+    lines = [e for e in reply.lines if e.role is not Role.FRAME or e.is_picture]
+    rows = [e.seen for e in lines if e.is_picture and e.meaning not in exercise.banners]
+    given = [row for row in rows if symbols.issuperset(row)]
+    # A blank line or a line of text may part one picture from another, or from a divider.
+    screen = map(on_screen, lines_of(reply.text))
+    blocks = {tuple(run) for _, run in groupby(screen, lambda r: bool(r) and symbols.issuperset(r))}
+    if blocks.issuperset(map(tuple, pictures)) or have_one_shape(wanted, given):
+        return False
+    if len(given) < len(wanted) and widths(wanted) in widths(rows):  # in other symbols
+        return False
+    is_alone = len(rows) == len(lines)
+    return bool(given) or (is_drawn(step) and len(rows) > (0 if is_alone else 1))
+
+
+def have_one_shape(expected: Sequence[str], printed: Sequence[str]) -> bool:
+    """The indentation counts only if the symbols are spaced alike: "* *" may be "**"."""
+    gaps = [[row.strip().count(" ") for row in rows] for rows in (expected, printed)]
+    indents = [[len(row) - len(row.lstrip()) for row in rows] for rows in (expected, printed)]
+    return widths(expected) == widths(printed) and (indents[0] == indents[1] or gaps[0] != gaps[1])
+
+
+def widths(rows: Iterable[str]) -> str:
+    """How many symbols each row has, as text in which a shorter picture can be looked for."""
+    return "".join(f"<{len(row.replace(' ', ''))}>" for row in rows)

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from referee.behaviour.code_text import SHORTEST_WORD, WORD, CodeText
 from referee.behaviour.values import TRUTHS, is_number, rough
-from referee.judging.numbers import NUMBER, PLAIN_NUMBER
-from referee.judging.printed_text import visible
+from referee.judging.printed_text import NUMBER, PLAIN_NUMBER, visible
 
 TOKEN = re.compile(rf"{NUMBER}|{WORD}|\S")
 LETTER_ROW = re.compile(r"(?<![\w'])[^\W\d_](?:[ ,]+[^\W\d_]\b){2,}")  # as in: a b c

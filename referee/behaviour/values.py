@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from referee.judging.numbers import amount
+from referee.judging.printed_text import amount
 
 SMALL_GAP = Decimal("0.0001")  # between a fraction and its rounding: in itself, and as a share
 NOISE = Decimal("1e-6")  # of a number's size: what a float can be out by

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from referee.behaviour.code_text import WORD
 from referee.behaviour.values import decimals, is_number, is_rounded, is_same, leading_zeros
-from referee.judging.numbers import PLAIN_NUMBER, amount
+from referee.judging.printed_text import PLAIN_NUMBER, amount
 from referee.judging.results import ReplyPair
 from referee.transcripts.evidence import sha256_of
 

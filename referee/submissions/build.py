@@ -20,10 +20,9 @@ from referee.confinement.variables import PLAIN_TERMINAL
 from referee.submissions.archives import open_inner_archives
 from referee.submissions.course import NO_COURSE, Course
 from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program, names_of
-from referee.submissions.imports import Imports, files_in_use, import_roots
+from referee.submissions.imports import Imports, files_in_use, import_roots, needed_helpers
 from referee.submissions.languages import PYTHON, code_of, language_of, shebang
 from referee.submissions.lexing import Code, decoded
-from referee.submissions.needed import needed_helpers
 from referee.submissions.program import (
     COPY,
     Program,

@@ -1,11 +1,13 @@
 """Which of a submission's files use which: by an import, an #include or a class's name."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from referee.submissions import c_family
-from referee.submissions.languages import C, code_of, language_of
+from referee.submissions.languages import C, Language, code_of, language_of
 from referee.submissions.lexing import text_of
 from referee.submissions.project import Project, folders_above
 
@@ -56,3 +58,28 @@ def import_roots(project: Project, root: Path) -> list[str]:
         return {n for n in names if (folder / n).is_dir() or (folder / f"{n}.py").is_file()}
 
     return [project.path_to(folder) for folder in above if modules_in(folder) - modules_in(own)]
+
+
+def needed_helpers(
+    main: Path, helpers: Sequence[Path], language: Language, imports: Imports
+) -> list[Path] | None:
+    """Those that define what the program uses, or None if two are equally likely for one name.
+
+    A helper that is named for a header or a class in use comes before any other.
+    """
+    defined = {path: language.defines(code_of(path)) for path in (main, *helpers)}
+    chosen = [main]
+    while rest := [helper for helper in helpers if helper not in chosen]:
+        used = imports.used_by(chosen)
+        code = " ".join(code_of(path).bare for path in {*chosen, *used})
+        missing = set(re.findall(r"[\w$]+", code)).difference(*(defined[path] for path in chosen))
+        stems = {path.stem.casefold() for path in used} - {path.stem.casefold() for path in chosen}
+        named = [helper for helper in rest if helper.stem.casefold() in stems]
+        nearest = [helper for helper in named if helper.parent == main.parent]
+        if not (found := nearest or named or [path for path in rest if defined[path] & missing]):
+            break
+        names = [name for path in found for name in defined[path] & missing]
+        if len(names) > len(set(names)):
+            return None
+        chosen += found
+    return chosen[1:]

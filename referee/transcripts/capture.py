@@ -113,10 +113,8 @@ def with_files(transcript: Transcript, run_folder: RunFolder) -> Transcript:
     before = dict(transcript.before)
     after: dict[str, str] = {}
     for name in run_folder.names_to_check():
-        start, end = (
-            run_folder.at_the_start(name),
-            text_in(run_folder.folder, name, LARGEST_FILE + 1),
-        )
+        start = run_folder.at_the_start(name)
+        end = text_in(run_folder.folder, name, LARGEST_FILE + 1)
         if start == end and name not in transcript.after:
             continue
         if end is None and start is not None:
@@ -162,9 +160,8 @@ def day_that_it_needs(transcript: Transcript, program: Program) -> datetime.date
     """None if any day will do. Raises CannotCapture if the hour matters too."""
 
     def plays_alike(day: datetime.date, hour: datetime.time = NOON) -> bool:
-        played = play(
-            replace(transcript, date=day, hour=hour), program, Pace(clock.REAL, Timing(), None)
-        )
+        moved = replace(transcript, date=day, hour=hour)
+        played = play(moved, program, Pace(clock.REAL, Timing(), None))
         if played.run.crash_or_hang == HUNG:
             raise Stalled
         return played.is_exactly(transcript)
@@ -226,6 +223,13 @@ def next_reply(listener: Listener, see: Callable[[bytes], None]) -> tuple[str, b
         return output.replace(b"\r\n", b"\n").decode(), end is End.WAITS
     except UnicodeDecodeError:
         raise CannotCapture("the program printed something that is not UTF-8") from None
+
+
+def opening_of(plan: Transcript, program: Program) -> tuple[str, str]:
+    """What the program prints before any answer; and how it crashed there, or ""."""
+    with started(plan, program) as (terminal, _):
+        text, is_waiting = next_reply(Listener(terminal, Timing()), lambda _: None)
+        return text, "" if is_waiting else how_it_crashed(text, terminal)
 
 
 def take_down(terminal: Terminal, typist: Typist) -> list[DialogueLine]:

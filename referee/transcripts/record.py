@@ -6,25 +6,17 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from referee.submissions.program import Program
 from referee.submissions.unpack import BrokenSubmission
 from referee.terminal.driver import as_text
 from referee.terminal.keyboard import read_line
-from referee.terminal.listening import Listener
 from referee.terminal.printable import printable
 from referee.terminal.stopping import is_ctrl_c_pending, took_ctrl_c
-from referee.terminal.timing import Timing
-from referee.transcripts.capture import (
-    LARGEST_FILE,
-    CannotCapture,
-    capture,
-    how_it_crashed,
-    next_reply,
-    verified,
-)
+from referee.transcripts.capture import LARGEST_FILE, CannotCapture, capture, opening_of, verified
 from referee.transcripts.format import (
     FILE_NAME,
     TO_PICTURES,
@@ -34,8 +26,7 @@ from referee.transcripts.format import (
     render,
     why_untypable,
 )
-from referee.transcripts.run_folder import started
-from referee.transcripts.saving import check_it_can_be_saved, save_new
+from referee.transcripts.whole_files import drafted
 
 MOST_ENDS = 10  # a pipe that has run dry gives Ctrl-D for ever
 
@@ -90,11 +81,10 @@ def rehearse(transcript: Transcript, program: Program) -> None:
     """Check all that can be checked before anybody plays."""
 
     def opening() -> str:
-        with started(transcript, program) as (terminal, _):
-            text, is_waiting = next_reply(Listener(terminal, Timing()), lambda _: None)
-            if not is_waiting and (crash := how_it_crashed(text, terminal)):
-                raise Refused(f"{crash} at once; if it needs other files, name its folder")
-            return text
+        text, crash = opening_of(transcript, program)
+        if crash:
+            raise Refused(f"{crash} at once; if it needs other files, name its folder")
+        return text
 
     try:
         if parse(render(transcript), transcript.path) != transcript:
@@ -107,7 +97,8 @@ def rehearse(transcript: Transcript, program: Program) -> None:
                 "two runs start differently. Does the program use chance, the time or its own"
                 f" path? Python's chance can be fixed with --seed. One ended {first[-120:]!r}"
             )
-        check_it_can_be_saved(transcript)
+        with draft_of(transcript):  # to see that it can be saved
+            pass
     except (Malformed, CannotCapture, BrokenSubmission, UnicodeError) as trouble:
         raise Refused(trouble) from None
 
@@ -143,6 +134,29 @@ class Person:
         if self.ends > MOST_ENDS:
             raise CannotCapture("the program goes on asking after the input has ended")
         return "^D"
+
+
+@contextmanager
+def draft_of(transcript: Transcript) -> Iterator[Path]:
+    """A hidden file with the transcript in it. A failure to write becomes CannotCapture."""
+    try:
+        with drafted(transcript.path, render(transcript).encode()) as draft:
+            yield draft
+    except OSError as error:
+        cause = error.strerror or error
+        raise CannotCapture(f"{transcript.path} cannot be written: {cause}") from None
+
+
+def save_new(transcript: Transcript) -> None:
+    """Write the transcript whole, and never over a file that somebody has saved meanwhile."""
+    path = transcript.path
+    with draft_of(transcript) as draft:
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            kept = draft.replace(path.with_name(f"{path.name}.{os.getpid()}.new"))
+            raise CannotCapture(f"{path} appeared during play, so the play is in {kept}") from None
+        draft.replace(path)
 
 
 def record(transcript: Transcript, program: Program, is_described: bool = False) -> Transcript:

@@ -9,10 +9,10 @@ from referee.submissions.program import Program
 from referee.terminal.printable import printable, printable_lines
 from referee.terminal.timing import Timing
 from referee.transcripts.capture import CannotCapture, capture, verified
-from referee.transcripts.format import Malformed, Transcript, bytes_of, read, transcripts_in
+from referee.transcripts.format import Malformed, Transcript, bytes_of, read, render, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
-from referee.transcripts.saving import Replace, save_over
 
+Replace = Callable[[Path, bytes], None]  # puts new bytes in a file's place
 HASTY_PATIENCE = 1.0  # a false alarm only costs a capture that comes out the same
 
 
@@ -30,11 +30,7 @@ class SameAnswers:
 
 
 def update(
-    old: Transcript,
-    as_it_was: bytes,
-    program: Program,
-    replace: Replace,
-    course_files: Sequence[str] = (),
+    old: Transcript, as_it_was: bytes, program: Program, replace: Replace, course: Sequence[str]
 ) -> bool:
     """Bring one transcript up to date, and say whether that changed it."""
     if old.is_of_another_day and not clock.library():
@@ -50,8 +46,14 @@ def update(
         raise CannotCapture("the game now takes fewer answers")
     if old.published:
         raise CannotCapture("it is a published example, so mend the game instead")
-    new.course_files = sorted({*old.course_files, *course_files})
-    save_over(verified(new, program), as_it_was, replace)
+    new.course_files = sorted({*old.course_files, *course})
+    data = render(verified(new, program)).encode()
+    try:
+        if old.path.read_bytes() != as_it_was:
+            raise CannotCapture("it was edited meanwhile")
+        replace(old.path, data)
+    except OSError as error:
+        raise CannotCapture(f"{old.path} cannot be written: {error.strerror or error}") from None
     return True
 
 
@@ -59,14 +61,14 @@ def update_folder(
     folder: Path,
     program_for: Callable[[Transcript], Program],
     replace: Replace,
-    course_files: Sequence[str] = (),
+    course: Sequence[str] = (),
 ) -> int:
     """Returns the exit status: 1 if any transcript had to be left out of date."""
     status = 0
     for path in transcripts_in(folder):
         try:
             as_it_was, old = bytes_of(path), read(path)
-            if update(old, as_it_was, program_for(old), replace, course_files):
+            if update(old, as_it_was, program_for(old), replace, course):
                 print(f"rewrote {printable(path)}", flush=True)
         except (CannotCapture, Malformed, OSError) as error:
             print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)

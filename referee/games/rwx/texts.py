@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 
 from referee.following.meaning import Field, Text, digits_of
-from referee.judging.numbers import whole_number
+from referee.judging.printed_text import whole_number
 
 
 def spell_code(written: str) -> str:

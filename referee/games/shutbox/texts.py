@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from referee.following.meaning import Field, Text
-from referee.judging.numbers import whole_number
+from referee.judging.printed_text import whole_number
 
 WAITS, ASKS = "waits-at-prompts", "asks-count-times"
 SHUT = "-_*#.xX\u2010\u2011\u2012\u2013\u2014\u2212"  # what a shut lever may be drawn as
