@@ -9,7 +9,7 @@ The work goes one way:
 5. Any other reply is in doubt, and doubts.py prepares it for the teacher.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.code_text import CodeText
@@ -19,7 +19,7 @@ from referee.behaviour.expected import END, ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import LineParser, Role, on_screen
 from referee.behaviour.overlooked import Roles
 from referee.behaviour.printed import PrintedOutput, PrintedReply
-from referee.behaviour.runs import END_OF_INPUT, ProgramRun, is_exact
+from referee.behaviour.runs import END_OF_INPUT, ProgramRun, Runs, is_exact
 from referee.behaviour.same_reply import says_the_same
 from referee.behaviour.slips import note_slips, note_slips_in_right_lines
 from referee.judging.crashes import FLUSH, stopped
@@ -41,8 +41,8 @@ class Comparer(NamedTuple):
     check_time: Callable[[], None] = lambda: None  # is called often, and raises to stop the work
     file: str = ""  # the name of the file that each run's last reply stands for, if it does
 
-    def compare(self, recorded: Mapping[str, ProgramRun], played: Mapping[str, ProgramRun]) -> None:
-        """Judge each run against the recorded one. Both mappings are by the transcript's rule."""
+    def compare(self, recorded: Runs, played: Runs) -> None:
+        """Judge each run against the recorded one."""
         differing = [rule for rule, run in played.items() if not is_exact(recorded[rule], run)]
         for rule in played.keys() - differing:
             self.slips.findings.held(rule)
@@ -52,34 +52,25 @@ class Comparer(NamedTuple):
         dialogues, printed = ([run.turns for run in runs.values()] for runs in (recorded, played))
         parser = LineParser(dialogues, printed, CodeText(self.read_code()), self.check_time)
         exercise = ExpectedOutput(dialogues, parser, self.exact_numbers)
-        steps = dict(zip(recorded, exercise.dialogues))
-        roles = Roles(PrintedOutput(exercise, steps, played))
+        roles = Roles(PrintedOutput(exercise, dict(zip(recorded, exercise.dialogues)), played))
         for rule in differing:
-            Case(rule, recorded[rule], steps[rule], played[rule], roles, self).judge()
+            Case(rule, recorded[rule], played[rule], roles, self).judge()
 
 
 class Case:
     """One run against its transcript. It is judged as far as its first fault."""
 
     def __init__(
-        self,
-        rule: str,
-        recorded: ProgramRun,
-        steps: Sequence[ExpectedTurn],
-        run: ProgramRun,
-        roles: Roles,
-        comparer: Comparer,
+        self, rule: str, recorded: ProgramRun, run: ProgramRun, roles: Roles, comparer: Comparer
     ) -> None:
-        self.rule, self.recorded, self.steps, self.run = rule, recorded, steps, run
+        self.rule, self.recorded, self.run = rule, recorded, run
         self.slips, self.findings = comparer.slips, comparer.slips.findings
         self.file = comparer.file
         self.place = f"In the file {printable(self.file)}: " if self.file else ""
         self.program = program = roles.program
         self.replies = list(map(roles.given_to, program.replies[rule]))
-        self.ending = program.endings[rule]
-        self.unpassed = [  # by their numbers
-            number for number, reply in enumerate(self.replies) if not says_the_same(reply, program)
-        ]
+        self.steps, self.ending = program.steps[rule], program.endings[rule]
+        self.unpassed = [n for n, r in enumerate(self.replies) if not says_the_same(r, program)]
 
     def judge(self) -> None:
         found = ((n, contradiction(self.replies[n], self.program)) for n in self.unpassed)

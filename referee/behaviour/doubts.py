@@ -1,11 +1,10 @@
 """A reply that does not say the same, as a student or the teacher is shown it."""
 
-from collections.abc import Sequence
 from itertools import zip_longest
 
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.gist import gists_of
-from referee.behaviour.lines import ParsedLine, Role, paired
+from referee.behaviour.lines import Lines, ParsedLine, Role, paired
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.same_reply import asks_the_same, have_one_gist
 from referee.behaviour.values import rough
@@ -33,9 +32,8 @@ def lines_in_doubt(reply: PrintedReply, program: PrintedOutput) -> Sides:
     if sum(bool(line.words) for line in new) < sum(bool(line.words) for line in old) or not new:
         new = printed
     if step.prompt and not asks_the_same(reply, program):
-        return [*old, step.prompt], new + [
-            line for line in reply.lines[-1:] if line not in new[-1:]
-        ]
+        asked = [line for line in reply.lines[-1:] if line not in new[-1:]]
+        return [*old, step.prompt], new + asked
     return (step.lines, reply.lines) if have_one_gist(old, new, exercise) else (old, new)
 
 
@@ -44,7 +42,7 @@ def reply_pair(sides: Sides, typed: tuple[str, ...], exercise: ExpectedOutput) -
     return ReplyPair(typed, recorded, printed, "", why_in_doubt(*sides), gists_of(*sides, exercise))
 
 
-def why_in_doubt(old: Sequence[ParsedLine], new: Sequence[ParsedLine]) -> str:
+def why_in_doubt(old: Lines, new: Lines) -> str:
     _, missing, added = paired(old, new, lambda line: (line.message, *map(rough, line.values)))
     if missing:
         return f"It is not clear whether it says {quoted(missing[0].seen)}."

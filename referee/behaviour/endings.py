@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.behaviour.expected import ExpectedOutput
-from referee.behaviour.lines import ParsedLine
+from referee.behaviour.lines import Lines, ParsedLine
 from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun
 
 QUESTION = re.compile(r"\?|[:>]$|(?i:\by(?:es)? ?/ ?no?\b)")
@@ -26,7 +26,7 @@ class Ending(NamedTuple):
 
 
 def ending_of(
-    run: ProgramRun, replies: Sequence[Sequence[ParsedLine]], last: int, exercise: ExpectedOutput
+    run: ProgramRun, replies: Sequence[Lines], last: int, exercise: ExpectedOutput
 ) -> Ending:
     """Rules `pauses` and `further-question`. `last` is the number of the last recorded reply."""
     closing = replies[last:]

@@ -5,11 +5,11 @@ Stored rulings go by it, so a change here needs a new version of rulings.tsv.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from referee.behaviour.expected import ExpectedOutput
-from referee.behaviour.lines import NUMBER_PLACE, WORD_PLACE, ParsedLine
+from referee.behaviour.lines import NUMBER_PLACE, WORD_PLACE, Lines, ParsedLine
 from referee.behaviour.values import is_number
 from referee.judging.results import Gist
 
@@ -23,16 +23,14 @@ WITHIN_A_VALUE = [
 WIDE_GAP = r"^ +| {2,}"
 
 
-def gists_of(
-    recorded: Sequence[ParsedLine], printed: Sequence[ParsedLine], exercise: ExpectedOutput
-) -> tuple[Gist, Gist]:
+def gists_of(recorded: Lines, printed: Lines, exercise: ExpectedOutput) -> tuple[Gist, Gist]:
     """The gist of both sides of a reply. The recorded side decides which marks and breaks count."""
     exercise.parser.check_time()
     known = (exercise.messages.get(message) for message in {line.message for line in recorded})
     varied = {symbol for message in known if message for symbol in message.varied_symbols} - {"0"}
     keeps_rows = any(rows_among(recorded))
 
-    def gist(lines: Sequence[ParsedLine]) -> Gist:
+    def gist(lines: Lines) -> Gist:
         texts = kept_rows(lines, varied) if keeps_rows else (kept(e, varied) for e in lines)
         values = (
             form if exercise.exact_numbers and is_number(value) else value
@@ -63,7 +61,7 @@ def has_no_label(line: ParsedLine) -> bool:
     return all(len(word) == 1 for word in line.words)
 
 
-def rows_among(lines: Sequence[ParsedLine]) -> Iterator[bool]:
+def rows_among(lines: Lines) -> Iterator[bool]:
     """For each line, whether it is a row of a picture or a table, so that its ends count."""
     counts = Counter(line.message for line in lines)
     for is_unlabelled, run in groupby(lines, has_no_label):
@@ -72,7 +70,7 @@ def rows_among(lines: Sequence[ParsedLine]) -> Iterator[bool]:
         yield from (is_a_block or line.is_picture or counts[line.message] > 1 for line in block)
 
 
-def kept_rows(lines: Sequence[ParsedLine], varied: set[str]) -> Iterator[str]:
+def kept_rows(lines: Lines, varied: set[str]) -> Iterator[str]:
     """Rules `line-breaks` and `columns`, for a reply with a table or a picture in it.
 
     Rows with no label may be a board or a calendar. So their dots count, and so do their gaps,

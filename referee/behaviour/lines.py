@@ -81,10 +81,12 @@ class ParsedLine(NamedTuple):
         return count if len(self.values) <= count else 0
 
 
+Lines = Sequence[ParsedLine]
+Dialogues = Sequence[Sequence[Turn]]
+
+
 def paired(
-    expected: Sequence[ParsedLine],
-    printed: Sequence[ParsedLine],
-    key: Callable[[ParsedLine], Hashable],
+    expected: Lines, printed: Lines, key: Callable[[ParsedLine], Hashable]
 ) -> tuple[list[tuple[ParsedLine, ParsedLine]], list[ParsedLine], list[ParsedLine]]:
     """The pairs of lines that have the same key, in whatever order; then the rest of each side."""
     waiting: dict[Hashable, list[ParsedLine]] = defaultdict(list)
@@ -163,11 +165,7 @@ class LineParser:
     """Rule `values`: a number, a truth, a word typed or computed, or a letter in a row of them."""
 
     def __init__(
-        self,
-        recorded: Sequence[Sequence[Turn]],
-        played: Iterable[Sequence[Turn]],
-        code: CodeText,
-        check_time: Callable[[], None],
+        self, recorded: Dialogues, played: Dialogues, code: CodeText, check_time: Callable[[], None]
     ) -> None:
         self.check_time = check_time  # raises if the comparison must stop; long loops call it
         self.code = code

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from referee.behaviour.lines import ParsedLine
+from referee.behaviour.lines import Lines, ParsedLine
 
 SHORTEST_DIVIDER = 3  # symbols; a shorter row may be a sign, such as :)
 
 
-def menu_among(replies: Sequence[Sequence[ParsedLine]], is_in_a_loop: bool, is_first: bool) -> int:
+def menu_among(replies: Sequence[Lines], is_in_a_loop: bool, is_first: bool) -> int:
     """Rule `menus`: how many last lines never vary, in the replies that end at one prompt.
 
     `is_in_a_loop` says that the prompt is the first and comes again. What is printed before any
@@ -23,7 +23,7 @@ def menu_among(replies: Sequence[Sequence[ParsedLine]], is_in_a_loop: bool, is_f
     return len(block) if is_in_a_loop or options_in(block) > 1 else 0
 
 
-def options_in(lines: Sequence[ParsedLine]) -> int:
+def options_in(lines: Lines) -> int:
     return sum(line.options for line in lines)
 
 
@@ -31,7 +31,7 @@ def may_be_a_divider(line: ParsedLine) -> bool:
     return line.is_picture and len(line.symbols) >= SHORTEST_DIVIDER
 
 
-def dividers_among(replies: Sequence[Sequence[ParsedLine]]) -> list[set[int]]:
+def dividers_among(replies: Sequence[Lines]) -> list[set[int]]:
     """Rule `dividers`: in each recorded reply, the lone rows that the exercise does not vary.
 
     Such a row always comes with some line of text. Its symbols are in no other row, unless that

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from referee.behaviour.expected import END, looks_like_a_prompt
-from referee.behaviour.lines import NOTHING, ParsedLine, Role, words_in
+from referee.behaviour.lines import NOTHING, Lines, ParsedLine, Role, words_in
 from referee.behaviour.menus import may_be_a_divider, options_in
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 
@@ -49,17 +49,15 @@ class Roles:
         is_a_menu = len(again) > 1 or options_in(again) > 1  # one line may come again as a message
         menu = {line.seen for line in (*step.menu, *(again if is_a_menu else ()))}
         menu -= {line.seen for line in step.lines}
-        lines = [
-            line._replace(role=Role.FRAME if line.seen in menu else self.of(place, reply, menu))
-            for place, line in enumerate(reply.lines)
-        ]
+        lines = [e._replace(role=self.of(at, reply, menu)) for at, e in enumerate(reply.lines)]
         return reply._replace(lines=lines)
 
     def of(self, place: int, reply: PrintedReply, menu: set[str]) -> Role:
         step, line, program = reply.step, reply.lines[place], self.program
         is_steady = id(line) in self.steady
-        is_a_choice = line.options and options_in(step.menu) and (is_steady or step.is_opening)
-        if line is reply.prompt or (is_a_choice and line.message not in step.messages):
+        offers = line.options and options_in(step.menu) and line.message not in step.messages
+        is_a_choice = offers and (is_steady or step.is_opening)
+        if line.seen in menu or line is reply.prompt or is_a_choice:
             return Role.FRAME
         is_a_banner = program.exercise.may_be_left_out(line) and line.message not in step.messages
         if line.meaning is not None and not is_a_banner:
@@ -84,7 +82,7 @@ class Roles:
         return bool(message.results(line)) and not message.is_a_count
 
 
-def steady_lines(replies: Sequence[Sequence[ParsedLine]]) -> Iterator[int]:
+def steady_lines(replies: Sequence[Lines]) -> Iterator[int]:
     """Rule `remarks`: the id of each line that two or more replies all have in the same place."""
     columns = zip(*replies) if replies[1:] else ()
     return map(id, chain(*(lines for lines in columns if len({line.seen for line in lines}) == 1)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from referee.behaviour.endings import Ending, ending_of
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn, halves, looks_like_a_prompt
 from referee.behaviour.lines import Answers, ParsedLine, Role, on_screen
 from referee.behaviour.messages import Message
-from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun
+from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun, Runs
 from referee.judging.printed_text import letters_of
 
 
@@ -30,16 +30,13 @@ class PrintedOutput:
     """What all the runs of one program show together. Each mapping is by the transcript's rule."""
 
     def __init__(
-        self,
-        exercise: ExpectedOutput,
-        steps: Mapping[str, Sequence[ExpectedTurn]],
-        runs: Mapping[str, ProgramRun],
+        self, exercise: ExpectedOutput, steps: dict[str, list[ExpectedTurn]], runs: Runs
     ) -> None:
-        self.exercise = exercise
+        self.exercise, self.steps = exercise, steps
         self.messages: dict[str, Message] = {}  # prompts too
         self.endings: dict[str, Ending] = {}
         self.pauses: set[str] = set()  # the lines of the waits that no transcript has
-        self.replies = {rule: self.parse(rule, runs[rule], steps[rule]) for rule in runs}
+        self.replies = {rule: self.parse(rule, run) for rule, run in runs.items()}
         self.prompts = {  # its own, where they are seen to say nothing more
             line.message
             for reply in chain(*self.replies.values())
@@ -48,12 +45,10 @@ class PrintedOutput:
             if not line.meaning
         }
 
-    def parse(
-        self, rule: str, run: ProgramRun, steps: Sequence[ExpectedTurn]
-    ) -> list[PrintedReply]:
+    def parse(self, rule: str, run: ProgramRun) -> list[PrintedReply]:
         """One run's replies. What it prints around a closing wait is all part of the last."""
-        exercise, answers, last = self.exercise, Answers(), len(steps) - 1
-        replies: list[PrintedReply] = []
+        exercise, steps, answers = self.exercise, self.steps[rule], Answers()
+        replies, last = list[PrintedReply](), len(steps) - 1
         for number, turn in enumerate(run.turns):
             step, is_waiting = steps[min(number, last)], run.is_waiting_after(number)
             raws = exercise.split(turn.printed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.lines import Turn, on_screen
@@ -36,6 +36,9 @@ class ProgramRun(NamedTuple):
 
     def is_waiting_after(self, number: int) -> bool:
         return number < len(self.turns) - 1 or (self.status is None and not self.crash_or_hang)
+
+
+Runs = Mapping[str, ProgramRun]  # by the rule of each transcript
 
 
 def is_exact(recorded: ProgramRun, run: ProgramRun) -> bool:

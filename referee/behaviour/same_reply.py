@@ -1,10 +1,8 @@
 """The first question about a reply: does it say the same? This can pass it, and never fails it."""
 
-from collections.abc import Sequence
-
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.gist import gists_of
-from referee.behaviour.lines import ParsedLine, Role
+from referee.behaviour.lines import Lines, Role
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.values import are_same
 
@@ -31,9 +29,7 @@ def says_the_same(reply: PrintedReply, program: PrintedOutput) -> bool:
     return False
 
 
-def have_one_gist(
-    recorded: Sequence[ParsedLine], printed: Sequence[ParsedLine], exercise: ExpectedOutput
-) -> bool:
+def have_one_gist(recorded: Lines, printed: Lines, exercise: ExpectedOutput) -> bool:
     if [line.seen for line in recorded] == [line.seen for line in printed]:
         return True
     # "Fizz" and then "Buzz" are two messages, and not "FizzBuzz" broken in two.

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable
 
 from referee.behaviour.code_text import WORD
-from referee.behaviour.lines import ParsedLine, Role, Turn, lines_of, on_screen, paired
+from referee.behaviour.lines import Lines, ParsedLine, Role, Turn, lines_of, on_screen, paired
 from referee.behaviour.printed import PrintedReply
 from referee.behaviour.values import rough
 from referee.judging.crashes import FLUSH
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.slips import Slips
-
-Lines = list[ParsedLine]
 
 
 def note_pairs(pairs: Iterable[tuple[ParsedLine, ParsedLine]], slips: Slips) -> None:

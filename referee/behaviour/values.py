@@ -44,9 +44,8 @@ def is_same(expected: str, printed: str) -> bool:
         return expected == printed
     longer, shorter = sorted([expected, printed], key=last_place)
     gap = abs(amount(shorter) - amount(longer))
-    is_close = gap < SMALL_GAP * min(abs(amount(longer)), Decimal(1)) and is_rounded(
-        longer, shorter
-    )
+    is_small = gap < SMALL_GAP * min(abs(amount(longer)), Decimal(1))
+    is_close = is_small and is_rounded(longer, shorter)
     return (is_close or not gap) and leading_zeros(expected) == leading_zeros(printed)
 
 
@@ -99,9 +98,8 @@ def numbers_in_pieces(values: Sequence[str]) -> Iterator[str]:
     for before, first, second in zip(["0", *values], values, values[1:]):
         if not (first.lstrip("-") + second).isdecimal():
             continue
-        yield from (
-            [first + second] if second[2:] else [f"{first}.{second}", f"{first}.{second:0>2}"]
-        )
+        with_cents = [f"{first}.{second}", f"{first}.{second:0>2}"]
+        yield from [first + second] if second[2:] else with_cents
         if amount(second):
             whole = amount(before) if is_number(before) else Decimal(0)
             fraction = amount(first) / amount(second)

@@ -6,13 +6,7 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
-from referee.command.options import (
-    BadRequest,
-    confined,
-    course_of,
-    must_exist,
-    must_hold_transcripts,
-)
+from referee.command.options import BadRequest, confined, course_of, must_exist, must_hold_cases
 from referee.confinement.rights import best_enforcer
 from referee.reports.keeping import Keeper
 from referee.submissions.build import Setup, Submission, unpacked
@@ -72,7 +66,7 @@ def data_left_behind(submission: Submission, source: Path, transcript: Transcrip
 def update_all(options: Namespace) -> int:
     source = options.program or Path()
     must_exist(options.folder, source)
-    must_hold_transcripts(options.folder)
+    must_hold_cases(options.folder)
     if options.program and download_in(source):
         raise from_a_download(source)
     rights = confined(best_enforcer(), [options.folder, source])
@@ -94,9 +88,8 @@ def update_all(options: Namespace) -> int:
                 raise CannotCapture(f"it was recorded with {in_brief(lacking)}; give --with again")
             return program
 
-        return update_folder(
-            options.folder, program_for, keeper.replace, course_file_names(setup.course)
-        )
+        course = course_file_names(setup.course)
+        return update_folder(options.folder, program_for, keeper.replace, course)
 
 
 def course_file_names(course: Course) -> list[str]:

@@ -7,20 +7,20 @@ import os
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from referee.command.authoring import record_one, update_all
-from referee.command.marking import Marker, usable_cores
+from referee.command.marking import Finished, Marker, usable_cores
 from referee.command.options import (
     BadRequest,
     confined,
     course_of,
     must_exist,
-    must_hold_transcripts,
+    must_hold_cases,
     read_options,
     unknown_tool,
 )
@@ -83,7 +83,10 @@ def check(options: Namespace) -> int:
     marker = marker_for(options, jobs)
     rulings = rulings_for(options, marker.exercise)
     with Keeper() as keeper:
-        outputs = outputs_for(options, sources, marker, keeper)
+        to = Destinations(options.csv, options.junit, options.reports)
+        outputs = Outputs(to, sources, [*marker.rules], keeper)
+        exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
+        outputs.prepare(Guard(options.submissions, [*exercise, *options.course]))
         appeals = [name_meant_by(each, outputs.names, outputs.ids) for each in options.appeal]
         unruled: dict[int, Result] = {}
 
@@ -160,16 +163,6 @@ def rulings_for(options: Namespace, exercise: Exercise) -> Rulings | None:
     return rulings
 
 
-def outputs_for(
-    options: Namespace, sources: Sequence[HandedIn], marker: Marker, keeper: Keeper
-) -> Outputs:
-    exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
-    destinations = Destinations(options.csv, options.junit, options.reports)
-    outputs = Outputs(destinations, sources, [*marker.rules], keeper)
-    outputs.prepare(Guard(options.submissions, [*exercise, *options.course]))
-    return outputs
-
-
 def marker_for(options: Namespace, jobs: int) -> Marker:
     exercise = exercise_named(options.exercise, [options.csv, options.junit], options.reports)
     for rule in options.skip:
@@ -181,14 +174,9 @@ def marker_for(options: Namespace, jobs: int) -> Marker:
         if line and (tool := unknown_tool(line)):
             raise BadRequest(f"{option}: {tool!r} is not on the PATH; for a file, write ./{tool}")
     crowding = max(jobs / usable_cores(), 1)
-    skipped = frozenset(options.skip)
+    skipped, limit = frozenset(options.skip), options.time_limit
     settings = CheckSettings(
-        options.loose,
-        skipped,
-        options.time_limit,
-        options.real_time,
-        crowding,
-        options.exact_numbers,
+        options.loose, skipped, limit, options.real_time, crowding, options.exact_numbers
     )
     rights = rights_for(options)
     if options.exercise not in GAMES:  # a game may take its chance from the order of a set
@@ -222,7 +210,7 @@ def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | Non
     for path in filter(None, [*texts, reports]):
         if path.resolve().is_relative_to(Path(name).resolve()):
             raise BadRequest(f"{path} cannot be in {name!r}, where every .txt file is a transcript")
-    must_hold_transcripts(Path(name))
+    must_hold_cases(Path(name))
     return TranscriptFolder(Path(name))
 
 
@@ -234,9 +222,7 @@ def judge_one(marker: Marker, source: HandedIn) -> Result:
         announce()
 
 
-def judge_class(
-    marker: Marker, sources: Sequence[HandedIn], jobs: int, finished: Callable[[int, Result], None]
-) -> None:
+def judge_class(marker: Marker, sources: Sequence[HandedIn], jobs: int, finished: Finished) -> None:
     from tqdm import tqdm  # slow to load, and only a class needs it
 
     # No thread or semaphore of the bar's may be about when the workers are forked.

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from referee.judging.excuses import excused
 from referee.judging.exercise import Announce, Exercise
-from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, Verdicts, blocked_by
+from referee.judging.findings import blocked_by
+from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Result, Verdict, Verdicts
 from referee.judging.settings import CheckSettings
 from referee.submissions.build import NotBuilt, Setup, Submission, unpacked
 from referee.submissions.program import kill_strays, scratch_folder
@@ -18,6 +19,8 @@ from referee.submissions.toolchain import check_tools
 from referee.submissions.unpack import BrokenSubmission, CannotJudge, HandedIn
 from referee.terminal.printable import in_brief, printable
 from referee.terminal.stopping import checkpoint, let_signals_kill, signals_held
+
+Finished = Callable[[int, Result], None]  # is given each result, with its place among the sources
 
 
 def usable_cores() -> int:
@@ -47,9 +50,8 @@ class Marker:
             except BrokenSubmission as error:
                 result = self.does_not_run(source, printable(error, 600))
             except Exception as error:  # it costs this submission's row, and not the class's
-                result = self.not_judged(
-                    source, printable(f"The referee could not go on: {error!r}")
-                )
+                why = printable(f"The referee could not go on: {error!r}")
+                result = self.not_judged(source, why)
         return result._replace(contents="".join(contents))
 
     def judge_unpacked(
@@ -84,10 +86,7 @@ class Marker:
             where += f"\nPassed over: {printable(in_brief(others), 600)}"
         return Result(self.exercise.title, where, self.rules, {r: verdicts[r] for r in self.rules})
 
-    def judge_class(
-        self, sources: Sequence[HandedIn], jobs: int, finished: Callable[[int, Result], None]
-    ) -> None:
-        """`finished` is given each result as it comes, with its place among the sources."""
+    def judge_class(self, sources: Sequence[HandedIn], jobs: int, finished: Finished) -> None:
         waiting = dict(enumerate(sources))
         try:
             import multiprocessing.synchronize  # noqa: F401
@@ -112,11 +111,7 @@ class Marker:
                 kill_strays(scratch)
 
     def judge_in_pool(
-        self,
-        sources: dict[int, HandedIn],
-        jobs: int,
-        scratch: Path,
-        finish: Callable[[int, Result], None],
+        self, sources: dict[int, HandedIn], jobs: int, scratch: Path, finish: Finished
     ) -> bool:
         """Judge these in parallel. Returns False if a worker died and broke the pool."""
         # Forked workers start at once, and need no helper process or named semaphore.

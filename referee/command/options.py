@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -101,7 +102,7 @@ def must_exist(*paths: Path) -> None:
             raise BadRequest(f"there is no file or folder {str(path)!r}")
 
 
-def must_hold_transcripts(folder: Path) -> None:
+def must_hold_cases(folder: Path) -> None:
     if not transcripts_in(folder):
         raise BadRequest(f"{str(folder)!r} holds no transcripts; make one with referee record")
 
@@ -118,69 +119,37 @@ def confined(enforcer: Enforcer, own: Iterable[Path | None], *lines: str | None)
 
 
 def add_with(parser: OptionParser) -> None:
+    about = "a course's file, or a folder of them, to put beside each program; repeatable"
     parser.add_argument(
-        "--with",
-        dest="course",
-        metavar="PATH",
-        type=path,
-        action="append",
-        default=[],
-        help="a course's file, or a folder of them, to put beside each program; repeatable",
+        "--with", dest="course", metavar="PATH", type=path, action="append", default=[], help=about
     )
 
 
 def add_check(check: OptionParser) -> None:
     add = check.add_argument
+    flag = partial(add, action="store_true")
     add("exercise", metavar="EXERCISE", help=f"{', '.join(GAMES)} or a folder of transcripts")
-    add(
-        "submissions",
-        metavar="SUBMISSION",
-        nargs="*",
-        type=path,
-        default=[Path()],
-        help="a folder, source file, archive, or Canvas or Moodle download (default: this folder)",
-    )
+    about = "a folder, source file, archive, or Canvas or Moodle download (default: this folder)"
+    add("submissions", metavar="SUBMISSION", nargs="*", type=path, default=[Path()], help=about)
     add("--cmd", metavar="LINE", type=line_of_shell, help="a line of shell that starts it")
     add("--build", metavar="LINE", type=line_of_shell, help="a line of shell that builds it")
     add_with(check)
-    add(
-        "--loose",
-        action="store_true",
-        help="forgive blank lines, and spaces or tabs at line ends or in runs",
-    )
-    add(
-        "--exact-numbers",
-        action="store_true",
-        help="in a recorded exercise, fail a number in another form, such as 3.5 for 3.50",
-    )
+    flag("--loose", help="forgive blank lines, and spaces or tabs at line ends or in runs")
+    about = "in a recorded exercise, fail a number in another form, such as 3.5 for 3.50"
+    flag("--exact-numbers", help=about)
     add("--skip", metavar="RULE", action="append", default=[], help="leave out a rule; repeatable")
-    add(
-        "--time-limit",
-        metavar="SECONDS",
-        type=seconds,
-        default=DEFAULT_TIME_LIMIT,
-        help=f"for each submission (default: {DEFAULT_TIME_LIMIT:g})",
-    )
-    add("--real-time", action="store_true", help="leave the program's clock alone")
-    confinement = check.add_mutually_exclusive_group()
-    confinement.add_argument(
-        "--sandbox",
-        action="store_true",
-        help="confine with bubblewrap, which also hides the network and other processes",
-    )
-    confinement.add_argument(
-        "--unconfined", action="store_true", help="give a submission your rights and variables"
-    )
-    add("--review", action="store_true", help="afterwards, ask you about each wording in doubt")
-    add("--review-failed", action="store_true", help="the same, then about each failed case")
-    add("--review-again", action="store_true", help="the same as --review, with the ruled wordings")
-    add(
-        "--appeal",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="ask you to rule on one student's cases, by name or id in the CSV; repeatable",
-    )
+    about = f"for each submission (default: {DEFAULT_TIME_LIMIT:g})"
+    add("--time-limit", metavar="SECONDS", type=seconds, default=DEFAULT_TIME_LIMIT, help=about)
+    flag("--real-time", help="leave the program's clock alone")
+    either = partial(check.add_mutually_exclusive_group().add_argument, action="store_true")
+    about = "confine with bubblewrap, which also hides the network and other processes"
+    either("--sandbox", help=about)
+    either("--unconfined", help="give a submission your rights and variables")
+    flag("--review", help="afterwards, ask you about each wording in doubt")
+    flag("--review-failed", help="the same, then about each failed case")
+    flag("--review-again", help="the same as --review, with the ruled wordings")
+    about = "ask you to rule on one student's cases, by name or id in the CSV; repeatable"
+    add("--appeal", metavar="NAME", action="append", default=[], help=about)
     add("--jobs", metavar="N", type=how_many, help="submissions at once (default: the cores)")
     add("--csv", metavar="FILE", type=path, help="write a row and a mark for each submission")
     add("--junit", metavar="FILE", type=path, help="write JUnit XML")
@@ -208,13 +177,8 @@ def read_options(arguments: Sequence[str]) -> argparse.Namespace:
     update = add_action("update", "rewrite the transcripts whose output changed on purpose")
     add_with(update)
     update.add_argument("folder", metavar="FOLDER", type=path, help="of transcripts")
-    update.add_argument(
-        "program",
-        metavar="SUBMISSION",
-        type=path,
-        nargs="?",
-        help="the right program (default: this folder)",
-    )
+    about = "the right program (default: this folder)"
+    update.add_argument("program", metavar="SUBMISSION", type=path, nargs="?", help=about)
     for each in parser, check:
         each.add_argument("--version", action="version", version=f"referee {__version__}")
     if list(arguments[:1]) == ["check"]:  # so that options may stand among the submissions

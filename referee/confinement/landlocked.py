@@ -70,10 +70,8 @@ def shared_rules(readable: tuple[Path, ...]) -> list[Rule]:
     rules = [(str(path), READ) for path in (*readable, "/proc")]
     rules += [(path, for_a_file) for path in DEVICES]
     rules.append((SHARED_MEMORY, everything & ~FSAccess.READ_DIR))
-    present = ((path, rights) for path, rights in rules if os.path.exists(path))
-    return [
-        (path, rights if os.path.isdir(path) else rights & for_a_file) for path, rights in present
-    ]
+    rules = [(path, may if os.path.isdir(path) else may & for_a_file) for path, may in rules]
+    return [(path, may) for path, may in rules if os.path.exists(path)]
 
 
 @contextmanager

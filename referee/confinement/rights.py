@@ -94,15 +94,11 @@ class Rights:
 
     @cached_property
     def readable_at_home(self) -> dict[Path, Path]:
-        users = os.path.normpath(os.path.expanduser("~"))
-        return {
-            path.relative_to(users): path for path in self.readable if path.is_relative_to(users)
-        }
+        home = os.path.normpath(os.path.expanduser("~"))
+        return {path.relative_to(home): path for path in self.readable if path.is_relative_to(home)}
 
     def is_hidden(self, path: str) -> bool:
         """Whether a path is in a folder of this machine's that a confined program cannot use."""
-        is_readable = any(
-            map(Path(path).is_relative_to, [*self.readable, Path("/dev"), Path("/proc")])
-        )
+        is_readable = any(Path(path).is_relative_to(p) for p in (*self.readable, "/dev", "/proc"))
         is_in_own_tmp = self.enforcer is Enforcer.BUBBLEWRAP and os.path.dirname(path) == "/tmp"
         return os.path.isdir(os.path.dirname(path)) and not (is_readable or is_in_own_tmp)

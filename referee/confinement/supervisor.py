@@ -38,9 +38,8 @@ def supervised(own: Path, confine: BeforeExec, start: Callable[[BeforeExec], Ter
 
     with ours:
         with theirs:
-            terminal = start(
-                BeforeExec(confine_and_filter, [*confine.descriptors, theirs.fileno()])
-            )
+            kept = [*confine.descriptors, theirs.fileno()]
+            terminal = start(BeforeExec(confine_and_filter, kept))
         _, (listener,), _, _ = socket.recv_fds(ours, 1, 1)
     terminal.served[listener] = partial(answer_call, listener, own)
     return terminal

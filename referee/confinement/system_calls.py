@@ -42,9 +42,8 @@ class Filter(NamedTuple):
         code = ctypes.create_string_buffer(self.code)
         program = struct.pack("HP", len(self.code) // INSTRUCTION, ctypes.addressof(code))
         libc.prctl(PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0)))
-        return checked(
-            libc.syscall(self.numbers["seccomp"], SET_MODE_FILTER, NEW_LISTENER, program)
-        )
+        call = self.numbers["seccomp"]
+        return checked(libc.syscall(call, SET_MODE_FILTER, NEW_LISTENER, program))
 
 
 def checked(result: int) -> int:
@@ -78,16 +77,13 @@ def the_filter() -> Filter:
     else:  # only a connected pair is safe, and one for datagrams can still send to any path
         rules.add_rule(refuse, "socket")
         for kind in socket.SOCK_DGRAM, socket.SOCK_RAW:
-            rules.add_rule(
-                refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, SOCKET_TYPE, kind)
-            )
+            is_of_that_kind = seccomp.Arg(1, seccomp.MASKED_EQ, SOCKET_TYPE, kind)
+            rules.add_rule(refuse, "socketpair", is_of_that_kind)
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
-        names = ["seccomp", "openat", *SUPERVISED]
-        return Filter(
-            file.read(), {n: seccomp.resolve_syscall(seccomp.system_arch(), n) for n in names}
-        )
+        names, machine = ["seccomp", "openat", *SUPERVISED], seccomp.system_arch()
+        return Filter(file.read(), {name: seccomp.resolve_syscall(machine, name) for name in names})
 
 
 @cache

@@ -123,11 +123,8 @@ class GameFollower:
     def finish(self, prompt: Text, rule: str, why: str) -> None:
         """Check that the reply ends at this prompt, and says nothing else that matters."""
         place, own = self.pending.prompt_place, self.pending.own_prompt
-        if (
-            own
-            and self.wording.may_ask(own, prompt)
-            and not self.pending.says(*self.reader.endings)
-        ):
+        is_over = own and self.pending.says(*self.reader.endings)
+        if own and not is_over and self.wording.may_ask(own, prompt):
             self.assumptions.add(Assumption(skeleton(own), prompt))
             asked = own.reworded(prompt)
         elif place in self.pending.lines and self.prompt is prompt:
@@ -149,10 +146,8 @@ class GameFollower:
     def suspect(self, text: Text, rule: str) -> None:
         """Put the rule in doubt if any line left over ever turns out to mean this text."""
         for line in self.pending.unknown_lines():
-            assumptions = frozenset([Assumption(skeleton(line), text)])
-            self.findings.add(
-                Finding(Kind.DOUBT, rule, unclear(text.template, line.raw), "", assumptions)
-            )
+            assumed, why = Assumption(skeleton(line), text), unclear(text.template, line.raw)
+            self.findings.add(Finding(Kind.DOUBT, rule, why, "", frozenset([assumed])))
 
     def judge_the_rest(self, rule: str, why: str) -> None:
         for line in self.pending.lines.values():
@@ -165,14 +160,12 @@ class GameFollower:
 
     # --- Blaming ---
 
-    def note(
-        self, kind: Kind, rule: str, words: str = "", shown: str = "", unless: str = ""
-    ) -> None:
+    def note(self, kind: Kind, rule: str, why: str = "", shown: str = "", unless: str = "") -> None:
         """Add a finding, which rests on whatever has been assumed about the program's prompts."""
         assumptions = frozenset(self.assumptions)
         if kind is Kind.FAULT:
             shown = shown or self.shown()
-        self.findings.add(Finding(kind, rule, words, shown, assumptions, unless))
+        self.findings.add(Finding(kind, rule, why, shown, assumptions, unless))
 
     def broken(self, rule: str, why: str) -> RunCutShort:
         """Note a broken rule. Raise what this returns if the game cannot go on."""

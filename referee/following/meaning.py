@@ -222,10 +222,8 @@ class Reader:
         """One printed line, which may hold several texts."""
         line = self.read_line(raw)
         letters = letters_of(line.words)
-        holds_a_text = (
-            fuzz.partial_ratio(t.letters, letters) > 80 for t in self.texts if t.letters
-        )
-        if line.text or most == 1 or not any(holds_a_text):
+        likeness = (fuzz.partial_ratio(t.letters, letters) for t in self.texts if t.letters)
+        if line.text or most == 1 or not any(percent > 80 for percent in likeness):
             return (line,)
         splits = [
             (first, *rest)

@@ -2,9 +2,8 @@
 
 from referee.following.meaning import Reader
 from referee.following.wording import ProgramWords
-from referee.judging.findings import Findings
+from referee.judging.findings import Findings, blocked_by
 from referee.judging.pace import Pace
-from referee.judging.results import blocked_by
 from referee.judging.settings import CheckSettings
 from referee.judging.slips import Slips
 from referee.submissions import clock

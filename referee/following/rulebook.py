@@ -31,6 +31,7 @@ class Player(Protocol):
 
 
 P = TypeVar("P", bound=Player)
+Test = Callable[[P], None]  # plays the games that put one rule to the test
 
 
 class Rulebook(Generic[P]):
@@ -52,17 +53,15 @@ class Rulebook(Generic[P]):
         self.new_player = player
         self.free_spacing = free_spacing
         self.statements: dict[str, str] = {}
-        self.tests: dict[str, Callable[[P], None]] = {}
+        self.tests: dict[str, Test[P]] = {}
 
     def files_needed_by(self, rule: str) -> list[str]:
         return []
 
-    def rule(
-        self, name: str, statement: str
-    ) -> Callable[[Callable[[P], None]], Callable[[P], None]]:
+    def rule(self, name: str, statement: str) -> Callable[[Test[P]], Test[P]]:
         """Decorates a rule's test. The rule passes only if the test notes that it held."""
 
-        def add(test: Callable[[P], None]) -> Callable[[P], None]:
+        def add(test: Test[P]) -> Test[P]:
             self.statements[name], self.tests[name] = statement, test
             return test
 
@@ -98,9 +97,8 @@ class Rulebook(Generic[P]):
         try:
             if RUNS not in settings.skipped:
                 announce(RUNS)
-            why_not_started = self.put_to_the_test(
-                RUNS, partial(check_it_starts, player, runner), runner
-            )
+            start = partial(check_it_starts, player, runner)
+            why_not_started = self.put_to_the_test(RUNS, start, runner)
             for name in order:
                 if pace.to_confirm and all(map(findings.has_failed, suspects)):
                     break

@@ -11,7 +11,8 @@ from referee.confinement.variables import PLAIN_TERMINAL
 from referee.following.console import GameConsole
 from referee.following.follower import GameFollower
 from referee.following.pass_state import PassState, RuleNotTested, RunCutShort
-from referee.judging.results import RUNS, blocked_by
+from referee.judging.findings import blocked_by
+from referee.judging.results import RUNS
 from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.submissions.unpack import BrokenSubmission

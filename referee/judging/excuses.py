@@ -6,8 +6,8 @@ from functools import cached_property
 
 from referee.confinement.rights import Enforcer
 from referee.judging.exercise import Exercise
-from referee.judging.findings import EXACT_TEXT
-from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdict, Verdicts, blocked_by
+from referee.judging.findings import EXACT_TEXT, blocked_by
+from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdict, Verdicts
 from referee.submissions.build import Submission
 from referee.submissions.lexing import Code
 from referee.terminal.printable import in_brief, printable, without_traceback
@@ -112,8 +112,6 @@ class Causes:
         uses_tmp = r"\btmpnam\b" if has_tmpfile else r"\b(?:tmpnam|tmpfile)\b"
         strings += ["/tmp/" for code in self.code if re.search(uses_tmp, code.bare)]
         paths = ABSOLUTE_PATH.findall("\n".join([said, *strings]))
-        signs = [
-            *filter(self.rights.is_hidden, paths),
-            *(f[1] or f[0] for f in REFUSAL.finditer(said)),
-        ]
+        errors = (found[1] or found[0] for found in REFUSAL.finditer(said))
+        signs = [*filter(self.rights.is_hidden, paths), *errors]
         yield from (sign for sign in signs if sign not in self.exercise.own_words)

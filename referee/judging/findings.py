@@ -5,15 +5,7 @@ from collections.abc import Hashable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from referee.judging.results import (
-    FAILED,
-    NOT_CHECKED,
-    PASSED,
-    ReplyPair,
-    Verdict,
-    Verdicts,
-    blocked_by,
-)
+from referee.judging.results import FAILED, NOT_CHECKED, PASSED, ReplyPair, Verdict, Verdicts
 
 EXACT_TEXT = "exact-text"  # the rule that every slip belongs to
 UNTESTED = "It was never put to the test."
@@ -95,6 +87,10 @@ def verdict_on(rule: str, findings: Findings) -> Verdict:
     if any(finding.kind is Kind.HELD for finding in sure):
         return Verdict(PASSED)
     return Verdict(NOT_CHECKED, UNPROVED if any(f.kind is Kind.HELD for f in noted) else UNTESTED)
+
+
+def blocked_by(rule: str) -> str:
+    return f"An earlier fault is in the way: {rule}."
 
 
 def list_of(slips: list[Finding]) -> str:

@@ -44,9 +44,8 @@ def judge(
     quick, pace = one_pass(play, settings, FAST, None)
     first = verdicts(quick, rules)
     was_hurried = pace.rate != REAL or pace.timing.has_guessed
-    if not was_hurried or all(
-        first[r].outcome is PASSED for r in rules if r not in settings.skipped
-    ):
+    has_passed = all(first[r].outcome is PASSED for r in rules if r not in settings.skipped)
+    if has_passed or not was_hurried:
         return first
     second = verdicts(one_pass(play, settings, unhurried_rate, quick)[0], rules)
     return {rule: final_verdict(rule, first[rule], second[rule]) for rule in rules}

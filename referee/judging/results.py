@@ -80,7 +80,3 @@ class Result(NamedTuple):
         if self.named(FAILED):
             return "failed"
         return "incomplete" if self.named(NOT_CHECKED) else "passed"
-
-
-def blocked_by(rule: str) -> str:
-    return f"An earlier fault is in the way: {rule}."

@@ -43,10 +43,9 @@ def path_parts(path: Path) -> tuple[str, ...]:
 
 def report_names(names: Sequence[str]) -> list[str]:
     """A file name for each report. They differ even on a disk that ignores letter case."""
-    flat = (
-        name.replace("/", "_").encode()[-LONGEST_NAME:].decode(errors="ignore") for name in names
-    )
-    return [f"{name}.txt" for name in numbered(list(flat), str.casefold)]
+    flat = (name.replace("/", "_").encode()[-LONGEST_NAME:] for name in names)
+    whole = [name.decode(errors="ignore") for name in flat]  # less any letter that was cut in two
+    return [f"{name}.txt" for name in numbered(whole, str.casefold)]
 
 
 def numbered(names: Sequence[str], key: Callable[[str], str]) -> list[str]:
@@ -66,9 +65,7 @@ def as_cell(text: str) -> str:
 
 def gradebook(rules: Sequence[str], results: Mapping[str, Result], ids: Mapping[str, str]) -> bytes:
     sheet = io.StringIO()
-    rows = [
-        ["submission", "verdict", *(outcome.value for outcome in Outcome), *rules, "mark", "id"]
-    ]
+    rows = [["submission", "verdict", *(each.value for each in Outcome), *rules, "mark", "id"]]
     for name, result in results.items():
         counts = [str(len(result.named(outcome))) for outcome in Outcome]
         outcomes = [result.verdicts[rule].outcome.value for rule in rules]

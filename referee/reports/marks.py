@@ -14,9 +14,8 @@ def counted(result: Result) -> dict[str, Outcome]:
     outcomes = {rule: verdict.outcome for rule, verdict in result.verdicts.items()}
     is_ruled = any(verdict.ruling for verdict in result.verdicts.values())
     has_run = is_ruled or outcomes.get(RUNS) is PASSED
-    return {
-        rule: each for rule, each in outcomes.items() if rule != RUNS or not has_run
-    } or outcomes
+    others = {rule: each for rule, each in outcomes.items() if rule != RUNS}
+    return others if has_run and others else outcomes
 
 
 def mark(result: Result) -> str:

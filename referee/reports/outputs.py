@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from referee.judging.results import Result
 from referee.reports.files import feedback, gradebook, junit, report_names, unique_names
@@ -15,8 +15,7 @@ from referee.submissions.unpack import HandedIn, Student
 from referee.transcripts.whole_files import drafted
 
 
-@dataclass(frozen=True)
-class Destinations:
+class Destinations(NamedTuple):
     csv: Path | None = None
     junit: Path | None = None
     reports: Path | None = None
@@ -26,14 +25,9 @@ class Outputs:
     def __init__(
         self, to: Destinations, sources: Sequence[HandedIn], rules: Sequence[str], keeper: Keeper
     ) -> None:
-        self.keeper = keeper
-        self.to = to
-        self.sources = sources
-        self.rules = rules
+        self.to, self.sources, self.rules, self.keeper = to, sources, rules, keeper
         self.names = unique_names(sources)
-        self.reports = (
-            [to.reports / name for name in report_names(self.names)] if to.reports else []
-        )
+        self.reports = [to.reports / name for name in report_names(self.names) if to.reports]
         named = zip(self.names, sources)
         self.ids = {name: source.id for name, source in named if isinstance(source, Student)}
         self.finished: dict[int, Result] = {}

@@ -11,8 +11,7 @@ import wcwidth
 from referee.behaviour.lines import TOKEN, on_screen
 from referee.judging.results import Evidence, ReplyPair
 from referee.reports.text import coloured, folded
-from referee.rulings.store import place_of
-from referee.rulings.wordings import wording_of
+from referee.rulings.wordings import place_of, wording_of
 from referee.terminal.printable import in_brief, printable, without_scratch, without_traceback
 
 BOLD, FAINT, YELLOW = "1", "2", "33"

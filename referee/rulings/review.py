@@ -1,14 +1,14 @@
 """The teacher's review: the screens of wordings, of one student's cases, and of the zeros."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from referee.judging.results import FAILED, PASSED, RUNS, Result
 from referee.reports.marks import first_cause
 from referee.rulings.drawing import Drawing
 from referee.rulings.rows import Sighting, examples_of, open_rows, screen_of
-from referee.rulings.screens import Question, Questioner, pages
+from referee.rulings.screens import Question, Questioner, WholeCase, pages
 from referee.rulings.store import Rulings, Subject
 from referee.rulings.wordings import distinct, identity, wording_of
 
@@ -35,9 +35,7 @@ class Review:
             return title + self.drawing.dialogue(verdict.evidence)
         return [*title, verdict.dialogue or "   There is no dialogue to show.", ""]
 
-    def rule_on(
-        self, screen: Question, subjects: Sequence[Subject], whole: Callable[[int], list[str]]
-    ) -> bool:
+    def rule_on(self, screen: Question, subjects: Sequence[Subject], whole: WholeCase) -> bool:
         """Ask about a screen whose rows are these subjects. Returns whether it was answered."""
         outcomes = dict(zip(subjects, self.screens.outcomes(screen, whole)))
         for subject, other in self.rulings.save(outcomes).items() if outcomes else ():
@@ -55,10 +53,8 @@ class Review:
                 return
             screens = [screen_of(rows, self.rulings, self.drawing) for rows in replies]
             size, *later = (size for screen in screens for size in pages(screen.head, screen.rows))
-            title, examples = (
-                f"{number} of {number + len(later)}",
-                examples_of(replies[0])[1][:size],
-            )
+            title = f"{number} of {number + len(later)}"
+            examples = examples_of(replies[0])[1][:size]
             self.ask_about_rows(Question(title, screens[0].head, screens[0].rows[:size]), examples)
             asked.update(wording_of(example.pair).digest for example in examples)
 

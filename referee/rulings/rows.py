@@ -40,9 +40,7 @@ def open_rows(
             if not verdict.is_in_other_words or rulings.on_case(result, rule):
                 continue
             ruled = {pair: rulings.on_wording(pair) for pair in verdict.replies}
-            if not again and any(
-                ruling.outcome is FAILED for ruling in filter(None, ruled.values())
-            ):
+            if not again and any(each and each.outcome is FAILED for each in ruled.values()):
                 continue
             for pair, ruling in ruled.items():
                 if (wording := wording_of(pair)).digest not in asked and (again or not ruling):

@@ -12,6 +12,7 @@ from referee.rulings.drawing import BOLD, Drawing
 from referee.terminal.keyboard import read_line
 from referee.terminal.stopping import checkpoint
 
+WholeCase = Callable[[int], list[str]]  # gives the lines of the whole dialogue behind a row
 TALLEST = 50  # lines on a screen
 FRAME = 6  # of those, for its title, the help, the prompt and blank lines
 HELP = """\
@@ -55,7 +56,7 @@ class Questioner:
         print(self.drawing.styled(self.drawing.rule(screen.title), BOLD))
         print(*screen.head, *(line for row in screen.rows for line in row), "", sep="\n")
 
-    def outcomes(self, screen: Question, whole: Callable[[int], list[str]]) -> list[Outcome]:
+    def outcomes(self, screen: Question, whole: WholeCase) -> list[Outcome]:
         """The teacher's ruling on each row, or none if the screen is skipped. May raise Quit."""
         self.show(screen)
         if not self.has_helped:

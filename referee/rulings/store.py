@@ -11,22 +11,13 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.judging.results import (
-    AT_THE_END,
-    FAILED,
-    OUT_OF_TURN,
-    PASSED,
-    Outcome,
-    ReplyPair,
-    Result,
-    Verdict,
-)
+from referee.judging.results import FAILED, PASSED, Outcome, ReplyPair, Result, Verdict
 from referee.reports.files import as_cell
 from referee.reports.keeping import contents_of
 from referee.reports.outputs import check_folder_takes, writing
 from referee.rulings.table import Ruling, Table
-from referee.rulings.wordings import distinct, wording_of
-from referee.terminal.printable import both_replies, printable
+from referee.rulings.wordings import distinct, place_of, wording_of
+from referee.terminal.printable import both_replies
 from referee.transcripts.evidence import sha256_of
 from referee.transcripts.format import Malformed
 from referee.transcripts.whole_files import append_whole, write_whole
@@ -188,12 +179,6 @@ def decided(verdict: Verdict, ruling: Ruling, replies: Sequence[ReplyPair]) -> V
 def as_reported(pair: ReplyPair) -> str:
     place = f"    {place_of(pair)}\n" if pair.place else ""
     return place + both_replies(() if pair.place else pair.typed, pair.recorded, pair.printed)
-
-
-def place_of(pair: ReplyPair) -> str:
-    """Where a reply is, if it is not simply the one to its answers."""
-    names = {AT_THE_END: "at the end", OUT_OF_TURN: "the whole dialogue, but after other answers"}
-    return names.get(pair.place, f"in the file {printable(pair.place)}")
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:

@@ -60,9 +60,7 @@ class Table:
             for row in reader:
                 is_short = len(row) < len(VERSION_1_COLUMNS)
                 found = is_short and VERSION_1_LINE.fullmatch(self.separator.join(row).strip())
-                self.rows.append(
-                    [cell for cell in found.groups() if cell is not None] if found else row
-                )
+                self.rows.append([c for c in found.groups() if c is not None] if found else row)
                 self.lines.append(line)
                 line = reader.line_num + 1
         except csv.Error as error:
@@ -94,9 +92,8 @@ class Table:
             if is_a_heading(row) or (is_a_title and not DIGEST.search("".join(row))):
                 continue
             if word not in (PASSED.value, FAILED.value):
-                raise self.bad(
-                    number, f"the ruling must be passed or failed, and not {word[:40]!r}"
-                )
+                cause = f"the ruling must be passed or failed, and not {word[:40]!r}"
+                raise self.bad(number, cause)
             if not (digests and all(map(DIGEST.fullmatch, digests))):
                 raise self.bad(number, "a ruling needs its digests whole, of 64 digits each")
             if any("\n" in cell and DIGEST.search(cell) for cell in row):

@@ -17,7 +17,8 @@ from typing import NamedTuple
 from referee.behaviour.code_text import WORD
 from referee.behaviour.values import decimals, is_number, is_rounded, is_same, leading_zeros
 from referee.judging.printed_text import PLAIN_NUMBER, amount
-from referee.judging.results import ReplyPair
+from referee.judging.results import AT_THE_END, OUT_OF_TURN, ReplyPair
+from referee.terminal.printable import printable
 from referee.transcripts.evidence import sha256_of
 
 
@@ -80,9 +81,8 @@ def plain_form(value: str) -> str:
     """One spelling for all the numbers that are equal, such as 4 and 4.00. A word is left alone."""
     if not is_number(value):
         return value
-    return "0" * leading_zeros(value) + re.sub(
-        r"(\.\d*[1-9])0+$|\.0*$", r"\1", f"{amount(value):f}"
-    )
+    digits = re.sub(r"(\.\d*[1-9])0+$|\.0*$", r"\1", f"{amount(value):f}")
+    return "0" * leading_zeros(value) + digits
 
 
 def filled_in(text: str, labels: Sequence[Label]) -> str:
@@ -124,3 +124,9 @@ def distinct(pairs: Iterable[ReplyPair]) -> list[ReplyPair]:
     for pair in pairs:
         first.setdefault(identity(pair), pair)
     return list(first.values())
+
+
+def place_of(pair: ReplyPair) -> str:
+    """Where a reply is, if it is not simply the one to its answers."""
+    names = {AT_THE_END: "at the end", OUT_OF_TURN: "the whole dialogue, but after other answers"}
+    return names.get(pair.place, f"in the file {printable(pair.place)}")

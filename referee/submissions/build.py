@@ -103,11 +103,8 @@ class Submission:
                 program = self.given(own_name) if self.setup.command else self.detected(own_name)
             except NotBuilt as failure:
                 raise NotBuilt(str(failure), self.versions() + failure.errors) from None
-            self.programs[own_name] = replace(
-                program,
-                description=printable(program.description),
-                rights=self.setup.rights,
-            )
+            description, rights = printable(program.description), self.setup.rights
+            self.programs[own_name] = replace(program, description=description, rights=rights)
         return self.programs[own_name]
 
     def versions(self) -> str:
@@ -130,9 +127,7 @@ class Submission:
         check_room(self.root.parent)
         if self.setup.build or any(each.may_run_its_own_files for each in self.programs.values()):
             check_execution(self.root.parent)
-        kinds = {
-            ARCHITECTURE(start) for start in self.executables() if self.setup.rights.has_filter
-        }
+        kinds = set(map(ARCHITECTURE, self.executables() if self.setup.rights.has_filter else []))
         if kinds and ARCHITECTURE(start_of(Path(sys.executable), 20)) not in kinds:
             raise CannotJudge(
                 "It is built for another architecture, as with -m32, which the default"

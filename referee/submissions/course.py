@@ -38,9 +38,8 @@ class Course(NamedTuple):
             if original := self.original_of(copy):
                 shutil.copyfile(original, copy)
         for packages in self.packages:  # Node looks in every folder above the program
-            shutil.copytree(
-                packages, root / PACKAGES, ignore_dangling_symlinks=True, dirs_exist_ok=True
-            )
+            copy = root / PACKAGES
+            shutil.copytree(packages, copy, ignore_dangling_symlinks=True, dirs_exist_ok=True)
         for folder, (place, file) in product(folders, self.files.items()):
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / place)

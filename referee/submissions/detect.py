@@ -63,17 +63,10 @@ def find_program(
         for path in files
         if not path.name.endswith(("~", ".bak", ".orig")) and (language := language_of(path))
     ]
-    imports = Imports([path for path, _ in known[:MOST_SOURCES]])
+    used_by = Imports([path for path, _ in known[:MOST_SOURCES]]).used_by
     sources = [
-        Source(
-            path,
-            language,
-            text_of(path),
-            is_test(path, folder),
-            has_main(path),
-            imports.used_by([path]),
-        )
-        for path, language in known[:MOST_SOURCES]
+        Source(path, kind, text_of(path), is_test(path, folder), has_main(path), used_by([path]))
+        for path, kind in known[:MOST_SOURCES]
     ]
     if not (sources or from_the_top):
         names = ", ".join(language.name for language in LANGUAGES)

@@ -13,7 +13,6 @@ from referee.submissions.languages import LANGUAGES
 from referee.submissions.unpack import (
     ARCHIVE_ERRORS,
     ARCHIVES,
-    OTHER_ARCHIVES,
     Part,
     Student,
     is_litter_name,
@@ -29,11 +28,7 @@ NAME_PATTERNS = {
     "Canvas": rf"(?P<name>.+?)_(?i:late_)?(?P<id>\d+)_{FILE_OR_PAGE}",
 }
 SHORTEST_ID = 3  # digits, where one student alone must be told from a file like lab_1_2_main.py
-PROGRAM_SUFFIXES = (
-    *ARCHIVES,
-    *OTHER_ARCHIVES,
-    *(suffix for language in LANGUAGES for suffix in language.suffixes),
-)
+PROGRAM_SUFFIXES = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
 
 Listing = dict[str, list[Part]]  # by name, each top-level entry's files, named from within it
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from referee.confinement.variables import answer_to, python
 from referee.submissions import c_family, java
-from referee.submissions.c_family import C_SUFFIXES, CPP_SUFFIXES, c_recipe, cpp_recipe, includes
+from referee.submissions.c_family import C_MAIN, c_recipe, cpp_recipe, functions_in, includes
 from referee.submissions.lexing import Code, lexed, text_of
 from referee.submissions.project import Project, Recipe
 
@@ -81,24 +81,10 @@ PYTHON = Language(
     "print(42)",
 )
 C = Language(
-    "C",
-    C_SUFFIXES,
-    ("gcc",),
-    c_family.C_MAIN,
-    includes,
-    c_recipe,
-    C_ONE_LINE,
-    c_family.functions_in,
+    "C", c_family.C_SUFFIXES, ("gcc",), C_MAIN, includes, c_recipe, C_ONE_LINE, functions_in
 )
 CPP = Language(
-    "C++",
-    CPP_SUFFIXES,
-    ("g++",),
-    c_family.C_MAIN,
-    includes,
-    cpp_recipe,
-    CPP_ONE_LINE,
-    c_family.functions_in,
+    "C++", c_family.CPP_SUFFIXES, ("g++",), C_MAIN, includes, cpp_recipe, CPP_ONE_LINE, functions_in
 )
 LANGUAGES = [
     PYTHON,

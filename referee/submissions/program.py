@@ -25,8 +25,8 @@ OTHER_DISK = "Set TMPDIR to a folder on another."
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="referee-") as scratch:
+def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="referee-", dir=inside) as scratch:
         yield Path(scratch).resolve()
 
 
@@ -78,10 +78,8 @@ class Program:
 
     @contextmanager
     def fresh_copy(self) -> Iterator[Program]:
-        with tempfile.TemporaryDirectory(
-            prefix="referee-", dir=self.root.parent if self.root else None
-        ) as scratch:
-            root = Path(scratch, COPY).resolve()
+        with scratch_folder(self.root.parent if self.root else None) as scratch:
+            root = scratch / COPY
             root.mkdir()
             if self.root:
                 try:
@@ -92,16 +90,12 @@ class Program:
 
     @contextmanager
     def start(
-        self,
-        env: Mapping[str, str],
-        arguments: Sequence[str] = (),
-        size: Size = DEFAULT_SIZE,
+        self, env: Mapping[str, str], arguments: Sequence[str] = (), size: Size = DEFAULT_SIZE
     ) -> Iterator[Terminal]:
         assert self.root
         if not self.folder.is_dir():
-            raise BrokenSubmission(
-                "The program deleted its own folder, so it cannot be started again."
-            )
+            why = "The program deleted its own folder, so it cannot be started again."
+            raise BrokenSubmission(why)
         env = {**env, BADGE: str(self.root)}
         if self.import_roots:
             users = {**self.rights.variables, **env}.get("PYTHONPATH")

@@ -28,10 +28,8 @@ def link_other_spellings(root: Path, sources: Iterable[Path], files: Sequence[Pa
     last_parts = {os.path.basename(form) for form in real}
     for name in sorted({name for source in sources for name in names_in(source)}, key=len):
         for folder in folders if os.path.basename(loose_form(name)) in last_parts else ():
-            target, link = (
-                real.get(loose_form(folder / name)),
-                Path(os.path.normpath(folder / name)),
-            )
+            target = real.get(loose_form(folder / name))
+            link = Path(os.path.normpath(folder / name))
             is_new = link not in files and not os.path.lexists(link)
             if target and is_new and is_inside(link, root):
                 with suppress(OSError):  # a file may be in the way

@@ -21,9 +21,9 @@ from referee.terminal.stopping import checkpoint
 MOST_FILES = 20_000
 MOST_MEGABYTES = 500
 MORE_LITTER = 10  # litter has limits of its own, so many times as high
-# By the last ending alone, since a browser saves a second a3.tar.gz as "a3.tar (1).gz".
-ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".tbz2", ".xz", ".txz")
 OTHER_ARCHIVES = (".rar", ".7z", ".zst")  # which Python may not read
+# By the last ending alone, since a browser saves a second a3.tar.gz as "a3.tar (1).gz".
+ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".tbz2", ".xz", ".txz", *OTHER_ARCHIVES)
 OTHER_STARTS = [b"Rar!", b"7z\xbc\xaf"]  # of the same, when they are renamed
 MADE_ON_UNIX, NAMED_IN_UTF8 = (3, 19), 0x800  # in a zip's entry: its system, and a flag
 VENV_FOLDERS = r"bin|Scripts|share|lib64|(?:lib|include)/python[\d.]+t?|Lib/site-packages"
@@ -93,11 +93,8 @@ def blamed(error: OSError, what: str) -> Exception:
     """The exception for an error: CannotJudge if the machine caused it, else BrokenSubmission."""
     where = f"{Path(error.filename).name}: " if error.filename else ""
     why = f"{what}: {where}{error.strerror or error}."
-    return (
-        CannotJudge(why)
-        if error.errno in NO_ACCESS | NO_ROOM | NONE_LEFT
-        else BrokenSubmission(why)
-    )
+    is_the_machines = error.errno in NO_ACCESS | NO_ROOM | NONE_LEFT
+    return CannotJudge(why) if is_the_machines else BrokenSubmission(why)
 
 
 def is_inside(path: Path, folder: Path) -> bool:
@@ -106,7 +103,7 @@ def is_inside(path: Path, folder: Path) -> bool:
 
 
 def is_archive(path: Path) -> bool:
-    return path.is_file() and path.name.lower().endswith(ARCHIVES + OTHER_ARCHIVES)
+    return path.is_file() and path.name.lower().endswith(ARCHIVES)
 
 
 def is_of_another_kind(source: HandedIn) -> bool:
@@ -133,17 +130,13 @@ def is_litter(folder: Path, exists: Callable[[Path], bool] = Path.exists) -> boo
 
 def litter_test(names: Iterable[str]) -> Callable[[str, bool], bool]:
     """For an archive with these entries: whether a file, or a folder, is in some tool's folder."""
-    paths = {Path("/", name) for name in names if name.endswith("pyvenv.cfg")}
+    is_there = {Path("/", name) for name in names if name.endswith("pyvenv.cfg")}.__contains__
 
     @cache
     def is_within(folder: Path) -> bool:
-        return bool(folder.name) and (
-            is_litter(folder, paths.__contains__) or is_within(folder.parent)
-        )
+        return bool(folder.name) and (is_litter(folder, is_there) or is_within(folder.parent))
 
-    return lambda name, is_folder: is_within(
-        Path("/", name) if is_folder else Path("/", name).parent
-    )
+    return lambda name, is_dir: is_within(Path("/", name) if is_dir else Path("/", name).parent)
 
 
 class Limits:

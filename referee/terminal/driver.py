@@ -109,15 +109,9 @@ class Terminal:
         limit_open_files()
         # With no arguments, pexpect would split the program's name at its spaces.
         name = argv[0] if argv[1:] else re.sub(r"\W", r"\\\g<0>", argv[0])
+        options = {"env": dict(env), "dimensions": size[::-1], "preexec_fn": prepare}
         try:
-            self.child = Child(
-                before_exec.descriptors,
-                name,
-                argv[1:],
-                env=dict(env),
-                dimensions=size[::-1],
-                preexec_fn=prepare,
-            )
+            self.child = Child(before_exec.descriptors, name, argv[1:], **options)
         except pexpect.ExceptionPexpect:
             raise FileNotFoundError(2, "It is missing, or not executable", argv[0]) from None
         self.process = self.child.ptyproc  # type: ignore[attr-defined]  # not in pexpect's stubs
@@ -125,9 +119,8 @@ class Terminal:
         self.pid: int = self.process.pid
         self.fd = self.child.child_fd
         os.set_blocking(self.fd, False)  # a program that never reads must not stop our typing
-        index = re.search(
-            rb"tty-index:\s*(\d+)", processes.contents(f"/proc/self/fdinfo/{self.fd}")
-        )
+        about = processes.contents(f"/proc/self/fdinfo/{self.fd}")
+        index = re.search(rb"tty-index:\s*(\d+)", about)
         self.device = b"/dev/pts/" + index[1] if index else b""
         self.late_output = b""  # taken from the terminal, but not yet read by the caller
         # What to do when another descriptor is ready. It is closed once that returns False.
@@ -268,10 +261,8 @@ class Terminal:
     @property
     def was_killed(self) -> bool:
         """Whether a signal ended the program. If it is wrapped, only its status can tell."""
-        status = self.child.exitstatus or 0
-        return bool(self.child.signalstatus) or (
-            self.is_wrapped and status - 128 in signal.valid_signals()
-        )
+        is_a_signal = (self.child.exitstatus or 0) - 128 in signal.valid_signals()
+        return bool(self.child.signalstatus) or (self.is_wrapped and is_a_signal)
 
     # --- Typing ---
 

@@ -67,10 +67,8 @@ def both_replies(answers: Sequence[str], recorded: str, printed: str) -> str:
 def without_repeats(text: str) -> Iterator[str]:
     """The lines of a text, with a count in place of a long run of the same one."""
     for line, run in groupby(text.splitlines()):
-        times = len(list(run))
-        yield from (
-            [line] * times if times <= MOST_LINES else [line, f"    ... {times} times in all"]
-        )
+        rows = list(run)
+        yield from [line, f"    ... {len(rows)} times in all"] if len(rows) > MOST_LINES else rows
 
 
 def without_traceback(output: str) -> str:

@@ -2,7 +2,9 @@
 
 import re
 import time
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from referee.behaviour.compare import Comparer
@@ -57,9 +59,7 @@ class TranscriptFolder:
             self.transcripts[name if is_taken else rule] = read(path)
         self.title = printable(folder)
         self.own_name = next(map(program_name, self.transcripts.values()), "")
-        self.file_names = [
-            name for each in self.transcripts.values() for name in file_names_in(each)
-        ]
+        self.file_names = list(chain(*map(file_names_in, self.transcripts.values())))
         self.rules = {RUNS: "The program is found and built."}
         for rule, transcript in self.transcripts.items():
             self.rules[rule] = printable(first_sentence(transcript.description))
@@ -86,22 +86,16 @@ class TranscriptFolder:
         return verdicts
 
 
+@dataclass
 class TranscriptChecker:
     """Checks one submission. Each pass plays the transcripts first, and then compares."""
 
-    def __init__(
-        self,
-        exercise: TranscriptFolder,
-        submission: Submission,
-        settings: CheckSettings,
-        announce: Announce,
-    ) -> None:
-        self.exercise = exercise
-        self.submission = submission
-        self.settings = settings
-        self.announce = announce
-        self.plays: dict[str, Play] = {}  # the latest of each transcript
-        self.to_show: dict[str, Play] = {}  # the same, or an earlier one if time then ran out
+    exercise: TranscriptFolder
+    submission: Submission
+    settings: CheckSettings
+    announce: Announce
+    plays: dict[str, Play] = field(default_factory=dict)  # the latest of each transcript
+    to_show: dict[str, Play] = field(default_factory=dict)  # or an earlier one, if time ran out
 
     def play_all(self, pace: Pace) -> Findings:
         """One pass. An unhurried one repeats what did not pass, and enough to see a slip again."""
@@ -148,12 +142,9 @@ class TranscriptChecker:
                 if has_finished_before and played.run.crash_or_hang == HUNG:
                     raise OutOfTime  # it did so on a fast clock, and is now only asleep
                 timing.deadline += time.monotonic() - began  # so each case gets its full wait
-            may_be_chance = transcript.seed is not None and not played.is_exactly(transcript)
-            if (
-                may_be_chance
-                and not played.run.crash_or_hang
-                and play(transcript, program, pace) != played
-            ):
+            is_seeded = transcript.seed is not None and not played.run.crash_or_hang
+            may_be_chance = is_seeded and not played.is_exactly(transcript)
+            if may_be_chance and play(transcript, program, pace) != played:
                 return NOT_SEEDED
             self.plays[rule] = self.to_show[rule] = played
         except OutOfTime:

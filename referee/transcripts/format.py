@@ -183,15 +183,14 @@ NO_TRANSCRIPT = (
     "the transcript needs '== run COMMAND'. Every .txt file here is taken for one, so if this is"
     " something else, move it out or give it another ending, such as .md"
 )
-TOO_LARGE = (
-    f"a transcript holds at most {LARGEST_TRANSCRIPT // 10**6} MB; if this is none, move it out"
-)
+
 QUOTING = re.compile(r"== (text|typed) (.*)")  # for what a plain line cannot hold
 
 
 def bytes_of(path: Path) -> bytes:
     if path.stat().st_size > LARGEST_TRANSCRIPT:
-        raise Malformed(path, 1, TOO_LARGE)
+        most = f"{LARGEST_TRANSCRIPT // 10**6} MB"
+        raise Malformed(path, 1, f"a transcript holds at most {most}; if this is none, move it out")
     return path.read_bytes()
 
 
@@ -224,9 +223,7 @@ class Parser:
 
     def transcript(self) -> Transcript:
         lines = self.lines
-        starts = [
-            i for i, line in enumerate(lines) if line[:3] == HEADING and not QUOTING.match(line)
-        ]
+        starts = [i for i, e in enumerate(lines) if e[:3] == HEADING and not QUOTING.match(e)]
         opening = lines[: min(starts, default=len(lines))]
         transcript = Transcript("\n".join(map(str.rstrip, opening)).strip(), path=self.path)
         sections = list(zip(starts, [*starts[1:], len(lines)]))

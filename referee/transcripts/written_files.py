@@ -18,6 +18,7 @@ def compare_files(
     transcripts: Mapping[str, Transcript], plays: Mapping[str, Play], comparer: Comparer
 ) -> None:
     """Add what the files show to the comparer's findings. Both mappings are by rule."""
+    findings = comparer.slips.findings
     wrong = {file.name for each in plays.values() for file in each.wrong_files}
     for name in sorted(wrong):
         ends = {rule: each.text_at_the_end(name) for rule, each in transcripts.items()}
@@ -27,14 +28,12 @@ def compare_files(
         for rule, each in plays.items():
             actual = next((f.actual for f in each.wrong_files if f.name == name), ends[rule])
             if actual != ends[rule] and not each.run.has_ended_normally:
-                comparer.slips.findings.doubt(
-                    rule, "It did not end, so its files may not be whole."
-                )
+                findings.doubt(rule, "It did not end, so its files may not be whole.")
             elif can_be_compared(name, ends[rule], actual, bool(texts), rule, comparer):
                 played[rule] = as_a_run(str(actual), transcripts[rule])
             elif actual != ends[rule] and texts:
                 pair = ReplyPair((), ends[rule] or "", actual or "", name)
-                comparer.slips.findings.replies[rule].append(pair)
+                findings.replies[rule].append(pair)
         comparer._replace(file=name).compare(recorded, played)
 
 
@@ -52,9 +51,8 @@ def can_be_compared(
     elif actual is None:
         findings.fault(rule, f"It leaves no file {name}.")
     elif expected == (data := actual.encode(errors="surrogateescape")).decode(errors="replace"):
-        findings.doubt(
-            rule, f"The transcript holds only a part of {name}, which is not UTF-8 text."
-        )
+        why = f"The transcript holds only a part of {name}, which is not UTF-8 text."
+        findings.doubt(rule, why)
     elif len(data) >= most_to_read(expected):
         findings.doubt(rule, f"The file {name} is too long to compare with the recorded one.")
     else:

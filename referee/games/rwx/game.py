@@ -128,10 +128,8 @@ class GuessingGame:
         elif said in LOSSES:
             self.follow_loss()
         elif said in REFUSALS and self.is_repeated():
-            why = (
-                f"It refused {self.guess}, which was guessed before. A repeat must count as a try."
-            )
-            raise self.follower.broken("guess-limit", why)
+            why = f"It refused {self.guess}, which was guessed before."
+            raise self.follower.broken("guess-limit", f"{why} A repeat must count as a try.")
         elif said in REFUSALS:
             why = f"It refused {self.guess}, but must accept any three different digits."
             raise self.follower.broken("refusals", why)
@@ -169,9 +167,8 @@ class GuessingGame:
             why = f"A wrong guess on try {LAST_TRY} must lose the game."
             return follower.lacks(LOST, self.counting_rule("guess-limit"), why)
         if self.is_repeated():
-            return follower.lacks(
-                HINT, "guess-limit", "A repeated guess must count, and get a hint."
-            )
+            why = "A repeated guess must count, and get a hint."
+            return follower.lacks(HINT, "guess-limit", why)
         return follower.lacks(HINT, "hints", "A wrong guess must get a hint.")
 
     def follow_loss(self) -> None:
@@ -214,9 +211,8 @@ class GuessingGame:
     def follow_win(self) -> None:
         follower, guess = self.follower, self.guess
         if follower.pending.set_aside(WRONG):
-            follower.broken(
-                "hints", f"It calls {guess} both incorrect and correct, but must say only one."
-            )
+            why = f"It calls {guess} both incorrect and correct, but must say only one."
+            follower.broken("hints", why)
         for line in follower.pending.set_aside(HINT):
             follower.wording.extra(line)
         follower.take_remark(RIGHT)

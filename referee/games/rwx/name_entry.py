@@ -109,9 +109,8 @@ class NameEntry:
     def follow_table(self, follower: GameFollower, name: str, win: Win) -> None:
         if not follower.pending.says(ROW):
             follower.take_if_said(TABLE)
-            cut_short = follower.lacks(
-                ROW, "table", "The table must be shown after a name is given."
-            )
+            why = "The table must be shown after a name is given."
+            cut_short = follower.lacks(ROW, "table", why)
             self.findings.doubt("table", str(cut_short))
             raise cut_short
         follower.take_remark(TABLE)

@@ -44,13 +44,12 @@ class RWXPlayer:
         game = GuessingGame(self.runner.follower, guesser, with_blunders)
         game.play()
         if not game.win:
-            self.between_games.expect_question("A lost game must get no name and no table.")
+            why = "A lost game must get no name and no table."
         elif self.name_entry.enter(game.win, with_bad_names):
-            self.between_games.expect_question("It must take one name, and show the table once.")
+            why = "It must take one name, and show the table once."
         else:
-            self.between_games.expect_question(
-                "A score that earns no place must get no name and no table."
-            )
+            why = "A score that earns no place must get no name and no table."
+        self.between_games.expect_question(why)
         return game
 
     def attempts(self, most: int, goal: str) -> Attempts:
@@ -63,10 +62,9 @@ class RWXPlayer:
         return min(self.habits.last_try, LAST_TRY) - 1
 
     def win_on(self, tries: int, with_blunders: bool = False) -> None:
+        play = partial(self.play, tries, with_blunders=with_blunders)
         attempts = self.attempts(FEW_GAMES, f"win on try {tries}")
-        attempts.first_success(
-            lambda: self.play(tries, with_blunders=with_blunders).is_won_on(tries)
-        )
+        attempts.first_success(lambda: play().is_won_on(tries))
 
     def climb_until(self, is_done: Callable[[], object], with_bad_names: bool = False) -> None:
         """Win with ever better scores."""

@@ -70,12 +70,10 @@ def refusals(player: RWXPlayer) -> None:
 def names(player: RWXPlayer) -> None:
     table, name_entry = player.table, player.name_entry
 
-    def is_table_wrong() -> bool:
-        return player.findings.has_failed("table")
+    def is_done() -> bool:
+        return name_entry.has_tried_bad_names or player.findings.has_failed("table")
 
-    player.climb_until(
-        lambda: name_entry.has_tried_bad_names or is_table_wrong(), with_bad_names=True
-    )
+    player.climb_until(is_done, with_bad_names=True)
     if not name_entry.has_tried_bad_names:  # a wrong table may have stopped it asking for names
         player.runner.restore_files()
         table.forget()
@@ -154,9 +152,8 @@ def fault_between_games(player: RWXPlayer) -> str | None:
         if never_varies(seen, player.runner.state):
             return f"Game after game had the target {seen[0]}. It must draw a new one for each."
         if len(set(seen)) < ENOUGH_TARGETS and len(list(groupby(seen))) >= FEW_GAMES:
-            return (
-                f"{len(seen)} games had only {len(set(seen))} targets. It must draw from them all."
-            )
+            count = len(set(seen))
+            return f"{len(seen)} games had only {count} targets. It must draw from them all."
         unseen = sorted(set(digits) - set("".join(seen)))
         if unseen and different_changes(seen) >= ENOUGH_FOR_EVERY_DIGIT:
             return f"{len(seen)} targets had no {' or '.join(unseen)}. It must use all ten digits."

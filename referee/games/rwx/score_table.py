@@ -91,10 +91,8 @@ class KnownTable:
         elif entry in rows or (len(rows) == SIZE and score == scores[-1]):
             return True
         elif any(row.name.upper() == name and row.score == score for row in rows):
-            rule, why = (
-                "names",
-                f"It shows the name as it was typed, but must use capitals: {name}.",
-            )
+            rule = "names"
+            why = f"It shows the name as it was typed, but must use capitals: {name}."
         elif len(rows) == SIZE and score < scores[-1]:
             why = f"It asked for a name for {score}, but must ask only for the top five."
         else:
@@ -119,10 +117,8 @@ class KnownTable:
         elif is_right:
             self.has_pushed_out |= len(self.rows) == SIZE and entry in rows
         else:
-            follower.broken(
-                "table",
-                f"It shows other rows, but must show the best five of: {spelled(everyone)}.",
-            )
+            why = f"It shows other rows, but must show the best five of: {spelled(everyone)}."
+            follower.broken("table", why)
 
 
 def are_the_best_of(everyone: list[Row], rows: list[Row]) -> bool:

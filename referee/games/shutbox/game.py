@@ -50,9 +50,8 @@ class BoxGame:
         if has_ended and drawn(self.box) not in pending.values(BOX, "levers"):
             raise follower.lacks(BOX, "levers", why, levers=drawn(self.box))
         self.expect_box("levers", why)
-        self.roll = int(
-            follower.take(ROLL, "levers", "Each turn must roll the dice.").value("roll")
-        )
+        rolled = follower.take(ROLL, "levers", "Each turn must roll the dice.")
+        self.roll = int(rolled.value("roll"))
         if not follower.out_of_step:
             self.rolls.append(Roll(self.box & HIGH, self.roll, follower.console.log))
         self.is_asking = True
@@ -73,16 +72,13 @@ class BoxGame:
         has_the_right_levers = levers.replace("-", "").replace("0", "") == wanted.replace("-", "")
         if has_the_right_levers:
             follower.confirm_assumptions()
-        elif (
-            follower.console.crash_or_hang()
-        ):  # perhaps before the box, and that was some other line
+        elif follower.console.crash_or_hang():  # perhaps before the box, so that was another line
             raise follower.lacks(BOX, rule, why, levers=wanted)
         if levers == wanted:
             follower.out_of_step = None
             return
-        cut_short = follower.broken(
-            rule, f"{why} It shows the box as {levers}, but must show {wanted}."
-        )
+        why += f" It shows the box as {levers}, but must show {wanted}."
+        cut_short = follower.broken(rule, why)
         if not has_the_right_levers:
             follower.out_of_step = cut_short.cause
 

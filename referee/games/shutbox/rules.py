@@ -8,17 +8,8 @@ from itertools import combinations
 
 from referee.following.pass_state import RuleNotTested, RunCutShort
 from referee.following.rulebook import Rulebook
-from referee.games.shutbox import dice
-from referee.games.shutbox.model import (
-    FULL_BOX,
-    HIGH,
-    Box,
-    Picks,
-    best_move,
-    listed,
-    low_move,
-    moves,
-)
+from referee.games.shutbox import dice, model
+from referee.games.shutbox.model import FULL_BOX, HIGH, Box, Picks, best_move, listed, moves
 from referee.games.shutbox.player import MOST_GAMES, BoxPlayer, Strategy
 from referee.games.shutbox.rolls import Rolls
 from referee.games.shutbox.texts import ASKS, BOX_TEXTS, LOSS, WAITS
@@ -76,10 +67,9 @@ def waits_at_prompts(player: BoxPlayer) -> None:
     game = player.game
     game.pick(picks, WAITS, f"No move makes {game.roll}, but it must still ask.")
     game.follower.note(Kind.HELD, WAITS)
+    why = f"{picks[0]} does not add up to {game.roll}, so it must lose."
     with suppress(RunCutShort):
-        game.expect_ending(
-            LOSS, "wrong-sum-loses", f"{picks[0]} does not add up to {game.roll}, so it must lose."
-        )
+        game.expect_ending(LOSS, "wrong-sum-loses", why)
 
 
 # --- The ways to lose ---
@@ -142,14 +132,11 @@ def wrong_sum_loses(player: BoxPlayer) -> None:
 
 @SHUT_THE_BOX.rule("lever-twice-loses", "Picking a lever twice loses.")
 def lever_twice_loses(player: BoxPlayer) -> None:
-    lose_by_picks(
-        player,
-        "lever-twice-loses",
-        BAD_PICKS["lever-twice-loses"],
-        one_twice_and_another,
-        lambda box, roll: [roll, roll] if roll in box else None,
-        all_and_one_twice,
-    )
+    def the_roll_twice(box: Box, roll: int) -> Picks | None:
+        return [roll, roll] if roll in box else None
+
+    ways = one_twice_and_another, the_roll_twice, all_and_one_twice
+    lose_by_picks(player, "lever-twice-loses", BAD_PICKS["lever-twice-loses"], *ways)
 
 
 @SHUT_THE_BOX.rule(
@@ -241,9 +228,8 @@ def try_false_wins(player: BoxPlayer) -> None:
             untried.remove(name)
             picks = [*sorted(game.box), spare]
             if game.pick_until_it_loses(picks) == picks:
-                game.expect_ending(
-                    LOSS, name, f"{BAD_PICKS[name]} That must lose, even at the end."
-                )
+                why = f"{BAD_PICKS[name]} That must lose, even at the end."
+                game.expect_ending(LOSS, name, why)
 
     attempts = player.attempts_for_dice("reach the last lever")
     while untried and attempts.made < GAMES_FOR_FALSE_WINS:
@@ -270,10 +256,8 @@ def one_die_so_far(rolls: Rolls) -> Finding | None:
     has_every_face = set(single) == set(dice.ONE_DIE)
     hides_a_face = len(single) >= ENOUGH_FOR_EVERY_FACE and not has_every_face
     if hides_a_face or dice.are_unfair(single, dice.ONE_DIE):
-        return fault(
-            "Its one die is not fair. It must give each face equally often:"
-            + dice.tally(single, dice.ONE_DIE)
-        )
+        why = "Its one die is not fair. It must give each face equally often:"
+        return fault(why + dice.tally(single, dice.ONE_DIE))
     unproved = [high for high in PARTLY_SHUT if max(rolls.totals[high], default=0) <= 6]
     for high in unproved:
         totals = rolls.totals[high]
@@ -295,7 +279,7 @@ def two_dice(player: BoxPlayer) -> None:
     strategy: Strategy = best_move
     if player.findings.has_failed("one-die") or "one-die" in player.runner.state.settings.skipped:
         # The program may be wrong about when to roll one die, so stay clear of the question.
-        states, strategy = [HIGH], low_move
+        states, strategy = [HIGH], model.low_move
         attempts = player.attempts("judge the dice")
     try:
         while not (finding := two_dice_so_far(player.rolls, states, ENOUGH_TWO_DICE)):
@@ -311,10 +295,9 @@ def two_dice_so_far(rolls: Rolls, states: list[Box], enough: int) -> Finding | N
     fault = partial(Finding, Kind.FAULT, "two-dice")
     for high in states:
         if impossible := set(rolls.totals[high]) - set(dice.TWO_DICE):
-            why = f"It rolled {min(impossible)} with {listed(sorted(high))} open"
-            return fault(
-                f"{why}, when it must roll two dice.", rolls.example(high, min(impossible))
-            )
+            total, levers = min(impossible), listed(sorted(high))
+            why = f"It rolled {total} with {levers} open, when it must roll two dice."
+            return fault(why, rolls.example(high, total))
     sample = [total for high in states for total in rolls.after_the_first[high]]
     if dice.are_unfair(sample, dice.TWO_DICE):
         why = "These are not two fair dice. It must roll each die on its own, then add them:"
