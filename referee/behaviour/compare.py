@@ -73,6 +73,7 @@ class Case:
         self.unpassed = [n for n, r in enumerate(self.replies) if not says_the_same(r, program)]
 
     def judge(self) -> None:
+        """Note the case's slips, its doubts and its first fault in the findings."""
         found = ((n, contradiction(self.replies[n], self.program)) for n in self.unpassed)
         last, why = next((pair for pair in found if pair[1]), (len(self.replies) - 1, ""))
         fault = self.fault_in_ending(last, is_contradicted=bool(why))
@@ -106,7 +107,7 @@ class Case:
             self.findings.add(Finding(Kind.OTHER_WORDS, self.rule, pair.why, self.shown(number)))
 
     def shown(self, number: int) -> str:
-        """The answers that led to a reply, and the recorded and the printed reply."""
+        """The report's view of a reply: the answers before it, and both of its sides."""
         turns = self.run.turns
         texts = self.recorded.turns[number].printed, self.replies[number].text + self.crash(number)
         first = max(number - MOST_ANSWERS - 1, 0)  # one more than is shown, to mark the gap

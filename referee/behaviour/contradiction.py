@@ -110,8 +110,9 @@ class Difference:
         return False
 
     def has_another_message(self, expected: ParsedLine) -> bool:
-        """Rule `another-message`. Beside own words, which may be right, only a rival counts."""
+        """Rule `another-message`: the reply has another of the exercise's messages in its place."""
         known, is_a_rival = self.exercise.messages, self.exercise.is_a_rival
+        # Words of the program's own may be the right message, so beside them only a rival counts.
         return any(
             not self.own_words or is_a_rival(known[line.message], known[expected.message])
             for line in self.messages[:MOST_TRIED]
@@ -119,7 +120,7 @@ class Difference:
         )
 
     def has_nothing_for(self, expected: ParsedLine) -> bool:
-        """Rule `nothing-said`: no words of its own, no part of the line, and none of its values."""
+        """Rule `nothing-said`: the reply has no own words, and no part or value of this line."""
         if self.own_words or any(e.words and is_part_of(expected, e) for e in self.messages):
             return False
         if expected.is_picture:
@@ -129,7 +130,7 @@ class Difference:
         return all(surely_absent([value], given, False) for value in expected.values[:MOST_TRIED])
 
     def replaced_number(self) -> str:
-        """Rule `another-number`: a result that is nowhere in a reply with as many others; or ""."""
+        """Rule `another-number`: a recorded result that another number has replaced, or ""."""
         exercise, own = self.exercise, self.program.messages
         wanted, given = list[str](), list[str]()
         for line in self.missing:
@@ -148,15 +149,16 @@ class Difference:
         return lost[0] if lost and gained else ""
 
     def asks_another_question(self) -> bool:
-        """Rule `prompts`. Own words and then the last question again may stand for a new one."""
+        """Rule `prompts`: whether the reply ends at the wrong one of the exercise's prompts."""
         asked, due = self.reply.prompt, self.step.prompt
         if not (asked and due) or asked.message == due.message:
             return False
+        # Words of its own, and then the last question again, may stand for the new question.
         return not (asked.message == self.step.after and self.own_words)
 
 
 def words_and_order(line: ParsedLine) -> Hashable:
-    """What lines in the same words share. Bare values have only their symbols to go by."""
+    """A key that is equal for two lines with the same words, and values in the same places."""
     symbols = CHANGES_A_NUMBER.findall(line.seen) if line.words else line.symbols
     return line.message, line.word_order, set(symbols) - {","}
 
@@ -166,7 +168,7 @@ def values_in(lines: Iterable[ParsedLine]) -> list[str]:
 
 
 def is_part_of(expected: ParsedLine, printed: ParsedLine) -> bool:
-    """Whether a line is the expected message, or a part of it that is not turned round."""
+    """Whether a printed line is the expected message, or some of its words in the same sense."""
     has_its_words = set(printed.words) <= set(expected.words)
     is_a_part = has_its_words and not are_opposite(expected.words, printed.words)
     return is_a_part or printed.meaning == expected.message
@@ -213,7 +215,7 @@ def has_another_picture(reply: PrintedReply, exercise: ExpectedOutput) -> bool:
 
 
 def have_one_shape(expected: Sequence[str], printed: Sequence[str]) -> bool:
-    """The indentation counts only if the symbols are spaced alike: "* *" may be "**"."""
+    """Whether two pictures have rows of the same widths and, if spaced alike, indentation."""
     gaps = [[row.strip().count(" ") for row in rows] for rows in (expected, printed)]
     indents = [[len(row) - len(row.lstrip()) for row in rows] for rows in (expected, printed)]
     return widths(expected) == widths(printed) and (indents[0] == indents[1] or gaps[0] != gaps[1])

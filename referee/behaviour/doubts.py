@@ -15,7 +15,7 @@ Sides = tuple[list[ParsedLine], list[ParsedLine]]  # the recorded lines, and the
 
 
 def lines_in_doubt(reply: PrintedReply, program: PrintedOutput) -> Sides:
-    """Both sides of a reply, less the lines that are overlooked.
+    """The recorded and the printed lines of a reply, less those that are overlooked.
 
     A banner stays if it labels a bare value. Remarks stay if the reply has too few other lines
     with words, because one of them may then stand for a recorded line.

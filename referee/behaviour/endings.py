@@ -28,7 +28,7 @@ class Ending(NamedTuple):
 def ending_of(
     run: ProgramRun, replies: Sequence[Lines], last: int, exercise: ExpectedOutput
 ) -> Ending:
-    """Rules `pauses` and `further-question`. `last` is the number of the last recorded reply."""
+    """Rules `pauses` and `further-question`: how a run ends after reply `last`, the final one."""
     closing = replies[last:]
     if not (closing and run.is_waiting_after(last)):
         return Ending(has_crashed=bool(run.crash_or_hang))

@@ -42,7 +42,7 @@ class ExpectedTurn:
 
     @property
     def is_opening(self) -> bool:
-        """Whether the message comes before the first answer, and so can hold no result."""
+        """Whether this turn comes before the first answer, and so can hold no result."""
         return self.after == START and self.before != END
 
 
@@ -69,7 +69,7 @@ class ExpectedOutput:
                     self.drawn_after[after].update(name or "0", " ")
 
     def split(self, printed: str) -> list[str]:
-        """The lines that are not blank. A prompt is parted from a message on its line."""
+        """The lines of a reply that are not blank, with a prompt split from a message before it."""
         raws = [raw for raw in lines_of(printed) if on_screen(raw)]
         for head, tail in halves(raws[-1]) if raws else ():
             if letters_of(tail) in self.prompt_endings:
@@ -131,7 +131,7 @@ class ExpectedOutput:
         return [line for line in step.lines if line.message not in self.banners]
 
     def may_be_left_out(self, line: ParsedLine) -> bool:
-        """Whether a reply passes without this line. A banner that has a value is only a doubt."""
+        """Whether a reply can pass without this line, which must be a banner with no value."""
         return line.message in self.banners and not line.values
 
     def meaning_of(self, line: ParsedLine, step: ExpectedTurn) -> str | None:
@@ -156,7 +156,7 @@ class ExpectedOutput:
         return bool(prompt and (looks_like_a_prompt(line.raw) or len(line.values) in prompt.shapes))
 
     def is_a_rival(self, other: Message, own: Message) -> bool:
-        """Whether the exercise prints the other message in this one's place, in some reply."""
+        """Whether some recorded reply has the `other` message where `own` could have been."""
         is_alike = other.example.words and other.shapes.keys() & own.shapes.keys()
         has_its_own_place = other.turns.keys() >= own.turns.keys() and not other.is_a_row
         if other is own or not is_alike or has_its_own_place:
@@ -230,7 +230,7 @@ def halves(raw: str) -> Iterator[tuple[str, str]]:
 
 
 def prompt_endings(recorded: Sequence[Sequence[Turn]], parser: LineParser) -> set[str]:
-    """Each prompt, and each ending that follows different words: "Too low. Again: "."""
+    """The letters of each recorded prompt, such as the "Again" of "Too low. Again: "."""
     heads: dict[str, set[str]] = defaultdict(set)
     wholes = set()
     for dialogue in recorded:

@@ -24,7 +24,7 @@ WIDE_GAP = r"^ +| {2,}"
 
 
 def gists_of(recorded: Lines, printed: Lines, exercise: ExpectedOutput) -> tuple[Gist, Gist]:
-    """The gist of both sides of a reply. The recorded side decides which marks and breaks count."""
+    """The gist of each side of a reply. The recorded side decides which marks and breaks count."""
     exercise.parser.check_time()
     known = (exercise.messages.get(message) for message in {line.message for line in recorded})
     varied = {symbol for message in known if message for symbol in message.varied_symbols} - {"0"}
@@ -71,7 +71,7 @@ def rows_among(lines: Lines) -> Iterator[bool]:
 
 
 def kept_rows(lines: Lines, varied: set[str]) -> Iterator[str]:
-    """Rules `line-breaks` and `columns`, for a reply with a table or a picture in it.
+    """Rules `line-breaks` and `columns`: the gist of each line beside a table or a picture.
 
     Rows with no label may be a board or a calendar. So their dots count, and so do their gaps,
     unless each row has the same number of cells.

@@ -144,7 +144,7 @@ class Answers:
             self.count += 1
 
     def places_of(self, value: str) -> set[int]:
-        """Which of the answers a value repeats: from the first, and from the last as below 0."""
+        """The places of the answers that a value repeats, both from the first and from the last."""
         places = self.places.get(rough(value).casefold(), [])
         return {*places, *(place - self.count for place in places)}
 
@@ -162,7 +162,7 @@ def untyped_words(dialogue: Sequence[Turn]) -> Iterator[str]:
 
 
 class LineParser:
-    """Rule `values`: a number, a truth, a word typed or computed, or a letter in a row of them."""
+    """Parses lines. Rule `values`: a value is a number, a truth, or a typed or computed word."""
 
     def __init__(
         self, recorded: Dialogues, played: Dialogues, code: CodeText, check_time: Callable[[], None]
@@ -212,7 +212,7 @@ class LineParser:
         return self.untyped[word] <= 1 and not self.code.holds(word)
 
     def typed_words(self, tokens: Sequence[str], answers: Answers) -> set[int]:
-        """The places of the words that repeat an answer.
+        """The places of the words in a line that repeat an answer.
 
         One that the exercise also uses as wording counts only beside its neighbour in the answer.
         """
@@ -232,7 +232,7 @@ def writes_decimal_commas(text: str) -> bool:
 
 
 def slanted_drawings(reply: str) -> Iterator[str]:
-    """Rule `pictures`: the characters of three or more rows that each have a new indentation."""
+    """Rule `pictures`: the characters of any drawing in letters or digits, such as a pyramid."""
     for has_no_label, run in groupby(map(on_screen, lines_of(reply)), key=is_unlabelled):
         rows = list(run)
         indents = [len(row) - len(row.lstrip()) for row in rows]

@@ -9,7 +9,7 @@ SHORTEST_DIVIDER = 3  # symbols; a shorter row may be a sign, such as :)
 
 
 def menu_among(replies: Sequence[Lines], is_in_a_loop: bool, is_first: bool) -> int:
-    """Rule `menus`: how many last lines never vary, in the replies that end at one prompt.
+    """Rule `menus`: how many of the last lines of some recorded replies are their menu.
 
     `is_in_a_loop` says that the prompt is the first and comes again. What is printed before any
     answer is no result, so there any lines will do. Elsewhere they must offer options.

@@ -40,14 +40,14 @@ class Message:
 
     @cached_property
     def places_of_text(self) -> set[int]:
-        """Where it always has one number. If nothing else varies, that must be in the code too."""
+        """The places of the numbers that are part of the wording, as 10 is in "7 out of 10"."""
         columns = zip(*self.values) if self.example.words and not self.is_a_list else []
         fixed = {at: column[0] for at, column in enumerate(columns) if len(set(column)) == 1}
         return {at for at in fixed if not self.is_constant or fixed[at] in self.code.numbers}
 
     @cached_property
     def varied_symbols(self) -> set[str]:
-        """The symbols that are computed: a line with as many values may have more or fewer."""
+        """The symbols whose number varies among its lines, and which are therefore computed."""
         varied: set[str] = set()
         for shapes in self.shapes.values():
             first, *others = map(Counter, shapes)

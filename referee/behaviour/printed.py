@@ -46,7 +46,7 @@ class PrintedOutput:
         }
 
     def parse(self, rule: str, run: ProgramRun) -> list[PrintedReply]:
-        """One run's replies. What it prints around a closing wait is all part of the last."""
+        """The replies of one run. All that it prints around a closing wait joins the last reply."""
         exercise, steps, answers = self.exercise, self.steps[rule], Answers()
         replies, last = list[PrintedReply](), len(steps) - 1
         for number, turn in enumerate(run.turns):
@@ -82,7 +82,7 @@ class PrintedOutput:
 
 
 def with_prompt_apart(raw: str, step: ExpectedTurn) -> Sequence[str]:
-    """A last line, in two if it is the recorded last line and then a prompt: "Too low. Again?"."""
+    """A reply's last line, split in two if it is the recorded message and then a prompt."""
     due = letters_of(step.lines[-1].seen) if step.lines else ""
     for head, tail in list(halves(raw))[-1:]:
         if due == letters_of(on_screen(head)) != letters_of(on_screen(raw)):
@@ -91,6 +91,6 @@ def with_prompt_apart(raw: str, step: ExpectedTurn) -> Sequence[str]:
 
 
 def with_pause_apart(raw: str) -> Sequence[str]:
-    """A line, in two if a pause follows something else on it: "You win! Press Enter"."""
+    """A line, split in two if it is a message and then a pause, as in "You win! Press Enter"."""
     parts = (pair for pair in halves(raw) if NAMES_THE_KEY.search(pair[1]))
     return [[raw], *(pair for pair in parts if not NAMES_THE_KEY.search(pair[0]))][-1]

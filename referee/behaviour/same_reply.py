@@ -41,7 +41,7 @@ def have_one_gist(recorded: Lines, printed: Lines, exercise: ExpectedOutput) -> 
 
 
 def asks_the_same(reply: PrintedReply, program: PrintedOutput) -> bool:
-    """Rule `prompts`: any words will do, but for another of the exercise's. Results must stay."""
+    """Rule `prompts`: whether the prompt is no other of the exercise's, and keeps any result."""
     exercise, due, asked = program.exercise, reply.step.prompt, reply.prompt
     if not (reply.is_waiting and due):
         return True

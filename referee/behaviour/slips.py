@@ -55,7 +55,7 @@ def note_slips(recorded: Turn, reply: PrintedReply, slips: Slips) -> None:
 
 
 def form_of(line: ParsedLine) -> str:
-    """What stays the same each time that one statement makes one slip: all but the values."""
+    """A line without its values, so that a slip in one print statement is listed only once."""
     if line.is_picture:
         return re.sub(r" *\S", "", line.raw)
     values = set(line.forms)

@@ -56,7 +56,7 @@ def are_same(expected: Sequence[str], printed: Sequence[str], is_exact: bool = F
 
 
 def rough(value: str) -> str:
-    """A form in which to look a value up: the same value almost always has the same one."""
+    """A key under which to look a value up. Two values that are the same almost always share it."""
     return f"{amount(value):.2f}".replace("-0.00", "0.00") if is_number(value) else value
 
 

@@ -93,12 +93,12 @@ def update_all(options: Namespace) -> int:
 
 
 def course_file_names(course: Course) -> list[str]:
-    """Of the files that --with gives, as far as a transcript can hold them."""
+    """The names of the files that --with gives, less any that a transcript cannot hold."""
     return sorted(name for name in map(str, course.files) if re.fullmatch(FILE_NAME, name))
 
 
 def origins(main: Path, source: Path) -> list[Path]:
-    """The main file and the folders around it; or, if an archive held it, the archives."""
+    """Where the solution came from: its main file and the folders above it, or else its archive."""
     if (source / main).exists():
         return [source / place for place in (main, *main.parents) if place.name]
     return list(filter(is_archive, files_of(source)))

@@ -87,6 +87,7 @@ class Marker:
         return Result(self.exercise.title, where, self.rules, {r: verdicts[r] for r in self.rules})
 
     def judge_class(self, sources: Sequence[HandedIn], jobs: int, finished: Finished) -> None:
+        """Judge several submissions at once, and hand each result to `finished` as it comes."""
         waiting = dict(enumerate(sources))
         try:
             import multiprocessing.synchronize  # noqa: F401

@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -52,11 +53,9 @@ class OptionParser(argparse.ArgumentParser):
 
 
 def seconds(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"must be a number of seconds, not {text!r}")
 
 
@@ -67,11 +66,9 @@ def how_many(text: str) -> int:
 
 
 def line_of_shell(text: str) -> str:
-    try:
+    with suppress(ValueError):
         if shlex.split(text):
             return text
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"{text!r} is empty or has an unclosed quote")
 
 
@@ -113,7 +110,7 @@ def course_of(options: argparse.Namespace) -> Course:
 
 
 def confined(enforcer: Enforcer, own: Iterable[Path | None], *lines: str | None) -> Rights:
-    """The rights of a program that is kept from the user's `own` paths, and may use these lines."""
+    """The rights of a program that may run these `lines` of shell, but not see the `own` paths."""
     places = readable([*TOOLS, "faketime"], filter(None, lines), Private(filter(None, own)))
     return Rights(enforcer, tool_variables(), places)
 

@@ -76,7 +76,7 @@ def shared_rules(readable: tuple[Path, ...]) -> list[Rule]:
 
 @contextmanager
 def confiner(readable: Iterable[Path], own: Path, inside: Iterable[Path]) -> Iterator[BeforeExec]:
-    """For starting a child that confines itself and all that it starts.
+    """A `with` block that gives the call by which a child confines itself and all that it starts.
 
     It may write in its `own` folder, but not put anything in the place of the folders `inside`.
     The ruleset is made here, because any work is slow in a process that has just been forked.

@@ -62,7 +62,7 @@ def words_of(line: str) -> list[str]:
 
 
 def installations_of(tool: str, is_named_by_path: bool) -> Iterator[str]:
-    """Where a tool is installed, and so is each tool that it is a link to."""
+    """The folders in which a tool is installed, and those of each tool that it links to."""
     for step in {*links_from(Path(tool)), Path(tool).resolve()}:
         top = step.parents[1] if step.parent.name in ("bin", "shims") else step.parent
         is_whole = not is_named_by_path or step.parent.name == "shims"  # which runs any version
@@ -100,7 +100,7 @@ def without_the_users(folder: Path, private: Private) -> list[Path]:
 
 
 def outermost(paths: Iterable[Path]) -> list[Path]:
-    """Those that exist, under their given and their real names, less any inside another."""
+    """The paths that exist, under both their given and real names, less any inside another."""
     present = (path for path in paths if os.path.exists(path))
     named = {Path(name(path)) for path in present for name in (os.path.normpath, os.path.realpath)}
     return sorted(path for path in named if named.isdisjoint(path.parents))

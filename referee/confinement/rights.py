@@ -86,7 +86,7 @@ class Rights:
             return supervisor.supervised(own, confine, start) if self.has_filter else start(confine)
 
     def make_home(self, home: Path) -> None:
-        """An empty home, but for links to the tools and packages that are in the user's."""
+        """Make a home that is empty, but for links to the tools and packages in the user's own."""
         home.mkdir()
         for name, path in self.readable_at_home.items():
             (home / name).parent.mkdir(parents=True, exist_ok=True)
@@ -99,6 +99,7 @@ class Rights:
 
     def is_hidden(self, path: str) -> bool:
         """Whether a path is in a folder of this machine's that a confined program cannot use."""
-        is_readable = any(Path(path).is_relative_to(p) for p in (*self.readable, "/dev", "/proc"))
+        open_to_it = [*self.readable, Path("/dev"), Path("/proc")]
+        is_readable = any(Path(path).is_relative_to(p) for p in open_to_it)
         is_in_own_tmp = self.enforcer is Enforcer.BUBBLEWRAP and os.path.dirname(path) == "/tmp"
         return os.path.isdir(os.path.dirname(path)) and not (is_readable or is_in_own_tmp)

@@ -68,7 +68,7 @@ def answer_call(listener: int, own: Path) -> bool:
 
 
 def give_temporary_file(listener: int, key: int, own: Path, flags: int) -> int:
-    """A file with no name, as C's tmpfile() asks for in /tmp whatever TMPDIR says."""
+    """Hand the program a nameless file, as C's tmpfile() asks for. Returns its descriptor there."""
     with tempfile.TemporaryFile(dir=own) as file:
         addition = bytearray(NEW_FILE.pack(key, 0, file.fileno(), 0, flags & os.O_CLOEXEC))
         return int(fcntl.ioctl(listener, ADD_FILE, addition))

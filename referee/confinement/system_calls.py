@@ -38,7 +38,7 @@ class Filter(NamedTuple):
     numbers: dict[str, int]  # of the calls that we need by name
 
     def load(self) -> int:
-        """Put it on this thread and all that it starts. Returns the supervisor's descriptor."""
+        """Filter this thread and all that it starts. Returns the supervisor's descriptor."""
         code = ctypes.create_string_buffer(self.code)
         program = struct.pack("HP", len(self.code) // INSTRUCTION, ctypes.addressof(code))
         libc.prctl(PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0)))
@@ -88,7 +88,7 @@ def the_filter() -> Filter:
 
 @cache
 def can_filter() -> bool:
-    """Whether it works here, as tried on a thread of its own."""
+    """Whether the filter works on this machine. It is tried on a thread of its own."""
     try:
         with ThreadPoolExecutor(1) as trial:
             os.close(trial.submit(the_filter().load).result())

@@ -36,7 +36,7 @@ def tool_variables() -> dict[str, str]:
 
 
 def all_variables() -> dict[str, str]:
-    """The same, with the rest of the user's, for --unconfined."""
+    """The variables for --unconfined: nearly all of the user's, and those for the tools."""
     names = (name for name in os.environ.keys() - NEVER_INHERITED if name[:3] != "LC_")
     return {name: os.environ[name] for name in names if name != "LANGUAGE"} | tool_variables()
 
@@ -57,7 +57,7 @@ def search_path() -> str:
 
 @cache
 def python() -> str:
-    """The user's python3 itself: a version manager's shim would slow every start several times."""
+    """The path of the user's real python3, since a version manager's shim is slow to start."""
     return answer_to(["python3", "-I", "-c", "import sys; print(sys.executable)"]) or sys.executable
 
 

@@ -154,7 +154,7 @@ def is_stray_number(line: Line) -> bool:
 
 
 def place_of_the_prompt(lines: Sequence[Line]) -> int | None:
-    """The last line with words in it, or a bare mark such as "> " after one that is no prompt."""
+    """The place of the line that could be the prompt: the last with words, or a bare "> "."""
     worded = [place for place, line in enumerate(lines) if line.text or letters_of(line.words)]
     has_asked = bool(worded) and lines[worded[-1]].is_prompt
     if lines and lines[-1].words and not lines[-1].raw.endswith("\n") and not has_asked:
@@ -219,7 +219,7 @@ class Reader:
         return min(matches, key=lambda match: (match.is_untrue, match.typos), default=line)
 
     def read_parts(self, raw: str, most: int = 3) -> tuple[Line, ...]:
-        """One printed line, which may hold several texts."""
+        """A printed line as one Line, or as several if it holds several of the game's texts."""
         line = self.read_line(raw)
         letters = letters_of(line.words)
         likeness = (fuzz.partial_ratio(t.letters, letters) for t in self.texts if t.letters)
@@ -235,7 +235,7 @@ class Reader:
         return min(splits, key=lambda parts: sum(part.typos for part in parts), default=(line,))
 
     def joined(self, first: Line, second: Line) -> Line | None:
-        """A text whose value has been put on the next line."""
+        """Two lines as one, if they are a text and then its value; or else None."""
         lacks_a_value = first.words.endswith(":") or any(not value for _, value in first.values)
         if not lacks_a_value or (second.text and second.text.is_decisive):
             return None

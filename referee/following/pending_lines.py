@@ -42,7 +42,7 @@ class PendingLines:
         return self.prompt is prompt or bool(own and prompt in self.wording.meanings(own))
 
     def says(self, *texts: Text, in_any_words: bool = True) -> Text | None:
-        """The first of these that the reply holds. Other words count only if none is near."""
+        """The first of these texts that the reply holds. Other words count only if none is near."""
         near = [line.text for line in self.lines.values()]
         for text in texts:
             if text in near:

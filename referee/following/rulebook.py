@@ -35,7 +35,7 @@ Test = Callable[[P], None]  # plays the games that put one rule to the test
 
 
 class Rulebook(Generic[P]):
-    """Every game has the rules `runs` and `exact-text`. It adds its own with `rule`."""
+    """A game's rules and their tests. `rule` adds one to `runs` and `exact-text`."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Rulebook(Generic[P]):
     def play(
         self, program: Program, settings: CheckSettings, announce: Announce, pace: Pace
     ) -> Findings:
-        """One pass. An unhurried one starts with the failed tests, and ends if all fail again."""
+        """Test the rules once. A second pass starts with the failed ones, and ends if all fail."""
         state = PassState(self.reader, settings, pace, self.free_spacing)
         findings, runner = state.findings, GameRunner(program, state)
         suspects = pace.to_confirm.found_by if pace.to_confirm else {}

@@ -77,7 +77,7 @@ class GameRunner:
 
 
 class Attempts:
-    """Games on the way to a goal. A fault ends one game, and not the effort."""
+    """A limited number of games in which to reach a goal. A fault ends only one of them."""
 
     def __init__(self, runner: GameRunner, most: int, goal: str) -> None:
         self.runner = runner
@@ -108,7 +108,7 @@ class Attempts:
 
 
 def never_varies(outcomes: Sequence[object], state: PassState) -> bool:
-    """Whether these, the latest last, prove that a program always does the same.
+    """Whether the outcomes so far prove that a program always does the same.
 
     A second repeat gives the clock time to tick, so one that is seeded from it is never accused.
     """

@@ -15,7 +15,7 @@ LEAST_SIMILARITY = 55  # in percent, for a line to be a changed line of a banner
 
 
 def skeleton(line: Line) -> str:
-    """What lines have in common when one statement printed them with different values."""
+    """A key that is equal for lines that one statement printed with different values."""
     return re.sub(r"\b[RWX]+\b|[\W\d_]+", "", line.words)
 
 

@@ -45,7 +45,7 @@ ELSEWHERE = {
 
 
 def excused(verdicts: Verdicts, submission: Submission, exercise: Exercise) -> Verdicts:
-    """The verdicts, with each such failure turned into a doubt."""
+    """The verdicts, with each failure that this machine may have caused made into a doubt."""
     causes, rules = Causes(submission, exercise), verdicts.keys() - {EXACT_TEXT}
     excuses = {rule: why for rule in rules if (why := causes.of(rule, verdicts[rule]))}
     if RUNS in excuses:
@@ -61,7 +61,7 @@ def excused(verdicts: Verdicts, submission: Submission, exercise: Exercise) -> V
 
 
 class Causes:
-    """Those that are no fault of one submission's."""
+    """Finds the causes of a failure that the teacher can mend, such as a missing package."""
 
     def __init__(self, submission: Submission, exercise: Exercise) -> None:
         self.submission, self.exercise = submission, exercise
@@ -101,7 +101,7 @@ class Causes:
         return lacking and f"The solution was recorded with {lacking}. Give the same --with again."
 
     def refusals(self, said: str) -> Iterator[str]:
-        """What shows that it was kept from something. The exercise's own words show nothing."""
+        """The signs that confinement refused the program something: errors, and hidden paths."""
         if self.rights.enforcer is Enforcer.NONE:
             return
         if not self.submission.programs:

@@ -19,7 +19,7 @@ class Exercise(Protocol):
     own_words: str  # all that its transcripts print or type
 
     def files_needed_by(self, rule: str) -> list[str]:
-        """Those that --with gave the solution."""
+        """The names of the files that --with gave the solution when this rule was recorded."""
 
     @property
     def rules(self) -> dict[str, str]:

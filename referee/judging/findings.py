@@ -38,7 +38,7 @@ class Findings:
         self.replies: dict[str, list[ReplyPair]] = defaultdict(list)  # by rule
 
     def add(self, finding: Finding) -> None:
-        """Of the faults or doubts that would count alike, only the first is kept."""
+        """Note a finding. A fault or a doubt is dropped if its rule has one on the same grounds."""
         earlier = self.by_rule[finding.rule]
         if finding.kind not in (Kind.SLIP, Kind.SPACING):
             grounds = finding.kind, finding.assumptions, finding.unless
@@ -67,7 +67,7 @@ def verdicts(findings: Findings, rules: Iterable[str]) -> Verdicts:
 
 
 def verdict_on(rule: str, findings: Findings) -> Verdict:
-    """A sure fault fails. Otherwise a rule passes only if it held, and nothing casts doubt."""
+    """The verdict on a rule: failed for a sure fault, and passed only if it held with no doubt."""
     noted = findings.by_rule.get(rule, [])
     sure = [finding for finding in noted if finding.assumptions <= findings.proved]
     faults = [finding for finding in sure if finding.kind is Kind.FAULT]

@@ -10,16 +10,13 @@ NEGATION = re.compile(
 PREFIXES = ("in", "un", "im", "ir", "il", "dis", "non")
 
 
-def is_negated(words: Sequence[str]) -> bool:
-    return bool(NEGATION.search(" ".join(words)))
-
-
 def are_opposite(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether just one of two lists of lower-case words has a negation or a prefix like "in"."""
     old, new = set(one) - set(other), set(other) - set(one)
     pairs = (old, new), (new, old)
     has_a_prefix = any(p + word in rest for own, rest in pairs for word in own for p in PREFIXES)
-    return has_a_prefix or is_negated(one) != is_negated(other)
+    negated = [words for words in (one, other) if NEGATION.search(" ".join(words))]
+    return has_a_prefix or len(negated) == 1
 
 
 def opposites_of(text: str) -> Iterator[str]:

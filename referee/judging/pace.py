@@ -24,7 +24,7 @@ MOST_SLEEP_ON_THE_REAL_CLOCK, MOST_SLEEP_ON_A_FASTER_ONE = 0.15, 1.0
 
 
 class Pace(NamedTuple):
-    """For one pass through an exercise's rules."""
+    """How quickly one pass through an exercise's rules is played."""
 
     rate: int  # of the program's clock
     timing: Timing
@@ -54,7 +54,7 @@ def judge(
 def one_pass(
     play: OnePass, settings: CheckSettings, faster_rate: int, to_confirm: Findings | None
 ) -> tuple[Findings, Pace]:
-    """On the real clock, unless the program sleeps and the faster one works on it."""
+    """Play one pass: on the real clock, or on a faster one if the program turns out to sleep."""
 
     def pace_at(rate: int, most_sleep: float = FOREVER) -> Pace:
         timing = replace(settings.timing(), most_sleep=most_sleep, is_hasty=to_confirm is None)

@@ -22,7 +22,7 @@ def letters_of(words: str) -> str:
 
 
 def visible(raw: str) -> str:
-    """What is left on the screen, with its indentation."""
+    """What is left of a printed line on the screen, with its indentation."""
     parts = [CONTROL_CODE.sub("", part).rstrip() for part in raw.split("\r")]
     return unicodedata.normalize("NFKC", next((p for p in reversed(parts) if p), ""))
 

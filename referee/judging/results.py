@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """On one rule. A program's own words are already safe to print here."""
+    """The outcome of one rule, with its reason. A program's own words are made safe to print."""
 
     outcome: Outcome
     reason: str = ""  # a sentence or two; any further lines are figures, already laid out
@@ -64,7 +64,7 @@ Verdicts = dict[str, Verdict]  # by rule
 
 
 class Result(NamedTuple):
-    """On one submission."""
+    """The verdicts on one submission."""
 
     title: str  # of the exercise
     program: str  # what was run

@@ -33,7 +33,7 @@ class CheckSettings:
         return not self.real_time and bool(clock.library())
 
     def timing(self) -> Timing:
-        """With the time limit counted from now."""
+        """A fresh Timing for one program, whose time limit starts now."""
         return Timing(self.patience, time.monotonic() + self.time_limit * self.crowding)
 
     def out_of_time(self) -> str:

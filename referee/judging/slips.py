@@ -21,7 +21,7 @@ def loosely(text: str) -> str:
 
 
 def contrast(expected: str, printed: str) -> str:
-    """Two things that are already in quotes, one above the other."""
+    """Two lines for a report, with an expected text above a printed one. Both come in quotes."""
     return f"\n    expected: {expected}\n     printed: {printed}"
 
 
@@ -30,7 +30,7 @@ def unclear(expected: str, printed: str) -> str:
 
 
 def marked(expected: str, printed: str) -> str:
-    """One above the other, with a ^ under each difference."""
+    """Three lines for a report: the expected text, the printed one, and a ^ at each difference."""
     if expected.count("\n") == printed.count("\n") == 1 and printed.endswith("\n"):
         expected, printed = expected[:-1], printed[:-1]
     expected, printed = printable(expected), printable(without_scratch(printed))

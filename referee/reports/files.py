@@ -22,7 +22,7 @@ LONGEST_NAME = 200  # bytes of a report's file name
 
 
 def unique_names(sources: Sequence[HandedIn]) -> list[str]:
-    """Each one's own name, with as much of its path or id as it takes to tell it from the rest."""
+    """A name for each submission, with as much of its path or id as makes it unique."""
     paths = {source: path_parts(source) for source in sources if isinstance(source, Path)}
     endings = Counter(whole[-n:] for whole in set(paths.values()) for n in range(1, len(whole) + 1))
     namesakes = Counter(source.name for source in sources if isinstance(source, Student))

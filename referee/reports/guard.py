@@ -33,7 +33,7 @@ class CannotWrite(Exception):
 
 class Guard:
     def __init__(self, submissions: Sequence[Path], others: Sequence[Path]) -> None:
-        """`others` are the exercise's folder and the course's files."""
+        """Protect the submissions and `others`: the exercise's folder and the course's files."""
         self.taken = {os.path.realpath(path): "it is a submission" for path in submissions}
         given = [*submissions, *others]
         self.given = {place: path for path in given for place in places_of(path)}

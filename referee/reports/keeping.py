@@ -44,7 +44,7 @@ class Keeper:
             complain(printable(f"kept the earlier {names} in {folders}", 1000))
 
     def replace(self, path: Path, data: bytes) -> None:
-        """May raise OSError, and then the file is as it was."""
+        """Write a file, and keep a copy of what it held. After an OSError the file is as it was."""
         if path in self.written and are_alike(contents_of(path), data):
             return
         write_whole(path, data, lambda: self.keep(path, unless_like=data))

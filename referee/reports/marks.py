@@ -10,7 +10,7 @@ ERROR_LINE = re.compile(r"(?m)^    \| (.*(?:\w+Error\b|Exception\b|error:|undefi
 
 
 def counted(result: Result) -> dict[str, Outcome]:
-    """The rules that the mark is a share of. `runs` is one only if it is what went wrong."""
+    """The outcomes that the mark is a share of. `runs` is among them only if it went wrong."""
     outcomes = {rule: verdict.outcome for rule, verdict in result.verdicts.items()}
     is_ruled = any(verdict.ruling for verdict in result.verdicts.values())
     has_run = is_ruled or outcomes.get(RUNS) is PASSED
@@ -34,7 +34,7 @@ def mark_in_words(result: Result) -> str:
 
 
 def first_cause(result: Result) -> str:
-    """For a submission with 0 or no mark: which of those it has, why, and any remedy. Else ""."""
+    """A line that says why a submission has 0 or no mark; or "" if it has another mark."""
     if (given := mark(result)) not in ("0", ""):
         return ""
     rule = result.named(FAILED if given else NOT_CHECKED)[0]

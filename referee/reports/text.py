@@ -85,7 +85,7 @@ def remark_on(result: Result) -> str:
 
 
 def show_progress(title: str, rules: Mapping[str, str], rule: str = "") -> None:
-    """On a terminal, one line that says which rule is being checked. With no rule, wipe it."""
+    """Show on a terminal which rule is being checked. With no rule, wipe that line."""
     if not (sys.stderr and sys.stderr.isatty()):
         return
     text = f"{title}: rule {list(rules).index(rule) + 1} of {len(rules)}, {rule}" if rule else ""

@@ -22,7 +22,7 @@ LONGEST_ALIGNED = 300  # lines; longer replies are set row by row, since alignin
 
 
 class Drawing:
-    """Each method returns the lines to print."""
+    """Fits replies and dialogues to the terminal's width. Its methods return what to print."""
 
     def __init__(self, in_colour: bool) -> None:
         self.in_colour = in_colour
@@ -54,7 +54,7 @@ class Drawing:
         return [*self.labelled(indent + label, [text], code), *reply]
 
     def printed(self, label: str, pair: ReplyPair) -> list[str]:
-        """The printed reply, and what is odd about its values."""
+        """The lines that show a printed reply, with a note on any value that is odd."""
         *lines, last = self.labelled(label, rows_in_brief(pair.printed, pair))
         if not (pair.gists and (oddities := wording_of(pair).oddities)):
             return [*lines, last]
@@ -79,14 +79,14 @@ class Drawing:
 
 
 def rows_of(text: str) -> list[str]:
-    """What a person saw: no colour code, and any other control character spelled out."""
+    """A text's rows as a person saw them, with colours dropped and other controls spelled out."""
     text = without_traceback(without_scratch(text))
     seen = map(on_screen, text.removesuffix("\n").split("\n") if text else [])
     return [printable(row, len(row)) for row in seen]
 
 
 def rows_in_brief(text: str, pair: ReplyPair) -> list[str]:
-    """One side of a reply. Of a long run that differs only in its blanks, two rows are shown."""
+    """The rows of one side of a reply. Of a long run that differs only in values, two are kept."""
     blanks = wording_of(pair).blanks if pair.gists else frozenset()
 
     def blanked(row: str) -> str:

@@ -14,7 +14,7 @@ from referee.rulings.wordings import distinct, identity, wording_of
 
 
 class Review:
-    """`results` are by name, and as the referee gave them. Each question may raise Quit."""
+    """Asks the teacher about a class's `results`, given by name. Any question may raise Quit."""
 
     def __init__(self, rulings: Rulings, results: Mapping[str, Result], in_colour: bool) -> None:
         self.rulings, self.results = rulings, results

@@ -53,7 +53,7 @@ def students_in(row: WordingRow) -> list[str]:
 
 
 def rank(row: WordingRow) -> tuple[bool, int]:
-    """The commonest rows come first, and those with odd values last."""
+    """A key that sorts the commonest wordings first, and those with odd values last."""
     return bool(wording_of(row[0].pair).oddities), -len(students_in(row))
 
 
@@ -66,7 +66,7 @@ def examples_of(rows: list[WordingRow]) -> tuple[Sighting, list[Sighting]]:
 
 
 def screen_of(rows: list[WordingRow], rulings: Rulings, drawing: Drawing) -> Question:
-    """All the rows of one recorded reply, however many screens they fill."""
+    """One question with all the wordings of a recorded reply, however many screens they fill."""
     head, examples = examples_of(rows)
     drawn = []
     for number, (names, example) in enumerate(zip(map(students_in, rows), examples), start=1):

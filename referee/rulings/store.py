@@ -38,7 +38,7 @@ class Subject(NamedTuple):
 
 
 class Rulings:
-    """`cases` has a digest of each recorded case, by rule. Raises Malformed for a bad file."""
+    """The stored rulings on an exercise, whose `cases` are digests by rule. May raise Malformed."""
 
     def __init__(self, folder: Path, cases: Mapping[str, str]) -> None:
         self.path = folder / RULINGS_FILE
@@ -97,7 +97,7 @@ class Rulings:
         return Subject(rule, output if is_normal else "", work, version_1=output)
 
     def on_case(self, result: Result, rule: str) -> Ruling | None:
-        """The ruling on this work; or else that on the same output, unless two such disagree."""
+        """The ruling on this submission's case, or else an undisputed one on the same output."""
         subject = self.subject_of(result, rule)
         output = subject.version_1 or "none"
         if own := self.by_key[subject.work] or self.by_key[output]:
@@ -169,7 +169,7 @@ class Rulings:
 
 
 def decided(verdict: Verdict, ruling: Ruling, replies: Sequence[ReplyPair]) -> Verdict:
-    """The teacher's verdict. It shows these replies, and gives no reason of the referee's."""
+    """A verdict as the teacher ruled it. It shows these replies, and no reason of the referee's."""
     does = "passes" if ruling.outcome is PASSED else "fails"
     words = f"The teacher ruled that it {does} ({ruling.key[:SHORT_DIGEST]})."
     dialogue = "\n\n".join(map(as_reported, replies)) or verdict.dialogue
@@ -182,7 +182,7 @@ def as_reported(pair: ReplyPair) -> str:
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:
-    """What changes whenever a file does, or None if there is no such file."""
+    """Some facts about a file that change whenever it does, or None if there is no such file."""
     try:
         status = path.stat()
     except FileNotFoundError:
@@ -192,7 +192,7 @@ def stamp_of(path: Path) -> tuple[int, int, int] | None:
 
 @contextmanager
 def locked(path: Path, how: int) -> Iterator[None]:
-    """The lock is on the file's folder, because a save may put a new file in its place."""
+    """Lock a file's folder for a `with` block. The file itself may be replaced by a save."""
     descriptor = os.open(path.resolve().parent, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, how)

@@ -37,7 +37,7 @@ class Ruling(NamedTuple):
 
 
 class Table:
-    """Every cell of the file, the teacher's own too. Raises Malformed, with the line."""
+    """Every cell of rulings.tsv, the teacher's own too. A bad line raises Malformed."""
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
@@ -117,7 +117,7 @@ class Table:
             row[self.columns[name]] = cell
 
     def written(self, start: int = 0) -> bytes:
-        """The file from this row on."""
+        """The bytes of the file, from this row on."""
         # Before Python 3.13, a lone carriage return is quoted only if the line end has one too.
         lines: list[str] = []
         sheet = SimpleNamespace(write=lambda line: lines.append(line.removesuffix("\r\n") + "\n"))

@@ -92,7 +92,7 @@ def filled_in(text: str, labels: Sequence[Label]) -> str:
 
 
 def oddities(due: list[tuple[Label, str]], given: list[tuple[Label, str]]) -> Iterator[str]:
-    """Names each missing, further, rounded or misplaced value. A typed answer may be repeated."""
+    """A phrase for each missing, further, rounded or misplaced value, but for a typed answer."""
 
     def bare(label: Label) -> Label:
         return Label(label.recorded, literal=label.literal)
@@ -114,7 +114,7 @@ def oddities(due: list[tuple[Label, str]], given: list[tuple[Label, str]]) -> It
 
 
 def identity(pair: ReplyPair) -> object:
-    """What two replies share if a person need read only one of them."""
+    """A key that two replies share if the teacher need read only one of them."""
     return wording_of(pair).digest if pair.gists else pair
 
 

@@ -135,14 +135,14 @@ class Submission:
             )
 
     def lacks(self, names: Sequence[str]) -> list[str]:
-        """Those of these files that it has not, in any folder, and that --with does not give."""
+        """Those of these file names that neither the submission nor --with has, in any folder."""
         if not names:
             return []
         held = {path.name for path in (*files_of(self.root), *self.setup.course.files)}
         return [name for name in names if Path(name).name not in held]
 
     def executables(self) -> list[bytes]:
-        """The start of each compiled program among its files, if it runs any of its files."""
+        """The first bytes of each compiled program in it; or none, if an interpreter runs it."""
         is_run = any(program.may_run_its_own_files for program in self.programs.values())
         paths = (path for path in files_of(self.root) if is_run and os.access(path, os.X_OK))
         return [start for path in paths if (start := start_of(path, 4096)).startswith(b"\x7fELF")]
@@ -152,14 +152,14 @@ class Submission:
         return {b"/ld-" in start for start in self.executables()} == {False}
 
     def code(self) -> list[Code]:
-        """The code of the files that run. With --cmd, those that it names, or failing that all."""
+        """The code of the files that run. With --cmd, these are the ones it names, or else all."""
         files = self.files()
         named = [p for p in files if language_of(p) and p.name in (self.setup.command or "")]
         return list(map(code_of, files_in_use(self.starts or named or files, files)))
 
     @cached_property
     def top(self) -> Path:
-        """The project's root: inside any wrapping folder that --cmd and --build do not name."""
+        """The project's root folder, found by going into each folder that only wraps another."""
         top, lines = self.root, self.setup.lines
         while True:
             inside = [p for p in top.iterdir() if p.name[0] != "." and p.name != "__MACOSX"]
@@ -241,7 +241,7 @@ class Submission:
             file = start[-1].replace(".", "/") + ".class"
             made = [(p.parents[file.count("/")], start) for p in files if p.match(file)]
         else:
-            binaries = (p for p in files if os.access(p, os.X_OK) and is_binary(p))
+            binaries = (p for p in files if os.access(p, os.X_OK) and b"\0" in start_of(p, 16))
             made = [(path.parent, [f"./{path.name}"]) for path in binaries]
         if len(made) != 1:
             raise CannotJudge("It is not clear what --build made. Say how to start it with --cmd.")
@@ -321,7 +321,7 @@ def unpack_all(source: HandedIn, unpacker: Unpacker, setup: Setup, names: Sequen
 
 
 def digest_of_contents(files: Sequence[Path]) -> str:
-    """Whatever the files are named, or "" for none. Stored rulings go by it: it must not change."""
+    """A digest of the files' bytes, or "" for none. Stored rulings go by it: never change it."""
     digests = []
     for path in files:
         digests.append(digest := hashlib.sha256())
@@ -357,10 +357,6 @@ def remove_links_out(root: Path) -> None:
 
 def holds_a_build(folder: Path, tool: str) -> bool:
     return any(folder.glob("**/*.class")) or any(folder.glob("*.jar")) or (folder / tool).exists()
-
-
-def is_binary(path: Path) -> bool:
-    return b"\0" in start_of(path, 16)
 
 
 def start_of(path: Path, size: int) -> bytes:

@@ -75,13 +75,9 @@ def recipe(
     return Recipe([program], source_lists(project)[0], builds)
 
 
-def text_of_all(project: Project) -> str:
-    return "".join(map(text_of, {project.main, *project.helpers, *project.used}))
-
-
 def header_options(project: Project) -> list[str]:
     """Where to look for "name.h", and for <name.h>, which never hides a header of the system's."""
-    code = text_of_all(project)
+    code = "".join(map(text_of, {project.main, *project.helpers, *project.used}))
     in_angles = [path for path in project.used if f"{path.name}>".casefold() in code.casefold()]
     late = project.folders_around(in_angles) or [project.path_to(project.main.parent)]
     early = [folder for folder in project.folders_around(project.used) if folder not in late]

@@ -46,7 +46,7 @@ class Course(NamedTuple):
             (folder / place).chmod(file.stat().st_mode & 0o111 | 0o644)
 
     def helpers_for(self, main: Path, language: Language) -> list[Path]:
-        """The sources to compile with a program. One with a main is for a student who has none."""
+        """The course's sources to compile with a program, less a second main."""
         languages = [CPP, C] if language is CPP else [language]
         paths = (main.parent / place for place in self.files)
         sources = (path for path in paths if language_of(path) in languages)

@@ -104,7 +104,7 @@ def find_program(
 
 
 def is_a_copy(path: Path) -> bool:
-    """As "a - Copy.c" or "a copy 2.c" is beside a.c."""
+    """Whether a file is named as a copy of one beside it, as "a - Copy.c" is of a.c."""
     original = path.with_name(re.sub(COPY_SUFFIX, "", path.name) or path.name)
     return original != path and original.exists()
 
@@ -119,7 +119,7 @@ def has_main(path: Path) -> bool:
 
 
 def is_helper(source: Source, sources: list[Source]) -> bool:
-    """Whether another program uses it, and it does not use that program in turn."""
+    """Whether another program uses this source, and is not used by it in turn."""
     users = (other for other in sources if source.path in other.used and not other.is_test)
     return any(user.has_main and user.path not in source.used for user in users)
 

@@ -107,7 +107,7 @@ def is_a_download(names: list[SiteName], strays: Listing) -> bool:
 
 
 def student(download: Path, own: dict[str, SiteName], entries: Listing) -> Student:
-    """One student's files. If two would share a name, the second keeps the site's name."""
+    """A student, with their files. If two would share a name, the second keeps the site's name."""
     parts: list[Part] = []
     files: set[str] = set()
     for entry, name in own.items():

@@ -63,7 +63,7 @@ def import_roots(project: Project, root: Path) -> list[str]:
 def needed_helpers(
     main: Path, helpers: Sequence[Path], language: Language, imports: Imports
 ) -> list[Path] | None:
-    """Those that define what the program uses, or None if two are equally likely for one name.
+    """The helpers that a program needs, or None if two are equally likely to define one name.
 
     A helper that is named for a header or a class in use comes before any other.
     """

@@ -24,7 +24,7 @@ def text_of(path: Path) -> str:
 
 
 def decoded(source: bytes) -> str:
-    """UTF-8 or UTF-16. Any other byte is Windows-1252, as an old editor on Windows saves code."""
+    """A source file's text, from UTF-8 or UTF-16. Any other byte is read as Windows-1252."""
     return source.decode(json.detect_encoding(source), "windows")
 
 
@@ -38,7 +38,7 @@ codecs.register_error("windows", as_windows)
 
 @cache
 def lexer_for(suffix: str) -> Any:
-    """A lexer, or None. It is chosen by name where we can: by its ending, .pl would be Prolog."""
+    """The Pygments lexer for a file ending, or None. Ours go by name, or .pl would be Prolog."""
     # Slow to load, and a right Python program in one file never needs it.
     from pygments.lexer import default
     from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename

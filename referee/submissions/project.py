@@ -18,7 +18,7 @@ class Project(NamedTuple):
 
     @property
     def helper_lists(self) -> list[Sequence[Path]]:
-        """All the helpers; and then, in case an unused one is broken, just those that it needs."""
+        """The helpers for each try at a build: all of them, and then only those that are needed."""
         has_spare = self.needed is not None and len(self.needed) < len(self.helpers)
         return [self.helpers, self.needed or []] if has_spare else [self.helpers]
 
@@ -38,7 +38,7 @@ class Project(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    """Commands that run in the project's `folder`."""
+    """The commands that build and start a program. They run in the project's `folder`."""
 
     start: list[str]
     sources: Sequence[Path]  # where the code that runs begins

@@ -14,7 +14,7 @@ ADDED = re.compile(rf"(?<=.)-(?:[1-9][0-9]?|{UUID})(?=(?:\.tar)?\.\w+$|$)")
 
 
 def shorten_names(folder: Path, names_in_use: Iterable[str]) -> None:
-    """Make main-1.py main.py, unless something calls it main-1 or two files would share a name."""
+    """Rename main-1.py to main.py, unless something calls it main-1 or the new name is taken."""
     files = files_of(folder)
     short = {path: path.with_name(ADDED.sub("", path.name, 1)) for path in files}
     claims = Counter([*files, *(new for old, new in short.items() if new != old)])

@@ -17,7 +17,7 @@ def is_data(path: Path) -> bool:
 
 
 def start_folder(found: Found, root: Path) -> Path:
-    """Of the folders from the main file's up to the root, the one where most strings name a file.
+    """The folder to start in: the one from which most of the code's strings name a data file.
 
     If the code opens "words.txt" and only the root has that file, the root is chosen. Where the
     strings do not tell, a script starts in its own folder, and a compiled program in the nearest

@@ -129,7 +129,7 @@ def is_litter(folder: Path, exists: Callable[[Path], bool] = Path.exists) -> boo
 
 
 def litter_test(names: Iterable[str]) -> Callable[[str, bool], bool]:
-    """For an archive with these entries: whether a file, or a folder, is in some tool's folder."""
+    """A function that tells whether an entry of an archive with these names is some tool's."""
     is_there = {Path("/", name) for name in names if name.endswith("pyvenv.cfg")}.__contains__
 
     @cache
@@ -145,7 +145,7 @@ class Limits:
         self.size: Counter[bool] = Counter()
 
     def count(self, size: int, is_litter: bool) -> None:
-        """Count an entry at its declared size: no archive yields more."""
+        """Count an entry at its declared size, which no archive exceeds. May raise TooLarge."""
         checkpoint()
         self.files[is_litter] += 1
         self.size[is_litter] += size
@@ -259,7 +259,7 @@ def folder_entries(source: Path, copy: Path, keep_litter: bool) -> Iterator[Entr
 
 
 def name_in_zip(member: zipfile.ZipInfo) -> str:
-    """Without the flag for UTF-8, a name from Unix keeps its bytes, and one from Windows is in 850.
+    """An entry's name. With no flag for UTF-8, it is UTF-8 from Unix, or else in code page 850.
 
     zipfile has read both as code page 437, and before Python 3.11 it cannot be told otherwise.
     """

@@ -59,12 +59,12 @@ def as_text(data: bytes) -> str:
 
 
 def as_sent(text: str) -> bytes:
-    """What a terminal sends us when a program prints this."""
+    """The bytes that a terminal sends the referee when a program prints this text."""
     return text.replace("\n", "\r\n").encode()
 
 
 class BeforeExec(NamedTuple):
-    """What a child does last, and the descriptors of ours that it needs for that."""
+    """A call that a child makes just before its program starts, and the descriptors it needs."""
 
     call: Callable[[], None] = lambda: None
     descriptors: Sequence[int] = ()
@@ -74,7 +74,7 @@ NOTHING_BEFORE_EXEC = BeforeExec()
 
 
 class Child(pexpect.spawn):  # type: ignore[type-arg]  # it is generic in the stubs alone
-    """pexpect has no way to leave descriptors open until the exec, though ptyprocess has."""
+    """A pexpect child that keeps some descriptors open until its program starts."""
 
     def __init__(self, kept: Sequence[int], *arguments: Any, **options: Any) -> None:
         self.kept = kept
@@ -85,7 +85,7 @@ class Child(pexpect.spawn):  # type: ignore[type-arg]  # it is generic in the st
 
 
 class Terminal:
-    """Use it in a `with` block, which ends the program's whole process group."""
+    """A running program and its terminal. Leaving the `with` block kills its process group."""
 
     def __init__(
         self,
@@ -292,7 +292,7 @@ class Terminal:
             select.select([side], [], [], 0)
 
     def press_control(self, key: str) -> None:
-        """Ctrl-C or Ctrl-D at a prompt, unechoed: their echo would race with the reply."""
+        """Press Ctrl-C or Ctrl-D at a prompt. The echo is off, or it would race the reply."""
         wait_until(lambda: self.is_reading() or not self.is_busy())
         if self.child.getecho():
             self.mute(True)

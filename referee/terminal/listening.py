@@ -153,7 +153,7 @@ class Listener:
         return True
 
     def silence_needed(self, cue: Cue, activity: Activity, is_familiar: bool) -> Silence:
-        """The silence that ends a reply. Less will do where the program has waited before."""
+        """How long a silence ends a reply. It is shorter where the program has waited before."""
         needed, is_hasty = SILENCE_NEEDED[cue][activity], self.timing.is_hasty
         if needed is LONG and is_familiar:
             return NONE if is_hasty else SHORT

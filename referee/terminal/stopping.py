@@ -45,5 +45,5 @@ def is_ctrl_c_pending() -> bool:
 
 
 def took_ctrl_c() -> bool:
-    """The same, and the key then counts as dealt with."""
+    """Whether Ctrl-C was pressed. If so it is used up, and no longer ends the referee."""
     return is_ctrl_c_pending() and bool(signal.sigwait({signal.SIGINT}))

@@ -42,7 +42,7 @@ class Timing:
 
 
 class Stopwatch:
-    """Stands still while a program is ready to work, but other work has all the cores."""
+    """A clock that stands still while a program is ready to work, but has no free core."""
 
     def __init__(self, pid: int) -> None:
         self.pid = pid

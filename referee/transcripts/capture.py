@@ -62,14 +62,14 @@ class CannotCapture(Exception):
 
 class Typist(Protocol):
     def see(self, output: bytes) -> None:
-        """Is shown all of a reply so far, each time that it grows."""
+        """Take in a reply so far. This is called again each time that the reply grows."""
 
     def answer(self, has_more: Callable[[], bool]) -> str | None:
         """What to type, or None if the program turns out to have more to say."""
 
 
 def capture(plan: Transcript, program: Program, typist: Typist) -> Transcript:
-    """The plan, with the dialogue or screens, status and files of a real run."""
+    """Run the program, and return the plan filled in with what it printed, typed and left."""
     with started(plan, program) as (terminal, run_folder):
         if plan.screens:
             result = replace(plan, screens=watch(Display(terminal, plan.size), plan.screens))
@@ -157,7 +157,7 @@ class Stalled(Exception):
 
 
 def day_that_it_needs(transcript: Transcript, program: Program) -> datetime.date | None:
-    """None if any day will do. Raises CannotCapture if the hour matters too."""
+    """The date on which the play must be, or None for any. Raises CannotCapture if hours differ."""
 
     def plays_alike(day: datetime.date, hour: datetime.time = NOON) -> bool:
         moved = replace(transcript, date=day, hour=hour)

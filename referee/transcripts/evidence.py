@@ -44,14 +44,14 @@ def file_of(name: str, text: str | None) -> str:
 
 
 def facts_of(case: Transcript) -> list[object]:
-    """All of a case but its name, its description and its screens."""
+    """What a digest takes from a case: all but its name, its description and its screens."""
     recorded = [[line.printed, line.typed, line.is_ended] for line in case.dialogue]
     setting = [case.command, case.size, case.seed, case.date and case.date.isoformat()]
     return [setting, case.before, recorded, case.status, case.after]
 
 
 def digest_of(case: Transcript, played: Play) -> str:
-    """Of the case and of all that the program printed and left, but for an endless last reply."""
+    """A digest of a case and of all that the program printed and left, but for an endless reply."""
     run = played.run
     turns = run.turns[:-1] if run.crash_or_hang == End.ENDLESS.value else run.turns
     printed = [[turn.printed, turn.typed] for turn in turns]

@@ -48,7 +48,7 @@ def first_sentence(text: str) -> str:
 
 class TranscriptFolder:
     def __init__(self, folder: Path) -> None:
-        """Raises Malformed, so that a bad transcript is never blamed on a submission."""
+        """Read every transcript. A bad one raises Malformed, so no submission is blamed for it."""
         self.transcripts: dict[str, Transcript] = {}
         paths = transcripts_in(folder)
         for path in paths:
@@ -98,7 +98,7 @@ class TranscriptChecker:
     to_show: dict[str, Play] = field(default_factory=dict)  # or an earlier one, if time ran out
 
     def play_all(self, pace: Pace) -> Findings:
-        """One pass. An unhurried one repeats what did not pass, and enough to see a slip again."""
+        """Play and compare the cases once. A second pass repeats only what it must confirm."""
         findings, transcripts = Findings(), self.exercise.transcripts
         due = [rule for rule in transcripts if rule not in self.settings.skipped]
         needs_a_slip = EXACT_TEXT not in self.settings.skipped

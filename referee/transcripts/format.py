@@ -109,7 +109,7 @@ class Transcript:
         return datetime.datetime.combine(self.date, self.hour, utc) if self.date else None
 
     def text_at_the_end(self, name: str) -> str | None:
-        """Of a file, or None if the transcript does not name it."""
+        """What a file must hold at the end, or None if the transcript does not name it."""
         return self.after.get(name, self.before.get(name))
 
     def exchanges(self) -> Iterator[Exchange]:

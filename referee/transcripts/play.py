@@ -32,7 +32,7 @@ class Play(NamedTuple):
 
 
 def recorded_run(transcript: Transcript) -> ProgramRun:
-    """The run that a transcript shows, less any traceback after Ctrl-C: no two are alike."""
+    """The run that a transcript shows. A traceback after Ctrl-C is set apart, since it varies."""
     *turns, last = [
         Turn(exchange.printed, exchange.asks.typed if exchange.asks else None)
         for exchange in transcript.exchanges()

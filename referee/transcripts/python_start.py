@@ -26,7 +26,7 @@ def seed_for_good(seed: int) -> None:
 
 
 def sleep(seconds: float) -> None:
-    """From Python 3.11, time.sleep fails under libfaketime 0.9.10 with a real monotonic clock."""
+    """Stands in for time.sleep, which from Python 3.11 fails under libfaketime 0.9.10."""
     select.select([], [], [], seconds)
 
 

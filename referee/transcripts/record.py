@@ -40,7 +40,7 @@ class Refused(CannotRecord):
 
 
 def plan(path: Path, program: Sequence[str], arguments: Sequence[str]) -> Transcript:
-    """What to run. The program gets a copy of any file that an argument names, never the file."""
+    """A transcript with only its command and starting files. Files in arguments are copied in."""
     if not path.name or path.name.startswith(".") or path.suffix.lower() not in ("", ".txt"):
         raise Refused(f"{path} is no name for a transcript; use one like boiling.txt")
     path = path.with_suffix(path.suffix or ".txt")

@@ -24,7 +24,7 @@ ANY_SCRATCH = "/tmp/referee-________"  # stands for the scratch folder, whose na
 
 
 def environment() -> dict[str, str]:
-    """For our own games. An inherited PYTHONUNBUFFERED, say, would hide a missing flush."""
+    """The variables for this project's own games. PYTHONUNBUFFERED, say, would hide a fault."""
     measuring = {name: value for name, value in os.environ.items() if name.startswith("COVERAGE_")}
     return {"TERM": "linux", "LANG": LOCALE, **measuring}
 
@@ -105,12 +105,12 @@ class RunFolder:
         return wrong
 
     def steady(self, text: str) -> str:
-        """The text as it would be in any scratch folder."""
+        """The text with the scratch folder's name, which is new each time, made a fixed one."""
         return text.replace(str(self.scratch), ANY_SCRATCH)
 
 
 def most_to_read(expected: str | None) -> int:
-    """The bytes of a written file that are enough to show that it differs."""
+    """How many bytes of a written file are enough to show that it differs from this text."""
     return 4 * len(expected or "") + SPARE_BYTES
 
 
@@ -128,7 +128,7 @@ def python_start_up(folder: Path, seed: int | None, python_path: str | None) -> 
 def started(
     transcript: Transcript, program: Program, rate: int = clock.REAL
 ) -> Iterator[tuple[Terminal, RunFolder]]:
-    """The program, run with the transcript's arguments in a fresh copy of its folder."""
+    """Start the program as the transcript says, in a fresh copy of its folder."""
     env = environment_for(program, transcript) | clock.settings(rate, start=transcript.start)
     arguments = split_command(transcript.command).arguments
     with program.fresh_copy() as copy:

@@ -26,10 +26,6 @@ class Display:
         """Press keys by name. Any other word is typed as it stands."""
         self.terminal.press("".join(KEYS.get(key, key) for key in keys))
 
-    def resize(self, size: Size) -> None:
-        self.screen.resize(*size[::-1])
-        self.terminal.child.setwinsize(*size[::-1])
-
     def rows(self) -> list[str]:
         """The text, without the blanks to its right and below it."""
         return "\n".join(row.rstrip() for row in self.screen.display).rstrip().splitlines()
@@ -52,7 +48,7 @@ class Display:
         return bool(data)
 
     def wait_for(self, condition: Callable[[], object], patience: float = PATIENCE) -> bool:
-        """A screen may be read in mid-draw, so keep reading until it is the expected one."""
+        """Read output until the condition holds. Returns False if that never happens in time."""
         stopwatch = Stopwatch(self.terminal.pid)
         deadline = stopwatch.now() + patience
         while not condition():

@@ -13,6 +13,7 @@ from referee.transcripts.format import Malformed, Transcript, bytes_of, read, re
 from referee.transcripts.replay import Mismatch, replay
 
 Replace = Callable[[Path, bytes], None]  # puts new bytes in a file's place
+Solution = Callable[[Transcript], Program]  # gives the right program for a transcript
 HASTY_PATIENCE = 1.0  # a false alarm only costs a capture that comes out the same
 
 
@@ -21,7 +22,7 @@ class SameAnswers:
         self.left = transcript.answers
 
     def see(self, output: bytes) -> None:
-        """The answers do not depend on it."""
+        """Ignore the output, since the answers do not depend on it."""
 
     def answer(self, has_more: Callable[[], bool]) -> str:
         if not self.left:
@@ -58,12 +59,9 @@ def update(
 
 
 def update_folder(
-    folder: Path,
-    program_for: Callable[[Transcript], Program],
-    replace: Replace,
-    course: Sequence[str] = (),
+    folder: Path, program_for: Solution, replace: Replace, course: Sequence[str] = ()
 ) -> int:
-    """Returns the exit status: 1 if any transcript had to be left out of date."""
+    """Update each transcript. Returns the exit status: 1 if any had to be left out of date."""
     status = 0
     for path in transcripts_in(folder):
         try:

@@ -24,7 +24,7 @@ def drafted(path: Path, data: bytes) -> Iterator[Path]:
 
 
 def write_whole(path: Path, data: bytes, at_the_last: Callable[[], None] = lambda: None) -> None:
-    """A kill or a full disk leaves the old file or the new one. A link is followed.
+    """Replace a file, or a link's target, so that a kill leaves either the old one or the new.
 
     `at_the_last` is called when the new file is ready, and the old one is still in place.
     """

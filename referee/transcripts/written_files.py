@@ -38,15 +38,15 @@ def compare_files(
 
 
 def can_be_compared(
-    name: str, expected: str | None, actual: str | None, is_known: bool, rule: str, by: Comparer
+    name: str, expected: str | None, actual: str | None, is_ever_due: bool, rule: str, by: Comparer
 ) -> bool:
-    """Whether there are two whole texts. If not, this notes why. Some case has a known file."""
+    """Whether a recorded and a written file can be compared. If not, a finding says why."""
     findings, name = by.slips.findings, printable(name)
     if expected == actual:
         return expected is not None
     if expected is None:
         by.slips.add("file", name, f"  it leaves a further file, {name}")
-        if is_known:
+        if is_ever_due:
             findings.doubt(rule, f"It writes {name}, which the solution does only in other cases.")
     elif actual is None:
         findings.fault(rule, f"It leaves no file {name}.")

@@ -23,6 +23,11 @@ ESCAPED = after("rrrdrrru").report() + "\n"
 LEAVE_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"  # on an xterm
 
 
+def resize(display, size):
+    display.screen.resize(*size[::-1])
+    display.terminal.child.setwinsize(*size[::-1])
+
+
 @pytest.fixture
 def start(tmp_path):
     (tmp_path / "room").write_text(EXAMPLE_ROOM)
@@ -129,9 +134,9 @@ def test_a_small_window_asks_to_be_enlarged_then_carries_on(start, small):
         assert shows(display, KEYS_LINE)
         display.press(["down"])
         assert shows(display, after("d").status()[:18])
-        display.resize(small)
+        resize(display, small)
         assert display.wait_for(lambda: len(display.rows()) == 2 and "18 by 8" in display.rows()[1])
-        display.resize((18, 8))
+        resize(display, (18, 8))
         assert shows(display, after("d").status()[:18])
         display.press(["left"])
         room = ["# # # # # # # # #", "#               #", "# @             #", "#               #"]

@@ -55,7 +55,7 @@ def last_of(codes: Codes) -> str:
 
 
 class Habits:
-    """How to get on with one program, even if it is wrong about hints, tries or a leading 0."""
+    """What is known of one program's faults, so that its games can be won in spite of them."""
 
     def __init__(self) -> None:
         self.rng = random.Random(0)

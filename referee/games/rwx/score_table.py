@@ -26,7 +26,7 @@ def deserves_a_place(score: Decimal, rows: list[Row]) -> bool:
 
 
 class KnownTable:
-    """The rows known so far. Equal scores may be in either order, and a tie may enter or not."""
+    """The program's table, as known so far. Ties may be in either order, and may enter or not."""
 
     def __init__(self, runner: GameRunner) -> None:
         self.runner = runner

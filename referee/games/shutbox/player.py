@@ -64,7 +64,7 @@ class BoxPlayer:
         return self.attempts("find a roll that suits", most_games).first_success(search_one_game)
 
     def attempts_for_dice(self, goal: str) -> Attempts:
-        """Attempts out of the MOST_GAMES that all tests share, which bounds a false alarm."""
+        """Attempts that count among the MOST_GAMES of all tests, which bounds a false alarm."""
         attempts = self.attempts(goal)
         attempts.made = len(self.rolls.games)
         return attempts

@@ -94,7 +94,7 @@ def lose_by_picks(player: BoxPlayer, name: str, why: str, *ways: Strategy) -> No
 
 
 def all_and_one_twice(box: Box, roll: int) -> Picks | None:
-    """Nine picks, for eight levers."""
+    """Picks of every open lever and of one again, if eight are open; or else None."""
     return [*sorted(box), min(box)] if len(box) == 8 else None
 
 
