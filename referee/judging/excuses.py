@@ -7,6 +7,7 @@ from functools import cached_property
 from referee.confinement.rights import Enforcer
 from referee.judging.exercise import Exercise
 from referee.judging.findings import EXACT_TEXT, blocked_by
+from referee.judging.printed_text import CONTROL_CODE
 from referee.judging.results import FAILED, NOT_CHECKED, RUNS, Verdict, Verdicts
 from referee.submissions.build import Submission
 from referee.submissions.lexing import Code
@@ -80,7 +81,7 @@ class Causes:
         if not has_failed:
             return ""
         said = "".join(new for _, new in evidence.parts) if evidence else verdict.dialogue
-        said = without_traceback(said)
+        said = without_traceback(CONTROL_CODE.sub("", said))  # Python colours it from 3.13
         if missing := NOT_INSTALLED.search(said):
             return (
                 f"It needs {printable(''.join(missing.groups('')))}, which is not installed here,"

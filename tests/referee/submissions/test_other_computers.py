@@ -268,8 +268,12 @@ def test_a_real_error_still_fails_runs(check, files):
         ("import ctypes; ctypes.windll.kernel32.SetConsoleTitleW('Two')", "only Windows has"),
         ("from ctypes import windll", "only Windows has"),
         ("import os; getlogin = lambda: os.ttyname(os.pipe()[0]); getlogin()", "a login name"),
+        (
+            r"exit('Traceback (most recent call \x1b[35mOSError\x1b[0m: [Errno 6] getlogin')",
+            "a login",
+        ),
     ],
-    ids=["locale", "currency", "windll", "import", "login"],
+    ids=["locale", "currency", "windll", "import", "login", "in colour"],
 )
 def test_a_crash_for_want_of_what_the_students_computer_had_is_not_checked(check, source, words):
     result = check({"a.py": f"{source}\nprint(2)"})
