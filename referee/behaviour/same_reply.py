@@ -1,5 +1,7 @@
 """The first question about a reply: does it say the same? This can pass it, and never fails it."""
 
+from collections.abc import Container
+
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.gist import gists_of
 from referee.behaviour.lines import Lines, Role
@@ -20,10 +22,13 @@ def says_the_same(reply: PrintedReply, program: PrintedOutput) -> bool:
     text = reply.lines_with(Role.TEXT)
     unframed = reply.lines_with(Role.TEXT, Role.REMARK, Role.PROMPT)
     pieces = [line for line in unframed if line.role is Role.TEXT or line.message.strip() in whole]
+
+    def due_beside(said: Container[str]) -> Lines:
+        return tuple(e for e in recorded if not exercise.may_be_left_out(e) or e.message in said)
+
     for printed in [text, pieces] if pieces != text else [text]:
         names = [line.message for line in printed]
-        for said in set(names), "".join(names):
-            due = [e for e in recorded if not exercise.may_be_left_out(e) or e.message in said]
+        for due in {due_beside(set(names)), due_beside("".join(names))}:
             if have_one_gist(due, printed, exercise):
                 return True
     return False

@@ -66,11 +66,12 @@ def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
             run = run._replace(turns=turns, trace=folder.steady(run.trace))
             return Play(run, folder.wrong_files())
 
-    plays = [once(may_pause=False)]
-    if named and any(misfit(recorded, plays[0].run)):
-        plays.append(once(may_pause=True))
-        if len(named) > 1 and any(misfit(recorded, plays[1].run)):
-            plays += [once(True, prompt) for prompt in sorted(named)[:MOST_REAL_PROMPTS]]
+    first = once(may_pause=False)
+    if not (named and any(misfit(recorded, first.run))):
+        return first
+    plays = [first, once(may_pause=True)]
+    if len(named) > 1 and any(misfit(recorded, plays[1].run)):
+        plays += [once(True, prompt) for prompt in sorted(named)[:MOST_REAL_PROMPTS]]
     return min(plays, key=lambda each: misfit(recorded, each.run))
 
 
