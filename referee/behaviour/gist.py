@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from referee.behaviour.expected import ExpectedOutput
-from referee.behaviour.lines import NUMBER_PLACE, WORD_PLACE, Lines, ParsedLine
+from referee.behaviour.lines import NUMBER_PLACE, VALUE, WORD_PLACE, Lines, ParsedLine
 from referee.behaviour.values import is_number
 from referee.judging.results import Gist
 
 MARKS = ".,:;!?'\"`«»\u2018\u2019\u201a\u201c\u201d\u201e"
-VALUE = f"[{NUMBER_PLACE}{WORD_PLACE}]"
 TOUCHING = "\2"  # stands between two values that nothing parts, as in a computed a3b2
 WITHIN_A_VALUE = [
     f"(?<={WORD_PLACE})(?! {WORD_PLACE})[{MARKS} ]+(?={WORD_PLACE})",  # as in one...two

@@ -24,6 +24,7 @@ OPTION = re.compile(
 NOTHING = {"None", "null", "undefined"}  # what a language prints for no value
 # How a value stands in a line's outline. No line on the screen holds these characters.
 NUMBER_PLACE, WORD_PLACE = "\0", "\1"
+VALUE = f"[{NUMBER_PLACE}{WORD_PLACE}]"  # a pattern for either
 
 
 class Role(Enum):
@@ -58,12 +59,12 @@ class ParsedLine(NamedTuple):
     @property
     def symbols(self) -> str:
         """The line's symbols in their order, with a 0 for each value."""
-        return re.sub(f"[{NUMBER_PLACE}{WORD_PLACE}]", "0", re.sub(rf"{WORD}|\s", "", self.outline))
+        return re.sub(VALUE, "0", re.sub(rf"{WORD}|\s", "", self.outline))
 
     @property
     def word_order(self) -> tuple[bool, ...]:
         """Where the values stand among the words, which tells "7 is prime" from "Is prime: 1"."""
-        tokens = re.findall(f"[{NUMBER_PLACE}{WORD_PLACE}]|{WORD}", self.outline)
+        tokens = re.findall(f"{VALUE}|{WORD}", self.outline)
         return tuple(is_a_word for is_a_word, _ in groupby(tokens, str.isalnum))
 
     @property

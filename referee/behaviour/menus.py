@@ -31,6 +31,10 @@ def may_be_a_divider(line: ParsedLine) -> bool:
     return line.is_picture and len(line.symbols) >= SHORTEST_DIVIDER
 
 
+def is_a_lone_row(line: ParsedLine, around: Lines) -> bool:
+    return may_be_a_divider(line) and sum(each.is_picture for each in around) == 1
+
+
 def dividers_among(replies: Sequence[Lines]) -> list[set[int]]:
     """Rule `dividers`: in each recorded reply, the lone rows that the exercise does not vary.
 
@@ -44,7 +48,7 @@ def dividers_among(replies: Sequence[Lines]) -> list[set[int]]:
         for place, line in enumerate(lines):
             form = line.message
             around = lines[max(place - 1, 0) : place + 2]
-            if may_be_a_divider(line) and around[1:] and sum(e.is_picture for e in around) == 1:
+            if around[1:] and is_a_lone_row(line, around):
                 is_an_underline = place and len(line.seen) == len(lines[place - 1].seen)
                 form = rows[number, place] = line.symbols[0] if is_an_underline else line.seen
             if line.is_picture and form == line.seen:

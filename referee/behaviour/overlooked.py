@@ -6,7 +6,7 @@ from itertools import chain
 
 from referee.behaviour.expected import END, looks_like_a_prompt
 from referee.behaviour.lines import NOTHING, Lines, ParsedLine, Role, words_in
-from referee.behaviour.menus import may_be_a_divider, options_in
+from referee.behaviour.menus import is_a_lone_row, options_in
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 
 
@@ -67,7 +67,7 @@ class Roles:
                 return Role.FRAME
             return Role.REMARK if is_steady else Role.PROMPT
         around = [e for e in reply.lines[max(place - 1, 0) : place + 2] if e.seen not in menu]
-        if may_be_a_divider(line) and sum(each.is_picture for each in around) == 1:
+        if is_a_lone_row(line, around):
             return Role.FRAME
         is_a_remark = is_steady and NOTHING.isdisjoint(words_in(line.seen))
         return Role.REMARK if is_a_remark or line.seen in program.pauses else Role.TEXT

@@ -81,7 +81,8 @@ class Review:
             outcomes = {
                 rule: result.verdicts[rule].outcome
                 for rule in self.rulings.cases_in(result)
-                if self.answered.isdisjoint(self.rulings.subject_of(result, rule)[1:3])
+                if (subject := self.rulings.subject_of(result, rule)).work not in self.answered
+                if subject.digest not in self.answered
             }
             has_failed = FAILED in outcomes.values()
             return [rule for rule in outcomes if has_failed and outcomes[rule] is not PASSED]

@@ -15,6 +15,7 @@ from functools import cache
 from typing import NamedTuple
 
 from referee.behaviour.code_text import WORD
+from referee.behaviour.lines import VALUE
 from referee.behaviour.values import decimals, is_number, is_rounded, is_same, leading_zeros
 from referee.judging.printed_text import PLAIN_NUMBER, amount
 from referee.judging.results import AT_THE_END, OUT_OF_TURN, ReplyPair
@@ -88,7 +89,7 @@ def plain_form(value: str) -> str:
 def filled_in(text: str, labels: Sequence[Label]) -> str:
     """A gist's text with its labels in it. A computed word then looks like any other."""
     words = iter(f"<{e.recorded}>" if e.literal is None else e.literal.casefold() for e in labels)
-    return re.sub("[\0\1]", lambda _: next(words), text)
+    return re.sub(VALUE, lambda _: next(words), text)
 
 
 def oddities(due: list[tuple[Label, str]], given: list[tuple[Label, str]]) -> Iterator[str]:

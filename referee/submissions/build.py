@@ -149,7 +149,8 @@ class Submission:
 
     def has_a_static_program(self) -> bool:
         """Whether it is built into a file that names no loader, and so takes no library."""
-        return {b"/ld-" in start for start in self.executables()} == {False}
+        starts = self.executables()
+        return bool(starts) and not any(b"/ld-" in start for start in starts)
 
     def code(self) -> list[Code]:
         """The code of the files that run. With --cmd, these are the ones it names, or else all."""
