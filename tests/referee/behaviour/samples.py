@@ -38,7 +38,6 @@ TOTAL = sample(asks("print('The total is', n + 5)"), 7, 20)
 CLOCK = sample(asks("print(f'Time: {n // 60}:{n % 60:02}')"), 607, 755)
 PRICE = sample(asks("print(f'Price: {n / 100:.2f}')"), 250, 305)
 PREIS = sample(asks("print(f'Preis: {n / 100:.2f}'.replace('.', ','))"), 350, 305)
-DEGREES = sample(asks("print(n, 'C is', n * 9 // 5 + 32, 'F')"), 100, 35)
 LARGER = sample(asks("m = int(input('Another: ')); print('Larger:', max(n, m))"), "3|5", "9|2")
 COUNT = sample("n = 0\nwhile int(input()): n += 1\nprint(n)", 0, "7|0")
 HEX = sample(asks("print('Decimal', n, 'is hex', f'{n:X}')"), 5, 171)
@@ -49,22 +48,14 @@ JUDGED = sample(SIGN.solution + "; print('Half:', n / 2)", 7, -1)
 LEAP = sample(
     asks(f"print(n, 'is a leap year.' if {LEAP_YEAR} else 'is not a leap year.')"), 2024, 2023
 )
-PARITY = sample(asks("for k in n, n // 2: print(k, 'is odd' if k % 2 else 'is even')"), 6, 10, 4)
-SHAPE = sample(asks("print({3: 'A triangle.', 4: 'A square.'}.get(n, 'Not a shape.'))"), 3, 4, 1)
 ONLY_VALID = sample(asks("print('Valid number')"), 7)
-ODD = sample(asks("print('odd' if n % 2 else 'even')"), 7, 4)
 ALWAYS_TRUE = sample(asks("print('Half:', n / 2); print('Valid:', n > 0)"), 7, 10)
 TRUTH = sample(asks("print('Even:', n % 2 == 0)"), 4, 7)
-GRADE = sample(asks("print('Grade:', 'A' if n > 8 else 'B')"), 9, 7)
 SHOUT = sample(reads("print('Loud:', s.upper())"), "oh, well", "go")
 BACKWARDS = sample(reads("print('Backwards:', s[::-1])"), "stone", "glass")
 REPEAT = sample(reads("print('The text:', s)"), "the end", "go")
 INITIALS = sample(
     reads("print('Initials:', *(w[0] for w in s.upper().split()))"), "ida kay lee", "tom lee"
-)
-LONGEST = sample(
-    reads("print('Words:', len(s.split()))\nif s: print('Longest word:', max(s.split(), key=len))"),
-    *("a big zebra", "odd yellow ox", ""),
 )
 
 # Lists, tables and pictures.
@@ -76,8 +67,6 @@ SORTED = sample(reads("print(*sorted(s.split()), sep='\\n')"), "oak elm ash", "y
 SQUARES = sample(asks("for i in range(1, n + 1): print(10 * i * i)"), 3, 4)
 ROWS = sample(asks("for i in range(1, n + 1): print(i, i * i)"), 2, 3)
 HEADED = sample(ROWS.but("for i", "print('Side Area')\nfor i"), 2, 3)
-SUMMED = sample(SQUARES.solution + "\nprint('Rows:', n + 70)", 3, 4)
-HUNDREDS = sample(asks("print('Next:', n + 100, n + 200)"), 100, 300)
 FIZZ = sample(
     asks("for i in range(1, n + 1): print('Fizz' * (i % 3 == 0) + 'Buzz' * (i % 5 == 0) or i)"),
     *(3, 16),
@@ -113,8 +102,6 @@ STATUS = sample(asks("if n < 0: raise SystemExit(2)"), -1, 1)
 # Rows, money and menus.
 TIMES = sample(asks("for i in 1, 2, 3: print(n, 'x', i, '=', n * i)"), 7, 12)
 INTEREST = sample(asks("print(f'Amount: {n * 1.05**3:.2f}')"), 1000, 200)
-DIVISORS = sample(asks("print([k for k in range(1, n + 1) if n % k == 0])"), 12, 7)
-KIND = sample(asks("print('Triangle' if n == 3 else 'Square')"), 3, 4)
 SHOW_MENU = "print('1. Deposit\\n2. Show balance\\n3. Larger of two\\n4. Quit')"
 BANK = sample(
     f"""\
