@@ -16,7 +16,6 @@ class CodeText:
     def __init__(self, files: Sequence[Code]) -> None:
         strings = [string.casefold() for code in files for string in code.strings]
         pieces = [re.findall(WORD, piece) for each in strings for piece in NOT_TEXT.split(each)]
-        self.strings = {"".join(words) for words in pieces}  # as their letters alone
         self.quoted_words = {word for words in pieces for word in words}
         text = " ".join(code.text for code in files)
         self.names = {word for word in re.findall(WORD, text) if len(word) >= SHORTEST_WORD}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import groupby, product
+from itertools import groupby
 
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import ParsedLine, Role, lines_of, on_screen, paired, words_in
@@ -12,7 +12,6 @@ from referee.behaviour.values import TRUTHS, in_other_units, is_number, surely_a
 from referee.judging.negation import are_opposite
 from referee.terminal.printable import printable, quoted
 
-LONGEST_STRING = 12  # of words, to look for among a submission's strings
 MOST_TRIED = 10  # lines to look for in a whole reply, which keeps the work linear
 CHANGES_A_NUMBER = re.compile(r"%|:-")  # 75% is 0.75, and the dash of "Sum:-10" is no minus
 CLOCK_TIME = re.compile(r"\b\d+:\d+")
@@ -95,7 +94,7 @@ class Difference:
         return bool(len(wanted) == len(given) == 1 and message and message.is_a_list)
 
     def has_another_word(self, expected: ParsedLine) -> bool:
-        """Rule `another-value`: the same words have another computed word, or another string."""
+        """Rule `another-value`: the same words have another computed word."""
         said = {word for line in self.extra for word in words_in(line.seen.casefold())}
         for line in self.own_words[:MOST_TRIED] if set(expected.words) - said else []:
             lacking = set(expected.words) - set(line.words)
@@ -105,7 +104,7 @@ class Difference:
                 and set(line.word_values) - {*expected.values, *line.typed, *TRUTHS}
                 and all(map(self.exercise.parser.may_be_computed, lacking))
             )
-            if is_computed or has_another_string(expected, line, self.exercise.code.strings):
+            if is_computed:
                 return True
         return False
 
@@ -172,17 +171,6 @@ def is_part_of(expected: ParsedLine, printed: ParsedLine) -> bool:
     has_its_words = set(printed.words) <= set(expected.words)
     is_a_part = has_its_words and not are_opposite(expected.words, printed.words)
     return is_a_part or printed.meaning == expected.message
-
-
-def has_another_string(expected: ParsedLine, printed: ParsedLine, strings: set[str]) -> bool:
-    """Whether two lines differ by one word, and the code has a like string for each."""
-    old, new = expected.words, printed.words
-    places = [place for place, (one, other) in enumerate(zip(old, new)) if one != other]
-    if not (len(old) == len(new) > 1 and len(places) == 1):
-        return False
-    spans = product(range(LONGEST_STRING), repeat=2)
-    runs = (slice(max(places[0] - before, 0), places[0] + after + 1) for before, after in spans)
-    return any({"".join(old[run]), "".join(new[run])} <= strings for run in runs)
 
 
 # --- Rule `another-picture`: other rows, or other symbols in a row, or other spaces before it ---

@@ -803,7 +803,17 @@ SHARE = sample(asks("print(n / 4)"), 3, 1)
             BACKWARDS.but("s[::-1]", "s[::-1].replace('o', '{')"),
             "-++",
         ),
-        "another of its strings": (DAY, DAY.but("'Sunday', 'Monday'", "'Monday', 'Sunday'"), "-++"),
+        "another of its strings": (DAY, DAY.but("'Sunday', 'Monday'", "'Monday', 'Sunday'"), "?+-"),
+        "a plural, where the code has both forms": (
+            sample(asks("print(n, 'apples')"), 1, 3),
+            asks("print(n, 'apple' if n == 1 else 'apples')"),
+            "?+-",
+        ),
+        "a typo that is another of its strings": (
+            sample(asks("print('Your total is', n + 1)"), 1, 3),
+            "print('Your')\n" + asks("print('You', 'total is', n + 1)"),
+            "??-",
+        ),
         "a string, where the code lacks the right one": (DAY, DAY.but("Sunday", "day one"), "?+-"),
         "a word that the code has for something else": (
             sample(asks("print('Invalid amount')"), 7),
@@ -839,7 +849,7 @@ SHARE = sample(asks("print(n / 4)"), 3, 1)
         "a string for another branch": (
             sample(asks("print('Access granted')"), 7),
             asks("print('Access granted' if n < 0 else 'Access denied')"),
-            "-+",
+            "?-",
         ),
     }
 )
