@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from referee.behaviour.values import rough
 from referee.submissions.lexing import Code
 
-WORD = r"[^\W\d_]+"
+# Superscripts, subscripts, fractions and circled digits. They are symbols, though \w matches them.
+NUMBER_SIGNS = "²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⑳"
+WORD = rf"[^\W\d_{NUMBER_SIGNS}]+"
 # Escapes and places for values, which would otherwise join the words around them.
 NOT_TEXT = re.compile(r"(?:\\\w{1,5})?\[[0-9;]*m|\\[a-z]|%[-+0-9.]*l{0,2}[a-z]|\{[^{}\"']{0,80}\}")
 SHORTEST_WORD = 3  # letters; a shorter one turns up anywhere by chance

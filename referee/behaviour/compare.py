@@ -16,7 +16,7 @@ from referee.behaviour.code_text import CodeText
 from referee.behaviour.contradiction import contradiction
 from referee.behaviour.doubts import lines_in_doubt, reply_pair
 from referee.behaviour.expected import END, ExpectedOutput, ExpectedTurn
-from referee.behaviour.lines import LineParser, Role, on_screen
+from referee.behaviour.lines import LineParser, Role, as_printed
 from referee.behaviour.overlooked import Roles
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.runs import END_OF_INPUT, ProgramRun, Runs, is_exact
@@ -112,7 +112,7 @@ class Case:
         texts = self.recorded.turns[number].printed, self.replies[number].text + self.crash(number)
         first = max(number - MOST_ANSWERS - 1, 0)  # one more than is shown, to mark the gap
         answers = [] if self.file else [str(turn.typed) for turn in turns[first:number]]
-        return both_replies(answers, *("\n".join(map(on_screen, t.split("\n"))) for t in texts))
+        return both_replies(answers, *map(as_printed, texts))
 
     def crash(self, number: int) -> str:
         """What the language said of a crash in this reply. One after a further Enter is none."""
@@ -167,11 +167,11 @@ class Case:
             what = "waits once more before it ends" if is_longer else "ends before its input does"
             self.slips.add("ending", what, f"  it {what}")
         if question:
-            why = f"It asks one more question: {quoted(question.seen)}."
+            why = f"It asks one more question: {quoted(question.shown)}."
             pair = reply_pair(([], [question]), (), self.program.exercise)
             self.doubt(pair._replace(place=AT_THE_END, why=why), last)
         elif unsaid:
-            why = f"It does not print {quoted(unsaid[0].seen)}."
+            why = f"It does not print {quoted(unsaid[0].shown)}."
             self.findings.fault(self.rule, why, self.shown(last))
         elif run.status != recorded.status and recorded.status:
             why = f"It must end with exit status {recorded.status}, not {run.status}."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 
+from referee.behaviour.code_text import NUMBER_SIGNS
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import ParsedLine, Role, lines_of, on_screen, paired, words_in
 from referee.behaviour.menus import may_be_a_divider
@@ -13,7 +14,9 @@ from referee.judging.negation import are_opposite
 from referee.terminal.printable import printable, quoted
 
 MOST_TRIED = 10  # lines to look for in a whole reply, which keeps the work linear
-CHANGES_A_NUMBER = re.compile(r"%|:-")  # 75% is 0.75, and the dash of "Sum:-10" is no minus
+# 75% is 0.75, 3½ is 3.5, and the dash of "Sum:-10" is no minus.
+CHANGES_A_NUMBER = re.compile(f"%|:-|[{NUMBER_SIGNS}]")
+PART_OF_A_NUMBER = re.compile(rf"\d ?[{NUMBER_SIGNS}]")  # as in 3½ and 2³
 CLOCK_TIME = re.compile(r"\b\d+:\d+")
 
 
@@ -23,11 +26,11 @@ def contradiction(reply: PrintedReply, program: PrintedOutput) -> str:
     for line in rest.missing[:MOST_TRIED]:
         program.exercise.parser.check_time()
         if rest.has_another_value(line) or rest.has_another_word(line):
-            return f"A value is wrong. It should say {quoted(line.seen)}."
+            return f"A value is wrong. It should say {quoted(line.shown)}."
         if line is not rest.due_prompt and rest.has_another_message(line):
-            return f"It gives another message. It should say {quoted(line.seen)}."
+            return f"It gives another message. It should say {quoted(line.shown)}."
         if line is not rest.due_prompt and rest.has_nothing_for(line):
-            return f"It does not print {quoted(line.seen)}."
+            return f"It does not print {quoted(line.shown)}."
     if number := rest.replaced_number():
         return f"It gives another number in place of {printable(number)}."
     if has_another_picture(reply, program.exercise):
@@ -139,6 +142,8 @@ class Difference:
             if id(line) not in self.frame or (self.due_prompt and not own[line.message].is_a_count):
                 given += filter(is_number, own[line.message].results(line))
         if len(wanted) != len(given):
+            return ""
+        if any(PART_OF_A_NUMBER.search(line.seen) for line in self.missing + self.extra):
             return ""
         old, new = values_in([*self.step.lines, *self.missing]), self.all_values
         if not exercise.exact_numbers:

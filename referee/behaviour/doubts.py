@@ -38,14 +38,14 @@ def lines_in_doubt(reply: PrintedReply, program: PrintedOutput) -> Sides:
 
 
 def reply_pair(sides: Sides, typed: tuple[str, ...], exercise: ExpectedOutput) -> ReplyPair:
-    recorded, printed = ("".join(f"{line.seen}\n" for line in lines) for lines in sides)
+    recorded, printed = ("".join(f"{line.shown}\n" for line in lines) for lines in sides)
     return ReplyPair(typed, recorded, printed, "", why_in_doubt(*sides), gists_of(*sides, exercise))
 
 
 def why_in_doubt(old: Lines, new: Lines) -> str:
     _, missing, added = paired(old, new, lambda line: (line.message, *map(rough, line.values)))
     if missing:
-        return f"It is not clear whether it says {quoted(missing[0].seen)}."
+        return f"It is not clear whether it says {quoted(missing[0].shown)}."
     if added:
-        return f"It also prints {quoted(added[0].seen)}."
+        return f"It also prints {quoted(added[0].shown)}."
     return "It has the recorded words, but with other symbols, digits, order or layout."

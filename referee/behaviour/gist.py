@@ -19,6 +19,7 @@ WITHIN_A_VALUE = [
     f"(?<={WORD_PLACE})(?! {WORD_PLACE})[{MARKS} ]+(?={WORD_PLACE})",  # as in one...two
     f"(?<={NUMBER_PLACE}):(?={NUMBER_PLACE})",  # as in 9:30
 ]
+OPERATOR = "!(?==| +=(?!=))"  # as in 7 != 5 and 4! = 24, but not in "Welcome! ==="
 WIDE_GAP = r"^ +| {2,}"
 
 
@@ -47,7 +48,7 @@ def kept(line: ParsedLine, varied: set[str], *patterns: str) -> str:
 
     They stay within what was typed or computed, and wherever one of the `patterns` matches.
     """
-    staying = [*patterns, *WITHIN_A_VALUE]
+    staying = [*patterns, *WITHIN_A_VALUE, OPERATOR]
     if computed := re.escape("".join(sorted(varied))):
         staying.append(f"[{computed}](?: (?=[{computed}]))?")
     if typed := re.escape("".join(sorted(line.typed_symbols))):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from referee.behaviour.code_text import SHORTEST_WORD, WORD, CodeText
 from referee.behaviour.values import TRUTHS, is_number, rough
-from referee.judging.printed_text import NUMBER, PLAIN_NUMBER, visible
+from referee.judging.printed_text import NUMBER, PLAIN_NUMBER, in_usual_characters, visible
 
 TOKEN = re.compile(rf"{NUMBER}|{WORD}|\S")
 LETTER_ROW = re.compile(r"(?<![\w'])[^\W\d_](?:[ ,]+[^\W\d_]\b){2,}")  # as in: a b c
@@ -19,7 +19,7 @@ DECIMAL_COMMA = re.compile(r"(?<![\d,(\[])(-?\d+),(\d+)(?!,?\d)")  # not in 1,2,
 # One choice of a menu, as in "2) Add", "[ 2 ] add", "2 Add", "Press 2 to add" or "Add (2)".
 OPTION = re.compile(
     r"(?<![\w.])(?:\d\d?|[^\W\d_])(?: ?[.):\]>|]| [-=])[-=> ]*[^\W\d_]|\b\d\d?[-=][^\W\d_]"
-    r"|^ *\d\d? +[A-Z]|\b\d\d? (?:to|for) [^\W\d_]|[(\[] ?\d\d? ?[)\]]$"
+    r"|^ *\d\d? +[A-Z]|\b\d\d? (?:to|for) [^\W\d_]|[(\[] ?\d\d? ?[)\]]$|[①-⑳] ?[^\W\d_]"
 )
 NOTHING = {"None", "null", "undefined"}  # what a language prints for no value
 # How a value stands in a line's outline. No line on the screen holds these characters.
@@ -55,6 +55,11 @@ class ParsedLine(NamedTuple):
     typed_symbols: frozenset[str] = frozenset()  # within any answer so far
     meaning: str | None = None  # the exercise's message that it is, if any
     role: Role = Role.TEXT
+
+    @property
+    def shown(self) -> str:
+        """The line as a report quotes it."""
+        return as_printed(self.raw.removesuffix("\n"))
 
     @property
     def symbols(self) -> str:
@@ -109,7 +114,12 @@ def lines_of(text: str) -> list[str]:
 
 def on_screen(raw: str) -> str:
     """The text as it is seen, with one kind of minus sign and each symbol in its column."""
-    return visible(raw).replace("\u2212", "-").expandtabs()
+    return in_usual_characters(visible(raw)).replace("\u2212", "-").expandtabs()
+
+
+def as_printed(text: str) -> str:
+    """A text for a person to read: in the program's own characters, but without its colours."""
+    return "\n".join(visible(line).expandtabs() for line in text.split("\n"))
 
 
 def words_in(text: str) -> list[str]:
@@ -200,7 +210,7 @@ class LineParser:
                 currency = re.sub("[^$£€]", "", token)  # of -$5
                 part = currency + NUMBER_PLACE if is_number(token) else WORD_PLACE
             else:
-                words += [folded] if token.isalnum() else []
+                words += [folded] if re.fullmatch(WORD, token) else []
                 part = folded
             outline, end = outline + text[end : found.start()] + part, found.end()
         message = "".join(words) if values or words else seen

@@ -16,7 +16,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from referee.judging.negation import opposites_of
-from referee.judging.printed_text import letters_of, visible
+from referee.judging.printed_text import in_usual_characters, letters_of, visible
 from referee.terminal.listening import USUAL_REPLY
 
 MOST_TYPOS = 2  # in a line that is still the same line
@@ -205,7 +205,7 @@ class Reader:
     def read_line(self, raw: str) -> Line:
         if len(raw) > LONGEST_LINE:
             return Line(raw, "")
-        line = Line(raw, visible(raw.replace("\n", " ")).lstrip())
+        line = Line(raw, in_usual_characters(visible(raw.replace("\n", " "))).lstrip())
         letters = letters_of(line.words)
         # A digit in the middle of a word may be a typo, or a value that has lost its spaces.
         readings = {line.words: None, re.sub(r"(?<=[a-zA-Z])\d(?=[a-z])", "?", line.words): None}

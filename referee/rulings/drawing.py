@@ -8,7 +8,7 @@ from itertools import groupby, zip_longest
 
 import wcwidth
 
-from referee.behaviour.lines import TOKEN, on_screen
+from referee.behaviour.lines import TOKEN, as_printed
 from referee.judging.results import Evidence, ReplyPair
 from referee.reports.text import coloured, folded
 from referee.rulings.wordings import place_of, wording_of
@@ -81,7 +81,7 @@ class Drawing:
 def rows_of(text: str) -> list[str]:
     """A text's rows as a person saw them, with colours dropped and other controls spelled out."""
     text = without_traceback(without_scratch(text))
-    seen = map(on_screen, text.removesuffix("\n").split("\n") if text else [])
+    seen = map(as_printed, text.removesuffix("\n").split("\n") if text else [])
     return [printable(row, len(row)) for row in seen]
 
 

@@ -110,6 +110,14 @@ def test_slips(exercise, old, new, words):
     assert words in verdicts_on(exercise.but(old, new), *exercise)[-1].reason
 
 
+def test_a_report_quotes_the_characters_that_were_printed():
+    exercise = sample(asks("print(f'{n}² \uff1d {n * n}…')"), 5, 7)
+    doubt, *_ = verdicts_on(asks("print(f'{n}^2 \u2212 ﬁne: {n * n}')"), *exercise)
+    assert '"5² \uff1d 25…"' in doubt.reason
+    assert doubt.dialogue.endswith("| 5² \uff1d 25…\n    printed:\n    | 5^2 \u2212 ﬁne: 25")
+    assert doubt.replies[0].printed == "5^2 \u2212 ﬁne: 25\n"
+
+
 def test_a_wrong_picture_is_said_to_have_the_wrong_shape():
     wrong, *_ = verdicts_on(SQUARE.but("* n", "* 9"), *SQUARE)
     assert wrong.reason.startswith("The picture has the wrong shape.")

@@ -218,6 +218,9 @@ MORSE = sample(asks("print('Code:', '.' * n, '-' * n)"), 2, 3)
         "case, spacing and marks": says("'Too low.'", "'  TOOLOW !'", "++-"),
         "quotes": says("'It is \"big\":', 7", "'It is big;', 7", "++-"),
         "commas between numbers": says("'All:', 5, 6", "'All 5, 6.'", "++-"),
+        "the ! of an operator": says("'7 != 5'", "'7 = 5'"),
+        "the ! of a factorial": says("'4! = 24'", "'4 = 24'"),
+        "a ! in a heading": says("'== Done! =='", "'== Done =='", "++-"),
         "brackets": says("'All:', 5, 6", "'All:', [5, 6]"),
         "the colon of a time": says("'At 9:30'", "'At 9 30'"),
         "between typed words": (
@@ -241,6 +244,35 @@ MORSE = sample(asks("print('Code:', '.' * n, '-' * n)"), 2, 3)
     }
 )
 def test_marks(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+SQUARED = sample(asks("print(f'{n}² = {n * n}')"), 5, 7)
+HEARTS = sample(asks("print('\u2764\ufe0f' * n)"), 1, 3)
+
+
+@cases(
+    {
+        "a superscript is not its digit": (SQUARED, SQUARED.but("²", "2"), "??-"),
+        "a caret for a superscript": (SQUARED, SQUARED.but("²", "^2"), "??-"),
+        "a wrong value beside a superscript": (SQUARED, SQUARED.but("n * n", "n + n"), "--+"),
+        "a subscript": says("'H₂O'", "'H2O'"),
+        "a fraction sign is not its digits": says("'Take 3½'", "'Take 31\u20442'"),
+        "a fraction sign for a decimal": (
+            HALF,
+            asks("print(f'Half: {n // 2}' + '½' * (n % 2))"),
+            "?+-",
+        ),
+        "a decimal for a fraction sign": says("'Take 3½'", "'You need 3.5'"),
+        "circled digits": says("'Order ①②'", "'Order 12'"),
+        "a heart with no variation selector": (HEARTS, HEARTS.but("\ufe0f", ""), "++-"),
+        "a heart too many": (HEARTS, HEARTS.but("\ufe0f' * n", "' * (n + 1)"), "--+"),
+        "a space of no width": says("'Total', 12", "'To\u200btal 1\u200b2'", "++-"),
+        "an accent apart from its letter": says("'Café'", "'Cafe\u0301'", "++-"),
+        "wide characters": says("'Total: 12'", "'Total\uff1a\xa0\uff11\uff12'", "++-"),
+    }
+)
+def test_characters(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
