@@ -74,7 +74,6 @@ for size in range(1, len(word) + 1):
 REMARKS = [
     'print("My first program")\n{}',
     'print()\n{}print("\\n")\n',
-    '{}print("Thanks for coming!")\n',
     '{}input("Press Enter to close")\n',
     "{}raise SystemExit(3)\n",
 ]

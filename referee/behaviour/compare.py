@@ -15,8 +15,9 @@ from typing import NamedTuple
 from referee.behaviour.code_text import CodeText
 from referee.behaviour.contradiction import contradiction
 from referee.behaviour.doubts import lines_in_doubt, reply_pair
-from referee.behaviour.expected import END, ExpectedOutput, ExpectedTurn
+from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import LineParser, Role, as_printed
+from referee.behaviour.menus import END
 from referee.behaviour.overlooked import Roles
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.runs import END_OF_INPUT, ProgramRun, Runs, is_exact
@@ -139,7 +140,8 @@ class Case:
         exercise = self.program.exercise
 
         def is_too_short(reply: PrintedReply) -> bool:
-            said = [e for e in reply.lines_with(Role.TEXT) if e.meaning not in exercise.banners]
+            said = [e for e in reply.lines_with(Role.TEXT) if e.meaning not in exercise.fixed_lines]
+            said = [line for line in said if line.meaning or not line.is_steady]
             return len(said) < len(exercise.due_in(reply.step))
 
         is_complete = 1 < len(self.replies) == len(self.steps) and self.ending.is_whole
@@ -170,6 +172,9 @@ class Case:
             why = f"It asks one more question: {quoted(question.shown)}."
             pair = reply_pair(([], [question]), (), self.program.exercise)
             self.doubt(pair._replace(place=AT_THE_END, why=why), last)
+        elif unsaid and all(line.message in self.program.exercise.fixed_lines for line in unsaid):
+            pair = reply_pair((unsaid, []), (), self.program.exercise)
+            self.doubt(pair._replace(place=AT_THE_END), last)
         elif unsaid:
             why = f"It does not print {quoted(unsaid[0].shown)}."
             self.findings.fault(self.rule, why, self.shown(last))

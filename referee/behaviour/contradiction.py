@@ -53,7 +53,7 @@ class Difference:
             if not (prompt.is_constant or prompt.is_a_count):
                 expected.append(step.prompt)
                 self.due_prompt = step.prompt
-        printed = [line for line in reply.lines if line.meaning not in exercise.banners]
+        printed = [line for line in reply.lines if line.meaning not in exercise.fixed_lines]
         _, self.missing, self.extra = paired(expected, printed, lambda e: (e.message, e.forms))
         frame = reply.lines_with(Role.FRAME)
         frame += [e for e in reply.lines[-1:] if reply.is_waiting and e.message in program.prompts]
@@ -194,7 +194,7 @@ def has_another_picture(reply: PrintedReply, exercise: ExpectedOutput) -> bool:
     wanted = [row for picture in pictures for row in picture]
     symbols = set("".join(wanted)) | {" "}
     lines = [e for e in reply.lines if e.role is not Role.FRAME or e.is_picture]
-    rows = [e.seen for e in lines if e.is_picture and e.meaning not in exercise.banners]
+    rows = [e.seen for e in lines if e.is_picture and e.meaning not in exercise.fixed_lines]
     given = [row for row in rows if symbols.issuperset(row)]
     # A blank line or a line of text may part one picture from another, or from a divider.
     screen = map(on_screen, lines_of(reply.text))

@@ -7,7 +7,6 @@ from referee.behaviour.gist import gists_of
 from referee.behaviour.lines import Lines, ParsedLine, Role, paired
 from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.same_reply import asks_the_same, have_one_gist
-from referee.behaviour.values import rough
 from referee.judging.results import ReplyPair
 from referee.terminal.printable import quoted
 
@@ -24,7 +23,7 @@ def lines_in_doubt(reply: PrintedReply, program: PrintedOutput) -> Sides:
     old = [
         line
         for line, below in zip_longest(step.lines, step.lines[1:])
-        if not exercise.may_be_left_out(line) or (below and below.values and not below.words)
+        if not exercise.may_be_left_out(line, step) or (below and below.values and not below.words)
     ]
     banners = step.messages - {line.message for line in old}
     printed = [e for e in reply.lines if e.role is not Role.FRAME and e.meaning not in banners]
@@ -43,7 +42,7 @@ def reply_pair(sides: Sides, typed: tuple[str, ...], exercise: ExpectedOutput) -
 
 
 def why_in_doubt(old: Lines, new: Lines) -> str:
-    _, missing, added = paired(old, new, lambda line: (line.message, *map(rough, line.values)))
+    _, missing, added = paired(old, new, lambda line: line.summary)
     if missing:
         return f"It is not clear whether it says {quoted(missing[0].shown)}."
     if added:

@@ -49,7 +49,7 @@ def ending_of(
             return Ending(number + 1, line)
         else:
             break
-    said = {line.meaning for lines in closing[1:] for line in lines} - {None, *exercise.banners}
+    said = {line.meaning for lines in closing[1:] for line in lines} - {None, *exercise.fixed_lines}
     if run.has_ended_normally and (has_paused or not said):
         return Ending(len(closing))
     return Ending(goes_on=True)

@@ -11,14 +11,21 @@ from itertools import groupby
 
 from referee.behaviour.code_text import WORD
 from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines_of, on_screen
-from referee.behaviour.menus import dividers_among, menu_among
+from referee.behaviour.menus import (
+    ASKING,
+    END,
+    LONGEST_PROMPT,
+    START,
+    asks,
+    dividers_among,
+    is_a_lone_row,
+    menu_among,
+    unvarying_end,
+)
 from referee.behaviour.messages import Message
 from referee.judging.printed_text import letters_of
 from referee.terminal.printable import MOST_ANSWERS
 
-LONGEST_PROMPT = 200
-START, END = "<start>", "<end>"  # in place of a prompt
-ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
 # Where a message may end, and a prompt begin on the same line.
 JOINT = re.compile(
     r"(?<=[.!,] )(?=\w)|(?<=[.!\d])(?=[^\W\d])|(?<=\d )(?=[A-Z])|(?<=[a-z])(?=[A-Z])"
@@ -55,16 +62,17 @@ class ExpectedOutput:
         self.prompts: dict[str, Message] = {}
         self.turns_at: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
         self.dialogues = [self.turns_of(dialogue) for dialogue in recorded]
+        self.above_menus: set[str] = set()  # the messages that always stand just above a menu
         self.set_menus_apart()
         self.set_dividers_apart()
         for index, dialogue in enumerate(recorded):
             self.learn(index, dialogue)
         self.rows = [message for message in self.messages.values() if message.is_a_row]
-        self.banners = self.find_banners()
+        self.fixed_lines = self.find_fixed_lines() | self.above_menus
         # What may follow each prompt: the symbols of its pictures, and "0" for bare values.
         self.drawn_after: dict[str, set[str]] = defaultdict(set)
         for name, message in self.messages.items():
-            if not message.example.words and name not in self.banners:
+            if not message.example.words and name not in self.fixed_lines:
                 for after, _ in message.places:
                     self.drawn_after[after].update(name or "0", " ")
 
@@ -99,8 +107,9 @@ class ExpectedOutput:
             ending_at[step.before].append(step)
         openings = [steps[0] for steps in self.dialogues if steps[0].is_opening]
         for steps in filter(None, [*ending_at.values(), openings]):  # a menu may be shown once
-            is_in_a_loop = {step.is_opening for step in steps} == {True, False}
-            size = menu_among([step.lines for step in steps], is_in_a_loop, steps[0].is_opening)
+            replies, after = [step.lines for step in steps], {step.after for step in steps}
+            size = len(menu_among(replies, after))
+            self.above_menus.update(line.message for line in unvarying_end(replies, after)[:-size])
             for step in steps if size else []:
                 step.lines, step.menu = step.lines[:-size], step.lines[-size:] + step.menu
 
@@ -127,23 +136,28 @@ class ExpectedOutput:
             answers.add(turn.typed)
 
     def due_in(self, step: ExpectedTurn) -> list[ParsedLine]:
-        """The lines of a recorded reply, but for its banners."""
-        return [line for line in step.lines if line.message not in self.banners]
+        """The lines of a recorded reply, but for its fixed lines."""
+        return [line for line in step.lines if line.message not in self.fixed_lines]
 
-    def may_be_left_out(self, line: ParsedLine) -> bool:
-        """Whether a reply can pass without this line, which must be a banner with no value."""
-        return line.message in self.banners and not line.values
+    def may_be_left_out(self, line: ParsedLine, step: ExpectedTurn) -> bool:
+        """Rule `banners`: whether a fixed line is a banner, a divider or a part of the prompt."""
+        if line.message not in self.fixed_lines or line.values:
+            return False
+        if step.is_opening or is_a_lone_row(line, step.lines):
+            return True
+        has_a_bare_prompt = step.prompt is not None and step.prompt.is_a_bare_prompt
+        return has_a_bare_prompt and line is step.lines[-1] and asks(line)
 
     def meaning_of(self, line: ParsedLine, step: ExpectedTurn) -> str | None:
         """The exercise's message that a printed line is, or None if it is in other words."""
         name = line.message
         if not line.words:
             is_drawn = set(name or "0") <= self.drawn_after[step.after]
-            return name if is_drawn or name in self.banners else None
+            return name if is_drawn or name in self.fixed_lines else None
         if not (message := self.messages.get(name)):
             return None
         is_a_heading = not line.values and 0 not in message.shapes
-        is_due = name in step.messages and name not in self.banners
+        is_due = name in step.messages and name not in self.fixed_lines
         is_another_kind = len(line.values) not in message.shapes and not is_due
         is_a_title = step.is_opening and all(after != START for after, _ in message.places)
         return None if is_a_heading or is_another_kind or is_a_title else name
@@ -174,8 +188,8 @@ class ExpectedOutput:
         others = self.rows if is_always_there else self.messages.values()
         return any(self.is_a_rival(other, own) for other in others)
 
-    def find_banners(self) -> set[str]:
-        """Rule `banners`: messages that are no result, in the same place in every transcript."""
+    def find_fixed_lines(self) -> set[str]:
+        """Rule `fixed-lines`: the messages with no value that every case has in one place."""
         if len(self.dialogues) < 2:
             return set()
         common: set[str] = set()
@@ -195,7 +209,7 @@ class ExpectedOutput:
         return {name for name in common if not self.has_a_rival(self.messages[name])}
 
     def positions(self, step: ExpectedTurn) -> Iterator[tuple[str, int, int]]:
-        """For each line that could be a banner: its message, how often that comes, and its place.
+        """For each line that could be fixed: its message, how often that comes, and its place.
 
         A place is counted from each end, so "Welcome" as the first of three lines gives both
         ("welcome", 1, -3) and ("welcome", 1, 0).

@@ -55,11 +55,17 @@ class ParsedLine(NamedTuple):
     typed_symbols: frozenset[str] = frozenset()  # within any answer so far
     meaning: str | None = None  # the exercise's message that it is, if any
     role: Role = Role.TEXT
+    is_steady: bool = False  # whether the program always prints it in this place
 
     @property
     def shown(self) -> str:
         """The line as a report quotes it."""
         return as_printed(self.raw.removesuffix("\n"))
+
+    @property
+    def summary(self) -> tuple[str, ...]:
+        """A key that two lines share if they have one message and about the same values."""
+        return self.message, *map(rough, self.values)
 
     @property
     def symbols(self) -> str:
@@ -75,6 +81,11 @@ class ParsedLine(NamedTuple):
     @property
     def is_picture(self) -> bool:
         return not self.values and not self.words
+
+    @property
+    def is_a_bare_prompt(self) -> bool:
+        """Whether the line is only a sign to type after, such as "> "."""
+        return self.is_picture and not self.raw.endswith("\n")
 
     @property
     def word_values(self) -> tuple[str, ...]:

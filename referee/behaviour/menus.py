@@ -1,26 +1,54 @@
 """The lines that only frame a dialogue: its menus and its dividers."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from referee.behaviour.lines import Lines, ParsedLine
 
+LONGEST_PROMPT = 200
+START, END = "<start>", "<end>"  # in place of a prompt
+ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
 SHORTEST_DIVIDER = 3  # symbols; a shorter row may be a sign, such as :)
 
 
-def menu_among(replies: Sequence[Lines], is_in_a_loop: bool, is_first: bool) -> int:
-    """Rule `menus`: how many of the last lines of some recorded replies are their menu.
-
-    `is_in_a_loop` says that the prompt is the first and comes again. What is printed before any
-    answer is no result, so there any lines will do. Elsewhere they must offer options.
-    """
+def unvarying_end(replies: Sequence[Lines], after: Set[str]) -> list[ParsedLine]:
+    """The last lines that these replies all have, as far up as none could be a result."""
+    if len(replies) < 2 and after != {START}:
+        return []
+    is_in_a_loop = START in after and len(after) > 1
     block: list[ParsedLine] = []
-    for lines in zip(*map(reversed, replies)) if replies[1:] or is_first else ():
+    for lines in zip(*map(reversed, replies)):
         may_be_a_result = lines[0].values and not (is_in_a_loop or lines[0].options)
         if may_be_a_result or len({line.seen for line in lines}) > 1:
             break
         block.append(lines[0])
-    return len(block) if is_in_a_loop or options_in(block) > 1 else 0
+    return block[::-1]
+
+
+def menu_among(replies: Sequence[Lines], after: Set[str]) -> list[ParsedLine]:
+    """Rule `menus`: the menu that ends all the replies before one prompt, or no lines.
+
+    `after` holds the prompts that these replies answer. Lines that come before the first answer
+    and then in every round are a menu, whatever they say. Any other menu must offer choices. If it
+    always follows the same prompt, a line above its choices may be a result, such as "You win!".
+    """
+    block = unvarying_end(replies, after)
+    if START in after and len(after) > 1:
+        return block
+    if options_in(block) < 2:
+        return []
+    if START in after or len(after) > 1:
+        return block
+    start = next(place for place, line in enumerate(block) if line.options)
+    while start and (asks(block[start - 1]) or may_be_a_divider(block[start - 1])):
+        start -= 1
+    return block[start:]
+
+
+def asks(line: ParsedLine) -> bool:
+    """Whether a line is worded as a question or a request, as "Your name:" and "Pick one" are."""
+    return bool(ASKING.search(line.seen[-LONGEST_PROMPT:]))
 
 
 def options_in(lines: Lines) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from referee.behaviour.endings import Ending, ending_of
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn, halves, looks_like_a_prompt
-from referee.behaviour.lines import Answers, ParsedLine, Role, on_screen
+from referee.behaviour.lines import Answers, Lines, ParsedLine, Role, on_screen
 from referee.behaviour.messages import Message
 from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun, Runs
 from referee.judging.printed_text import letters_of
@@ -57,7 +57,7 @@ class PrintedOutput:
             if run.has_paused or (is_waiting and number >= last):
                 raws = list(chain(*map(with_pause_apart, raws)))
                 self.pauses.update(filter(NAMES_THE_KEY.search, map(on_screen, raws)))
-            lines = [exercise.parser.parse(raw, answers) for raw in raws]
+            lines = with_choices_apart([exercise.parser.parse(raw, answers) for raw in raws], step)
             lines = [line._replace(meaning=exercise.meaning_of(line, step)) for line in lines]
             for line in lines:
                 message = self.messages.setdefault(line.message, Message(line, exercise.code))
@@ -79,6 +79,22 @@ class PrintedOutput:
     def has_the_messages(self, reply: PrintedReply) -> bool:
         said = Counter(line.message for line in reply.lines)
         return not Counter(line.message for line in self.exercise.due_in(reply.step)) - said
+
+
+def with_choices_apart(lines: Lines, step: ExpectedTurn) -> list[ParsedLine]:
+    """The lines, with a message of its own for each menu choice that has the words of a result.
+
+    "2) Level" is not the recorded "Level: 45". But "45: Level" may be, if no other line is.
+    """
+    results = [line for line in step.lines if line.values and not line.options]
+    due = {line.message for line in results} - {e.message for e in step.lines if e.options}
+    said = {line.message for line in lines if not line.options}
+    unsaid = {line.summary for line in results if line.message not in said}
+
+    def is_a_choice(line: ParsedLine) -> bool:
+        return line.message in due and bool(line.options) and line.summary not in unsaid
+
+    return [line._replace(message=line.seen) if is_a_choice(line) else line for line in lines]
 
 
 def with_prompt_apart(raw: str, step: ExpectedTurn) -> Sequence[str]:

@@ -24,7 +24,9 @@ def says_the_same(reply: PrintedReply, program: PrintedOutput) -> bool:
     pieces = [line for line in unframed if line.role is Role.TEXT or line.message.strip() in whole]
 
     def due_beside(said: Container[str]) -> Lines:
-        return tuple(e for e in recorded if not exercise.may_be_left_out(e) or e.message in said)
+        return tuple(
+            e for e in recorded if not exercise.may_be_left_out(e, reply.step) or e.message in said
+        )
 
     for printed in [text, pieces] if pieces != text else [text]:
         names = [line.message for line in printed]

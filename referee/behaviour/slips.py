@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from referee.behaviour.code_text import WORD
 from referee.behaviour.lines import Lines, ParsedLine, Role, Turn, lines_of, on_screen, paired
 from referee.behaviour.printed import PrintedReply
-from referee.behaviour.values import rough
 from referee.judging.crashes import FLUSH
 from referee.judging.findings import EXACT_TEXT
 from referee.judging.slips import Slips
@@ -23,7 +22,7 @@ def note_slips_in_right_lines(reply: PrintedReply, slips: Slips) -> tuple[Lines,
     step = reply.step
     expected = [*step.lines, *step.menu, *filter(None, [step.prompt])]
     exact, missing, added = paired(expected, reply.lines, lambda line: line.raw)
-    alike, missing, added = paired(missing, added, lambda e: (e.message, *map(rough, e.values)))
+    alike, missing, added = paired(missing, added, lambda line: line.summary)
     note_pairs([*exact[:1], *alike], slips)
     return missing, added
 

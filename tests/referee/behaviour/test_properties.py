@@ -86,7 +86,7 @@ def test_rewording_a_right_program_never_makes_it_fail(exercise, data):
 
 # --- A pass needs the same words and values ---
 
-PROMPTS = ["> ", "n?\n", "Type some text:", "Your turn\n", "", "Now for it\nGo on: "]
+PROMPTS = ["> ", "n?\n", "Type some text:", "Your turn\n", "", "What next?\n> "]
 
 
 @st.composite
@@ -109,7 +109,7 @@ def with_only_slips(draw, solution):
         results=[draw(st.sampled_from([r, longer.get(r, r)])) for r in solution.results],
         verdicts=[draw(overlooked_forms(verdict)) for verdict in solution.verdicts],
     ).source()
-    endings = ["print('Thanks')", "print('=' * 9)", "input('Press Enter')", "raise SystemExit(3)"]
+    endings = ["print('=' * 9)", "input('Press Enter')", "raise SystemExit(3)"]
     return source + "".join(f"{line}\n" for line in endings if draw(st.booleans()))
 
 
@@ -154,11 +154,12 @@ def test_one_changed_letter_digit_sign_or_word_never_passes(exercise, data):
 
 @MANY
 @given(exercise=exercises(), data=st.data())
-def test_a_line_that_is_added_in_some_cases_only_never_passes(exercise, data):
+def test_an_added_line_never_passes_unless_it_opens_every_case(exercise, data):
     solution, cases = exercise
     recorded = [run(solution.source(), case) for case in cases]
     added = data.draw(st.sampled_from(["Thanks!", "Not so", "0", "Answer: 0", "1. Go on", ":)"]))
-    number, some = data.draw(st.integers(0, 2)), data.draw(st.integers(1, len(cases) - 1))
+    number = data.draw(st.integers(0, 2))
+    some = data.draw(st.integers(1, len(cases) if number else len(cases) - 1))
     played, place = list(recorded), data.draw(st.integers(0, 4))
     for index in range(some):
         *lines, last = recorded[index].turns[number].printed.split("\n")

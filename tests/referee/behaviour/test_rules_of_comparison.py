@@ -61,6 +61,7 @@ from samples import (
     TRIANGLE,
     TRUTH,
     TWICE,
+    Sample,
     asks,
     reads,
     sample,
@@ -330,16 +331,52 @@ def test_pictures(exercise, source, expected):
         "left out": (BANNER, HALF.solution, "++-"),
         "reworded": (BANNER, BANNER.but("Halver", "The great halver"), "++-"),
         "one transcript shows none": (sample(BANNER.solution, 7), HALF.solution, "-+"),
-        "the only result is none": (sample(ONLY_VALID.solution, 7, 8), asks("pass"), "--+"),
-        "a truth is none": (ALWAYS_TRUE, HALF.solution, "--+"),
-        "the start of a list is none": (LETTER_LINES, LETTER_LINES.but("[:n]", "[1:n]"), "--+"),
-        "the top of a picture is none": (TRIANGLE, TRIANGLE.but("(1,", "(2,"), "--+"),
-        "the heading of a table": (HEADED, ROWS.solution, "++-"),
         "one with a value left out": (
             sample(BANNER.but("Halver", "Halver 2"), 7, 10),
             HALF.solution,
             "??-",
         ),
+    }
+)
+def test_banners(exercise, source, expected):
+    assert marks(verdicts_on(source, *exercise)) == expected
+
+
+WON = sample(HALF.solution + "; print('You win!')", 7, 10)
+COUNTDOWN = sample(asks("print(*range(n, 0, -1), sep='\\n'); print('Blast off!')"), 2, 3)
+NO_INPUT = Sample("print('Start'); print('Sum:', 5)", [[], []])
+REPLAY = sample(WON.solution + "; input('1) Again\\n2) Quit\\nChoice: ')", "7|2", "10|2")
+
+
+@cases(
+    {
+        "in other words": (WON, WON.but("win", "lose"), "??-"),
+        "left out": (COUNTDOWN, COUNTDOWN.but("; print('Blast off!')", ""), "??-"),
+        "left out at the end of input": (
+            sample(
+                "try:\n while 1: print(2 * int(input()))\nexcept EOFError: print('Bye')",
+                "1|^D",
+                "2|^D",
+            ),
+            "print(2 * int(input()))",
+            "??-",
+        ),
+        "the heading of a table left out": (HEADED, ROWS.solution, "??-"),
+        "column headings swapped": (HEADED, HEADED.but("Side Area", "Area Side"), "??-"),
+        "where nothing is typed": (NO_INPUT, "print('Sum:', 5)", "??-"),
+        "above a menu, in other words": (REPLAY, REPLAY.but("win", "lose"), "??-"),
+        "above a menu, left out": (REPLAY, REPLAY.but("; print('You win!')", ""), "??-"),
+        "above a later menu, left out": (
+            sample(
+                asks("if n > 5: input('Big!\\n1) Again\\n2) Quit\\nChoice: ')"), "7|2", "9|2", 1
+            ),
+            asks("if n > 5: input('1) Again\\n2) Quit\\nChoice: ')"),
+            "??+-",
+        ),
+        "the only result is none": (sample(ONLY_VALID.solution, 7, 8), asks("pass"), "--+"),
+        "a truth is none": (ALWAYS_TRUE, HALF.solution, "--+"),
+        "the start of a list is none": (LETTER_LINES, LETTER_LINES.but("[:n]", "[1:n]"), "--+"),
+        "the top of a picture is none": (TRIANGLE, TRIANGLE.but("(1,", "(2,"), "--+"),
         "two labels swapped": (
             sample(BOTH.but(":'", ":\\n'"), 7, 10),
             asks("print('Triple:\\n', 2 * n); print('Double:\\n', 3 * n)"),
@@ -347,7 +384,7 @@ def test_pictures(exercise, source, expected):
         ),
     }
 )
-def test_banners(exercise, source, expected):
+def test_fixed_lines(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
@@ -389,6 +426,17 @@ def test_banners(exercise, source, expected):
             "n = input('Guess: ')\nwhile n != '5': n = input('Too low, try again: ')",
             "++-",
         ),
+        "above a bare sign": (LARGER, LARGER.but("Another: ", "And the second?\\n> "), "++-"),
+        "a line above a bare sign that does not ask": (
+            LARGER,
+            LARGER.but("Another: ", "Invalid input!\\n> "),
+            "??-",
+        ),
+        "recorded above a bare sign": (
+            LARGER._replace(solution=LARGER.but("Another: ", "And the second?\\n> ")),
+            LARGER.solution,
+            "++-",
+        ),
         "on two lines": (HINTS, HINTS.but("Guess: ", "Have a go\\n> "), "++-"),
         "on a line of its own, with nothing that asks": (
             HINTS,
@@ -427,6 +475,7 @@ def test_same_words(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
+FOUND = sample(asks("print('Found' if n > 5 else 'Missing')"), 7, 1)
 LARGEST = sample(
     "best = 0\nwhile n := int(input('Number: ')): best = max(best, n)\nprint('Largest:', best)",
     *("12|47|3|0", "8|5|0"),
@@ -435,7 +484,34 @@ LARGEST = sample(
 
 @cases(
     {
-        "a farewell": (HALF, HALF.solution + "; print('Goodbye')", "++-"),
+        "a farewell is none": (HALF, HALF.solution + "; print('Goodbye')", "??-"),
+        "a refusal of every valid answer": (
+            LARGER,
+            LARGER.but("m =", "print('Invalid input!'); m ="),
+            "??-",
+        ),
+        "the same, in a loop": (
+            LARGEST,
+            LARGEST.but("best, n)", "best, n); print('Invalid input!')"),
+            "??-",
+        ),
+        "the same, in a loop with no prompt": (
+            LARGEST,
+            LARGEST.but("best, n)", "best, n); print('Invalid input!')").replace("'Number: '", ""),
+            "??-",
+        ),
+        "a missing else": (
+            FOUND,
+            FOUND.but("'Found' if n > 5 else 'Missing'", "'Found\\n' * (n > 5) + 'Not there'"),
+            "??-",
+        ),
+        "where nothing is typed": (NO_INPUT, "print('Hello')\n" + NO_INPUT.solution, "??-"),
+        "a greeting in the only case": (
+            sample(HALF.solution, 7),
+            "print('Hi')\n" + HALF.solution,
+            "?-",
+        ),
+        "a None before the first answer": (HALF, "print(None)\n" + HALF.solution, "??-"),
         "a greeting with a number": (HALF, "print('Lab 3')\n" + HALF.solution, "++-"),
         "in one case alone": (HALF, HALF.solution + "\nif n > 7: print('Goodbye')", "+?-"),
         "in the only case": (sample(HALF.solution, 7), HALF.solution + "; print('Goodbye')", "?-"),
@@ -469,9 +545,9 @@ LARGEST = sample(
             LARGEST.but("best, n)", "best, n); print('Largest:', best)"),
             "??+",
         ),
-        "one that a crash cuts off in another case": (
+        "beside a crash in another case": (
             sample(HALF.solution, 7, 10, 0),
-            HALF.solution + "; 1 / n; print('Goodbye')",
+            "print('Hello')\n" + HALF.solution + "; 1 / n",
             "++--",
         ),
     }
@@ -644,6 +720,11 @@ def test_no_contradiction(exercise, source, expected):
             "for n in [int(input('Number: ')) for _ in 'ab']: print('Half:', n / 2)",
             "??-",
         ),
+        "a farewell is no late line": (
+            HINTS,
+            "while int(input('Guess: ')) != 5: pass\nprint('Bye')",
+            "--+",
+        ),
         "and then a crash": (
             TWICE,
             "for n in [int(input('Number: ')) for _ in 'ab']: print('Half:', n / 2)\n1 / 0",
@@ -738,6 +819,21 @@ def test_other_forms(exercise, source, expected):
     assert marks(verdicts_on(source, *exercise)) == expected
 
 
+NAMED_BANK = Sample(
+    "input('Name: ')\n" + BANK.but(SHOW_MENU, f"print('The bank'); {SHOW_MENU}"),
+    [["Ida", *answers] for answers in BANK.cases],
+)
+TANK = sample(
+    """\
+level = 10
+print('Level:', level)
+while (choice := input('1) Fill\\n2) Show level\\n3) Quit\\nChoice: ')) != '3':
+    level += 35 * (choice == '1')
+    print('Level:', level)
+""",
+    *("1|2|3", "2|3"),
+)
+NAMED_TANK = Sample("input('Name: ')\n" + TANK.solution, [["Ida", *each] for each in TANK.cases])
 OWN_MENU = "print('MENU\\n[1] Deposit\\n[2] Balance\\n[3] Max\\n[4] Exit')"
 
 
@@ -771,6 +867,32 @@ OWN_MENU = "print('MENU\\n[1] Deposit\\n[2] Balance\\n[3] Max\\n[4] Exit')"
             BANK.but(SHOW_MENU, OWN_MENU).replace("print('Unknown choice.')", "pass"),
             "+-+-",
         ),
+        "of its own, where the solution has a prompt alone": (
+            LARGER,
+            LARGER.but("Another", "Pick:\\n1) One\\n2) Two\\nWhich"),
+            "++-",
+        ),
+        "under a title of its own, after a first question": (
+            NAMED_BANK,
+            NAMED_BANK.but(SHOW_MENU, OWN_MENU).replace("print('The bank')", "pass"),
+            "+++-",
+        ),
+        "with a choice in the words of a message": (TANK, TANK.but("Show level", "Level"), "++-"),
+        "a result that looks like a choice is none": (
+            TANK,
+            TANK.but("print('Level:', level)", "print(f'{level}: Level')"),
+            "??-",
+        ),
+        "the same, in a later menu": (
+            NAMED_TANK,
+            NAMED_TANK.but("Show level", "Level"),
+            "++-",
+        ),
+        "the same, in place of that message": (
+            TANK,
+            TANK.but("Show level", "Level").replace("print('Level:', level)", "pass"),
+            "--+",
+        ),
         "a later one, reworded": (SUBMENU, SUBMENU.but("Show double", "Double"), "++-"),
         "with its choices written another way": (
             sample(SUBMENU.but("1) Add ten\\n2) Show", "[ 1 ] add ten\\n[ 2 ] show"), "7|2", "9|1"),
@@ -801,6 +923,11 @@ UNDERLINED = sample(asks("if n > 8: print('Report\\n------\\nHalf:', n / 2)"), 7
 @cases(
     {
         "left out": (UNDERLINED, UNDERLINED.but("------\\n", ""), "++-"),
+        "alone in its reply, left out": (
+            LARGER._replace(solution=LARGER.but("Another", "-----\\nAnother")),
+            LARGER.solution,
+            "++-",
+        ),
         "changed": (UNDERLINED, UNDERLINED.but("------", "=" * 20), "++-"),
         "added": (HALF, HALF.solution + "; print('=' * 20)", "++-"),
         "as long as its heading": (
@@ -891,7 +1018,7 @@ def test_another_value(exercise, source, expected):
 
 @cases(
     {
-        "a rival beside a remark": (SIGN, asks("print(n, 'is positive'); print('Bye')"), "+--"),
+        "a rival beside a farewell": (SIGN, asks("print(n, 'is positive'); print('Bye')"), "?--"),
         "a part of the expected one": (
             sample(asks("print('Topped up. ' * (n > 8) + 'Balance:', n * 3)"), 7, 10),
             asks("print('Balance:', n * 3)"),

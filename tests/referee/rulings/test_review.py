@@ -188,7 +188,7 @@ def test_a_screen_has_a_row_for_each_wording_with_the_odd_values_last(cards):
         "di": card("You have ${total}, less 3"),
         "cy": card("You still owe ${total}"),
         "ann": card("You have ${total}").replace("Add", "Put in").replace("Choice:", "Pick:"),
-        "bo": "print('Lab 3')\n" + card("you have\\n${total:.1f}!") + "print('Bye')",
+        "bo": "print('Lab 3')\n" + card("you have\\n${total:.1f}!"),
         "ed": CARD.replace('    print(f"B', '    if total > 25: print("Rich")\n    print(f"B'),
     }
     assert cards(work, "--review").split("\n")[:11] == [

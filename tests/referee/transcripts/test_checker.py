@@ -96,6 +96,14 @@ open('out', 'w').write(text)"""
     assert marks([result.verdicts["a"], result.verdicts["exact-text"]]) == expected
 
 
+def test_a_files_heading_counts_though_it_never_varies(judge):
+    cases = {f"{n}.txt": SAVES.format(n, f"Side Area\n{n} {n * n}") for n in (3, 4)}
+    source = (
+        "n = int(open('in').read()); print('Area Side', f'\\n{n}', n * n, file=open('out', 'w'))"
+    )
+    assert judge({"a.py": source}, cases).named(NOT_CHECKED) == ["3", "4"]
+
+
 def test_a_missing_file_fails_and_one_that_only_another_case_has_is_in_doubt(judge):
     cases = {"a.txt": TWO + "== after log\n1", "b.txt": TWO.replace("a.py", "a.py b")}
     result = judge({"a.py": "import sys; print(2)\nif sys.argv[1:]: open('log', 'w')"}, cases)
