@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.lines import Lines, ParsedLine
-from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun
+from referee.behaviour.runs import ProgramRun, pause_at_the_end_of
 
 QUESTION = re.compile(r"\?|[:>]$|(?i:\by(?:es)? ?/ ?no?\b)")
 
@@ -40,7 +40,7 @@ def ending_of(
         line = lines[-1]
         if exercise.is_a_prompt(line, None):
             return Ending(goes_on=True)
-        if NAMES_THE_KEY.search(line.seen):
+        if pause_at_the_end_of(run.turns[last + number].printed):
             has_paused = True
         elif run.has_ended_normally:
             if line.meaning is None and QUESTION.search(line.seen):

@@ -11,7 +11,7 @@ from referee.behaviour.endings import Ending, ending_of
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn, halves, looks_like_a_prompt
 from referee.behaviour.lines import Answers, Lines, ParsedLine, Role, on_screen
 from referee.behaviour.messages import Message
-from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun, Runs
+from referee.behaviour.runs import NAMES_THE_KEY, ProgramRun, Runs, pause_at_the_end_of
 from referee.judging.printed_text import letters_of
 
 
@@ -56,7 +56,8 @@ class PrintedOutput:
                 raws[-1:] = with_prompt_apart(raws[-1], step)
             if run.has_paused or (is_waiting and number >= last):
                 raws = list(chain(*map(with_pause_apart, raws)))
-                self.pauses.update(filter(NAMES_THE_KEY.search, map(on_screen, raws)))
+                for above, raw in zip(["", *raws], raws):
+                    self.pauses.update(pause_at_the_end_of(f"{above.rstrip()}\n{raw}"))
             lines = with_choices_apart([exercise.parser.parse(raw, answers) for raw in raws], step)
             lines = [line._replace(meaning=exercise.meaning_of(line, step)) for line in lines]
             for line in lines:

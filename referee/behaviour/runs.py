@@ -51,5 +51,18 @@ def last_line_of(printed: str) -> str:
     return on_screen(printed.rstrip().rpartition("\n")[2])
 
 
+def pause_at_the_end_of(printed: str) -> list[str]:
+    """The last lines of some output if they ask for the Enter key, or else no lines.
+
+    The request is on the last line, or just above a bare sign such as "> ".
+    """
+    *earlier, last = map(on_screen, printed.rstrip().rsplit("\n", 2)[-2:])
+    if NAMES_THE_KEY.search(last):
+        return [last]
+    if earlier and NAMES_THE_KEY.search(earlier[0]) and not re.search(r"\w", last):
+        return [earlier[0], last]
+    return []
+
+
 def as_shown(turn: Turn) -> str:
     return turn.printed if turn.typed is None else f"{turn.printed}{turn.typed}\n"

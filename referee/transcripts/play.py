@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from referee.behaviour.lines import Turn
-from referee.behaviour.runs import END_OF_INPUT, NAMES_THE_KEY, ProgramRun, is_exact, last_line_of
+from referee.behaviour.runs import (
+    END_OF_INPUT,
+    ProgramRun,
+    is_exact,
+    last_line_of,
+    pause_at_the_end_of,
+)
 from referee.judging.crashes import HUNG, before_the_trace, crash_or_hang
 from referee.judging.pace import Pace
 from referee.judging.printed_text import letters_of
@@ -20,7 +27,10 @@ from referee.transcripts.replay import answer
 from referee.transcripts.run_folder import WrongFile, started
 
 MOST_REAL_PROMPTS = 4  # that name the Enter key, to try one by one
-MOST_WAITS = 2  # for Enter, one after the other, as in getchar(); getchar();
+MOST_PAUSES = 50  # in a row
+MOST_WAITS = 2  # at the end that do not name the key, as in getchar(); getchar();
+
+PauseTest = Callable[[str, str], bool]  # is given the output, and the recorded answer that is next
 
 
 class Play(NamedTuple):
@@ -44,35 +54,71 @@ def recorded_run(transcript: Transcript) -> ProgramRun:
     return ProgramRun(turns, transcript.status, trace=last.printed[len(said) :])
 
 
+class Pauses(NamedTuple):
+    """Which of the waits that name the Enter key are taken for pauses, in one play."""
+
+    are_any: bool = True
+    before_a_blank: bool = False  # whether one may come where the recorded answer is empty
+    real_prompt: str = ""  # the letters of one such wait that is no pause
+
+    def include(self, wait: str, answer: str) -> bool:
+        return self.are_any and wait != self.real_prompt and (self.before_a_blank or bool(answer))
+
+
 def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
     """Rule `pauses`: the play of a transcript in which the answers best fit the program's prompts.
 
     At first every wait gets a recorded answer. If they do not fit, the waits that name the Enter
     key are taken for pauses: all of them, and then all but one, which may be a real prompt.
     """
-    recorded, named = recorded_run(transcript), set[str]()  # the letters of such waits
+    recorded = recorded_run(transcript)
+    named: set[str] = set()  # the letters of each wait that has named the key
+    plays: list[Play] = []
 
-    def once(may_pause: bool, real_prompt: str = "") -> Play:
-        def is_a_pause(output: str) -> bool:
-            if not NAMES_THE_KEY.search(line := last_line_of(output)):
+    def fits_with(pauses: Pauses) -> bool:
+        """Play once more, and say whether the answers fit perfectly."""
+
+        def is_a_pause(output: str, answer: str) -> bool:
+            if not pause_at_the_end_of(output):
                 return False
-            named.add(letters_of(line))
-            return may_pause and letters_of(line) != real_prompt
+            named.add(question_in(output))
+            return pauses.include(question_in(output), answer)
 
-        pace.timing.check_deadline()
-        with started(transcript, program, pace.rate) as (terminal, folder):
-            run = converse(recorded, terminal, pace.timing, is_a_pause)
-            turns = [turn._replace(printed=folder.steady(turn.printed)) for turn in run.turns]
-            run = run._replace(turns=turns, trace=folder.steady(run.trace))
-            return Play(run, folder.wrong_files())
+        plays.append(play_once(transcript, program, pace, is_a_pause))
+        return not any(misfit(recorded, plays[-1].run))
 
-    first = once(may_pause=False)
-    if not (named and any(misfit(recorded, first.run))):
-        return first
-    plays = [first, once(may_pause=True)]
-    if len(named) > 1 and any(misfit(recorded, plays[1].run)):
-        plays += [once(True, prompt) for prompt in sorted(named)[:MOST_REAL_PROMPTS]]
+    if not fits_with(Pauses(are_any=False)):
+        for pauses in ways_to_pause(named, "" in transcript.answers):
+            if fits_with(pauses):
+                break
     return min(plays, key=lambda each: misfit(recorded, each.run))
+
+
+def ways_to_pause(named: set[str], has_a_blank_answer: bool) -> Iterator[Pauses]:
+    """The ways to try, likeliest first. `named` grows as the first of them are played."""
+    if not named:
+        return
+    blanks = [False, True] if has_a_blank_answer else [False]
+    for before_a_blank in blanks:
+        yield Pauses(before_a_blank=before_a_blank)
+    if len(named) > 1:
+        for before_a_blank, prompt in product(blanks, sorted(named)[:MOST_REAL_PROMPTS]):
+            yield Pauses(before_a_blank=before_a_blank, real_prompt=prompt)
+
+
+def play_once(transcript: Transcript, program: Program, pace: Pace, is_a_pause: PauseTest) -> Play:
+    pace.timing.check_deadline()
+    with started(transcript, program, pace.rate) as (terminal, folder):
+        run = converse(recorded_run(transcript), terminal, pace.timing, is_a_pause)
+        turns = [turn._replace(printed=folder.steady(turn.printed)) for turn in run.turns]
+        run = run._replace(turns=turns, trace=folder.steady(run.trace))
+        return Play(run, folder.wrong_files())
+
+
+def question_in(printed: str) -> str:
+    """The letters of the line that a program waits at."""
+    pause = pause_at_the_end_of(printed)
+    return letters_of(pause[0] if pause else last_line_of(printed))
 
 
 def misfit(recorded: ProgramRun, run: ProgramRun) -> tuple[bool, int, int]:
@@ -81,36 +127,43 @@ def misfit(recorded: ProgramRun, run: ProgramRun) -> tuple[bool, int, int]:
     The signs are answers left over, prompts that do not go one to one with the recorded ones, and
     a crash or a further wait that is no pause.
     """
-    old, new = ([last_line_of(turn.printed) for turn in r.turns[:-1]] for r in (recorded, run))
-    pairs = set(zip(map(letters_of, old), map(letters_of, new)))
-    further = sum(not NAMES_THE_KEY.search(line) for line in new[len(old) :])
+    due = [question_in(turn.printed) for turn in recorded.turns[:-1]]
+    asked = [question_in(turn.printed) for turn in run.turns[:-1]]
+    pairs = set(zip(due, asked))
     clashes = sum(len(pairs) - len(set(side)) for side in zip(*pairs))
-    return len(new) < len(old), clashes, further + (not run.has_ended_normally)
+    further = [
+        turn
+        for turn in run.turns[len(due) : -1]
+        if not pause_at_the_end_of(turn.printed) or question_in(turn.printed) in due
+    ]
+    return len(asked) < len(due), clashes, len(further) + (not run.has_ended_normally)
 
 
 def converse(
-    recorded: ProgramRun, terminal: Terminal, timing: Timing, is_a_pause: Callable[[str], bool]
+    recorded: ProgramRun, terminal: Terminal, timing: Timing, is_a_pause: PauseTest
 ) -> ProgramRun:
     """Type each recorded answer when the program waits. A pause gets Enter, and uses up none."""
-    listener, script = Listener(terminal, timing), with_closing_waits(recorded)
+    listener = Listener(terminal, timing)
     turns: list[Turn] = []
     pauses: list[str] = []  # the output up to each one since the last answer
     has_paused = False
     while True:
-        expected = script[len(turns)]
+        expected = recorded.turns[len(turns)] if len(turns) < len(recorded.turns) else Turn("")
         reply = as_sent(expected.printed)
-        is_a_question = bool(reply) and len(turns) < len(recorded.turns) - 1
-        cue = partial(cue_of, reply if is_a_question else None)
+        cue = partial(cue_of, reply if reply and expected.typed is not None else None)
         output, end = listener.listen(cue, len(reply) + MOST_OUTPUT)
-        if end is not End.WAITS or expected.typed is None or len(pauses) > MOST_WAITS:
+        if end is not End.WAITS or len(pauses) > MOST_PAUSES:
             break
-        if len(turns) < len(recorded.turns) - 1 and expected.typed and is_a_pause(as_text(output)):
-            pauses, has_paused = [*pauses, as_text(output) + "\n"], True
+        text, typed = as_text(output), expected.typed
+        if typed is not None and is_a_pause(text, typed):
+            pauses, has_paused = [*pauses, text + "\n"], True
             answer(terminal, "")
-        else:
-            turns.append(Turn("".join(pauses) + as_text(output), expected.typed))
-            answer(terminal, expected.typed)
-            pauses = []
+            continue
+        if typed is None and (typed := closing_key(recorded, turns, text)) is None:
+            break
+        turns.append(Turn("".join(pauses) + text, typed))
+        answer(terminal, typed)
+        pauses = []
     status = terminal.status(timing.patience) if end is End.EXITED else None
     last = "".join(pauses) + as_text(output[:USUAL_REPLY] if end is End.FLOOD else output)
     if recorded.trace and status == recorded.status:  # Ctrl-C ended the solution in the same way
@@ -124,8 +177,11 @@ def cue_of(question: bytes | None, output: bytes) -> Cue:
     return Cue.PROMPT if output == question else Cue.UNKNOWN
 
 
-def with_closing_waits(recorded: ProgramRun) -> list[Turn]:
-    """The recorded turns, then Enter or the end of input for a program that still waits."""
-    *asking, last = recorded.turns
-    key = END_OF_INPUT if asking and asking[-1].typed == END_OF_INPUT else ""
-    return [*asking, Turn(last.printed, key), *[Turn("", key)] * (MOST_WAITS - 1), Turn("")]
+def closing_key(recorded: ProgramRun, turns: Sequence[Turn], printed: str) -> str | None:
+    """What to type at a wait after the last answer: Enter or the end of input. None gives up."""
+    answers = [turn.typed for turn in recorded.turns[:-1]]
+    waits = [turn.printed for turn in turns[len(answers) :]] + [printed]
+    without_the_key = [wait for wait in waits if not pause_at_the_end_of(wait)]
+    if len(waits) > MOST_PAUSES or len(without_the_key) > MOST_WAITS:
+        return None
+    return END_OF_INPUT if answers[-1:] == [END_OF_INPUT] else ""

@@ -32,6 +32,7 @@ while (choice := input("Choice: ")) != "q":
 print("Bye, with", total)
 """
 PAUSING = TILL.replace("pass", "input('Press Enter to continue')")
+THREE_PAUSES = "[input('Press Enter to continue') for _ in range(3)]"
 DEFAULT = "Amount (press Enter for 1): "
 IN_PERL = r"""$| = 1; $total = 0;
 while (print("Choice: "), ($choice = <STDIN>) ne "q\n") {
@@ -57,6 +58,12 @@ print "Bye, with $total\n";
         ),
         ("a.py", PAUSING.replace("Amount: ", DEFAULT), "++-"),
         ("a.py", "input('Please Enter your name: ')\n" + TILL, "---"),
+        ("a.py", TILL.replace("pass", THREE_PAUSES), "++-"),
+        ("a.py", THREE_PAUSES + "\n" + TILL + THREE_PAUSES, "++-"),
+        ("a.py", "input('Press Enter to start\\n> ')\n" + TILL, "++-"),
+        ("a.py", PAUSING.replace("continue", "go on\\n> ") + "input('Press Enter\\n> ')", "++-"),
+        ("a.py", "while True: input('Press Enter')", "---"),
+        ("a.py", TILL + "while True: input('Press Enter')", "--+"),
         pytest.param("a.pl", IN_PERL, "++-", marks=needs("perl")),
     ],
     ids=[
@@ -68,11 +75,45 @@ print "Bye, with $total\n";
         "a real prompt that Enter ends",
         "a pause and a real prompt",
         "a further question is none",
+        "three in a row",
+        "three at the start and the end",
+        "above a bare sign",
+        "above a bare sign, throughout",
+        "for ever",
+        "for ever at the end",
         "on a line of its own",
     ],
 )
 def test_pauses(tmp_path, name, source, expected):
-    exercise = TranscriptFolder(write_files(tmp_path / "ex", CASES))
+    assert marks_of({name: source}, CASES, tmp_path) == expected
+
+
+def marks_of(files, cases, folder):
+    exercise = TranscriptFolder(write_files(folder / "ex", cases))
     marker = Marker(exercise, Setup(), CheckSettings(time_limit=300))
-    _, *verdicts = marker.judge(write_files(tmp_path / "work", {name: source})).verdicts.values()
-    assert marks(verdicts) == expected
+    _, *verdicts = marker.judge(write_files(folder / "work", files)).verdicts.values()
+    return marks(verdicts)
+
+
+SHOPPING = """\
+input('Press Enter to start')
+count = 0
+while input({prompt!r}):
+    count += 1
+    print('Items:', count)
+    input('Press Enter to continue')
+print('In all:', count)
+"""
+
+
+@pytest.mark.parametrize("recorded", ["Item: ", "Item (Enter to stop): "])
+@pytest.mark.parametrize("printed", ["Item: ", "Item (Enter to stop): ", "> "])
+def test_a_pause_before_a_blank_answer_does_not_take_it(tmp_path, recorded, printed):
+    cases = {}
+    for size in 0, 2:
+        rounds = "".join(f"{recorded}tea\nItems: {n + 1}\n" for n in range(size))
+        dialogue = f'{rounds}== text "{recorded}"\n== typed ""\nIn all: {size}\n'
+        cases[f"{size}.txt"] = (
+            f'A.\n== run a.py\n== prompt "{recorded}"\n== dialogue\n{dialogue}== status 0'
+        )
+    assert marks_of({"a.py": SHOPPING.format(prompt=printed)}, cases, tmp_path) == "++-"
