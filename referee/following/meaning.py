@@ -15,7 +15,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from referee.judging.negation import opposites_of
+from referee.judging.negation import is_denied, opposites_of
 from referee.judging.printed_text import in_usual_characters, letters_of, visible
 from referee.terminal.listening import USUAL_REPLY
 
@@ -48,6 +48,7 @@ class Text:
         *,
         is_decisive: bool = True,
         is_last: bool = False,
+        may_be_negative: bool = False,
         **fields: Field,
     ) -> None:
         self.template = template
@@ -57,6 +58,7 @@ class Text:
         self.is_last = is_last  # after it the program may do as it likes
         self.fields = fields
         self.is_prompt = not template.endswith("\n")
+        self.may_be_negative = may_be_negative or self.is_prompt  # as "That is not 3 digits" is
         words = re.sub(r"\{\w+\}", " ", template)
         self.letters, self.digits = letters_of(words), digits_of(words)
         swapped = [re.sub(rf"\b{word}\b", other, words) for word, other in NEAR_WORDS]
@@ -66,6 +68,12 @@ class Text:
     def written(self, **values: str) -> str:
         examples = {name: field.example for name, field in self.fields.items()}
         return self.template.format(**{**examples, **values})
+
+    def sounds_like(self, words: str) -> bool:
+        """Whether other words may mean this text. "No winner" does not sound like a win."""
+        if not (found := self.gist.search(words)):
+            return False
+        return self.may_be_negative or not is_denied(words[: found.start()], words[found.end() :])
 
     def is_within(self, words: str) -> bool:
         """Whether its letters stand somewhere among these, give or take a typo or two."""
@@ -138,7 +146,7 @@ def near_match(line: Line, text: Text, words: str) -> Line | None:
 
 def by_gist(line: Line, text: Text) -> Line | None:
     """An unknown line as this text in other words, or None if it does not sound like it."""
-    if line.text or not text.gist.search(line.words) or not (cut := text.cut_values(line.words)):
+    if line.text or not text.sounds_like(line.words) or not (cut := text.cut_values(line.words)):
         return None
     values, rest = cut
     if values and digits_of(rest) not in ("", text.digits):

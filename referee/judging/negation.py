@@ -8,6 +8,19 @@ NEGATION = re.compile(
     rf"\b(?:no(?! of\b)|not|non|never|none|nothing|neither|cannot|(?:{VERBS})n ?t)\b"
 )
 PREFIXES = ("in", "un", "im", "ir", "il", "dis", "non")
+HEDGE = re.compile(r"\b(?:nobody|almost|nearly|if|unless)\b")
+END_OF_A_CLAUSE = re.compile(r"[.,;:!]| - |\b(?:and|but|so)\b")
+
+
+def is_denied(before: str, after: str) -> bool:
+    """Whether the text on either side of some words takes them back, within the same clause.
+
+    "You win" is taken back in "You win nothing", but not in "No levers left, you win".
+    """
+    start = END_OF_A_CLAUSE.split(before.lower())[-1]
+    end = END_OF_A_CLAUSE.split(after.lower())[0]
+    clause = re.sub("['\u2019]", " ", f"{start} {end}")
+    return bool(NEGATION.search(clause) or HEDGE.search(clause))
 
 
 def are_opposite(one: Sequence[str], other: Sequence[str]) -> bool:

@@ -64,21 +64,23 @@ NOT_DIGITS = Text(
     "Invalid guess! Please enter 3 digits from 0-9\n",
     "refusals",
     rf"^(?!.*({REPEATS}|name|\bvalid)).*(invalid|(3|three)\W*digit)",
+    may_be_negative=True,
 )
 NOT_UNIQUE = Text(
     "Invalid guess! The 3 digits must be unique\n",
     "refusals",
     rf"^(?!.*(not be (unique|differ|distinct)|\bvalid)).*({REPEATS})",
+    may_be_negative=True,
 )
 WRONG = Text(
-    "Your guess, {code}, was incorrect\n", "hints", "incorrect|wrong|not (corr|right)", code=CODE
+    "Your guess, {code}, was incorrect\n", "hints", "incorrect|wrong|not (correct|right)", code=CODE
 )
 HINT = Text("Your current hint is: {hint}\n", "hints", r"\b(hint|clue)\b", hint=HINT_LETTERS)
 RIGHT = Text("Congratulations!\n", "score", r"congrat|well done|\byou w[io]n\b(?!')")
 RIGHT_ANSWER = Text(
     "{code} was the correct answer!\n",
     "hints",
-    r"^(?!.*(\bnot\b|n't)).*\b(correct|right)",
+    r"\b(correct|right)",
     code=CODE,
 )
 SCORED = Text(
@@ -100,10 +102,18 @@ LOST_ANSWER = Text(
     code=CODE,
 )
 NAME = Text("Please enter a 3 character name: ", "names", "name|initials")
-NOT_LETTERS = Text("Invalid name! Please enter a 3 letter name\n", "names", "invalid|letters")
+NOT_LETTERS = Text(
+    "Invalid name! Please enter a 3 letter name\n", "names", "invalid|letters", may_be_negative=True
+)
 TABLE = Text("____Top Scores____\n", "table", r"(top|high|best)\W*(5 |five )?scores|leader")
 ROW = Text(
-    "{name}: {score} points\n", "table", "[0-9]", is_decisive=False, name=HOLDER, score=SCORE
+    "{name}: {score} points\n",
+    "table",
+    "[0-9]",
+    is_decisive=False,
+    may_be_negative=True,
+    name=HOLDER,
+    score=SCORE,
 )
 AGAIN = Text("Would you like to play again (Y/N)? ", "play-again", r"\bplay\b|y ?/ ?n|another game")
 FAREWELL = Text("-----Thank you for playing!-----\n", "play-again", "thank|bye")

@@ -45,6 +45,11 @@ LOSS = Text(
     r"game\W*(is )?over|\byou( have|'ve)? lo+s[et]\b",
     is_last=True,
 )
-WIN = Text("You win!\n", "win", r"\byou( have|'ve)? w[io]n\b(?!')|\bwinner\b", is_last=True)
+WIN = Text(
+    "You win!\n",
+    "win",
+    r"\byou( have|'ve)? w[io]n\b(?!')|^\W*winner\W*$|\b(you are|you're|we have) (a|the) winner\b",
+    is_last=True,
+)
 
 BOX_TEXTS = (BOX, ROLL, COUNT, PICK, LOSS, WIN)

@@ -210,6 +210,35 @@ def test_words_that_cannot_be_understood_never_pass_their_rule(game, old, rule):
     assert named(FAILED, verdicts) == ["exact-text"] and named(NOT_CHECKED, verdicts) == [rule]
 
 
+def test_a_win_that_is_denied_does_not_pass():
+    verdicts = judge("shutbox", "You win!", "Sorry, no winner", settings=quick("win"))
+    assert named(NOT_CHECKED, verdicts) == ["win"]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant", "not_meant"),
+    [
+        (box.WIN, "Winner!", "The computer is the winner"),
+        (box.WIN, "We have a winner", "Winner: none"),
+        (box.WIN, "No levers left, you win", "You win nothing"),
+        (box.WIN, "You are the winner", "I don't think you won"),
+        (box.LOSS, "No move is left so you lose", "It is not game over"),
+        (rwx.RIGHT, "Well done", "No congratulations for you"),
+        (rwx.RIGHT_ANSWER, "123 is right", "123 is almost right"),
+        (rwx.RIGHT_ANSWER, "Correct: 123", "123 isn't correct"),
+        (rwx.WRONG, "No, 123 is not correct", "123 is not wrong"),
+        (rwx.SCORED, "In 3 tries you score 8100", "In 3 tries you do not score 8100"),
+        (rwx.LOST, "Out of tries", "You are not out of tries"),
+        (rwx.LOST_ANSWER, "The code was 123 but you didn't get it", "The code was not 123"),
+        (rwx.NOT_DIGITS, "That is not 3 digits", "A valid 3 digit guess"),
+        (rwx.NOT_UNIQUE, "Digits must not repeat", "Digits need not be unique"),
+    ],
+)
+def test_other_words_do_not_stand_for_a_text_that_they_deny(text, meant, not_meant):
+    assert meaning.by_gist(meaning.Line(meant, meant), text)
+    assert not meaning.by_gist(meaning.Line(not_meant, not_meant), text)
+
+
 @pytest.mark.parametrize(
     "changes",
     [
