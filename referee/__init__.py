@@ -1,3 +1,3 @@
 """Checks console programs: against the rules of a game, or against transcripts."""
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"

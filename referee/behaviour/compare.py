@@ -9,12 +9,14 @@ The work goes one way:
 5. Any other reply is in doubt, and doubts.py prepares it for the teacher.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.code_text import CodeText
 from referee.behaviour.contradiction import contradiction
-from referee.behaviour.doubts import lines_in_doubt, reply_pair
+from referee.behaviour.doubts import Doubt, doubt_about, lines_that_count, why_in_doubt
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import LineParser, Role, as_printed
 from referee.behaviour.menus import END
@@ -23,9 +25,10 @@ from referee.behaviour.printed import PrintedOutput, PrintedReply
 from referee.behaviour.runs import END_OF_INPUT, ProgramRun, Runs, is_exact
 from referee.behaviour.same_reply import says_the_same
 from referee.behaviour.slips import note_slips, note_slips_in_right_lines
+from referee.behaviour.wordings import wordings_of
 from referee.judging.crashes import FLUSH, stopped
 from referee.judging.findings import EXACT_TEXT, Finding, Kind
-from referee.judging.results import AT_THE_END, OUT_OF_TURN, ReplyPair
+from referee.judging.results import AT_THE_END, OUT_OF_TURN, ReplyPair, Wording
 from referee.judging.slips import Slips
 from referee.submissions.lexing import Code
 from referee.terminal.printable import MOST_ANSWERS, both_replies, printable, quoted
@@ -54,8 +57,27 @@ class Comparer(NamedTuple):
         parser = LineParser(dialogues, printed, CodeText(self.read_code()), self.check_time)
         exercise = ExpectedOutput(dialogues, parser, self.exact_numbers)
         roles = Roles(PrintedOutput(exercise, dict(zip(recorded, exercise.dialogues)), played))
-        for rule in differing:
-            Case(rule, recorded[rule], played[rule], roles, self).judge()
+        cases = [Case(rule, recorded[rule], played[rule], roles, self) for rule in differing]
+        for case in cases:
+            case.judge()
+        passed = [step for case in cases for step in case.passed]
+        passed += [step for rule in played.keys() - differing for step in roles.program.steps[rule]]
+        self.keep_for_the_teacher(cases, passed, exercise)
+
+    def keep_for_the_teacher(
+        self, cases: Sequence[Case], passed: Sequence[ExpectedTurn], exercise: ExpectedOutput
+    ) -> None:
+        """Add each reply that did not pass to the findings, with its wording."""
+
+        def as_recorded(step: ExpectedTurn) -> Doubt:
+            lines = lines_that_count(step, exercise)
+            return Doubt(lines, lines, step.typed, self.file)
+
+        doubts = [doubt for case in cases for doubt in case.doubts]
+        wordings = iter(wordings_of(doubts, map(as_recorded, passed), exercise))
+        for case in cases:
+            for doubt in case.doubts:
+                self.slips.findings.replies[case.rule].append(case.pair_of(doubt, next(wordings)))
 
 
 class Case:
@@ -72,6 +94,9 @@ class Case:
         self.replies = list(map(roles.given_to, program.replies[rule]))
         self.steps, self.ending = program.steps[rule], program.endings[rule]
         self.unpassed = [n for n, r in enumerate(self.replies) if not says_the_same(r, program)]
+        self.passed: list[ExpectedTurn] = []  # before the first fault
+        self.doubts: list[Doubt] = []
+        self.has_ended_wrongly = False
 
     def judge(self) -> None:
         """Note the case's slips, its doubts and its first fault in the findings."""
@@ -86,26 +111,39 @@ class Case:
         if why and not fault and self.was_only_late(last):
             self.judge_ending(last)
             return
-        for number in sorted({*self.unpassed, *([last] if fault else [])}):
-            pair = self.pair_of(self.replies[number])._replace(place=self.file)
-            if fault and number == last:
-                ending = f"[it {self.run.crash_or_hang}]\n" if self.ending.has_crashed else ""
-                pair = pair._replace(printed=pair.printed + self.crash(last) + ending, gists=None)
-            self.doubt(pair._replace(why=self.place + pair.why), number)
+        unpassed = {*self.unpassed, *([last] if fault else [])}
+        self.has_ended_wrongly = bool(fault)
+        for number, reply in enumerate(self.replies[: last + 1]):
+            if number not in unpassed:
+                self.passed.append(reply.step)
+                continue
+            doubt = doubt_about(reply, self.program)
+            has_failed = number == last and bool(fault or why)
+            why_in_place = self.place + doubt.why
+            self.doubt(
+                doubt._replace(place=self.file, why=why_in_place, has_failed=has_failed), number
+            )
         if fault or why:
             self.findings.fault(self.rule, fault or self.place + why, self.shown(last))
         else:
             self.judge_ending(last)
 
-    def pair_of(self, reply: PrintedReply) -> ReplyPair:
-        sides = lines_in_doubt(reply, self.program)
-        return reply_pair(sides, reply.step.typed, self.program.exercise)
+    def pair_of(self, doubt: Doubt, wording: Wording) -> ReplyPair:
+        sides = doubt.recorded, doubt.printed
+        recorded, printed = ("".join(f"{line.shown}\n" for line in lines) for lines in sides)
+        pair = ReplyPair(doubt.typed, recorded, printed, doubt.place, doubt.why, wording)
+        if not (doubt.has_failed and self.has_ended_wrongly):
+            return pair
+        ending = (
+            f"{self.run.trace}[it {self.run.crash_or_hang}]\n" if self.ending.has_crashed else ""
+        )
+        return pair._replace(printed=printed + ending, wording=None)
 
-    def doubt(self, pair: ReplyPair, number: int) -> None:
+    def doubt(self, doubt: Doubt, number: int) -> None:
         """Keep a reply that did not pass, for the teacher. The report shows the first."""
-        self.findings.replies[self.rule].append(pair)
-        if self.findings.replies[self.rule] == [pair]:
-            self.findings.add(Finding(Kind.OTHER_WORDS, self.rule, pair.why, self.shown(number)))
+        self.doubts.append(doubt)
+        if len(self.doubts) == 1:
+            self.findings.add(Finding(Kind.OTHER_WORDS, self.rule, doubt.why, self.shown(number)))
 
     def shown(self, number: int) -> str:
         """The report's view of a reply: the answers before it, and both of its sides."""
@@ -156,7 +194,9 @@ class Case:
             return False
         self.slips.add("timing", "", f"  {LATE}")
         if exercise.prompts or not is_the_same:
-            self.doubt(self.pair_of(whole)._replace(place=OUT_OF_TURN, why=LATE), number)
+            self.doubt(
+                doubt_about(whole, self.program)._replace(place=OUT_OF_TURN, why=LATE), number
+            )
         return True
 
     def judge_ending(self, last: int) -> None:
@@ -170,11 +210,9 @@ class Case:
             self.slips.add("ending", what, f"  it {what}")
         if question:
             why = f"It asks one more question: {quoted(question.shown)}."
-            pair = reply_pair(([], [question]), (), self.program.exercise)
-            self.doubt(pair._replace(place=AT_THE_END, why=why), last)
+            self.doubt(Doubt([], [question], place=AT_THE_END, why=why), last)
         elif unsaid and all(line.message in self.program.exercise.fixed_lines for line in unsaid):
-            pair = reply_pair((unsaid, []), (), self.program.exercise)
-            self.doubt(pair._replace(place=AT_THE_END), last)
+            self.doubt(Doubt(unsaid, [], place=AT_THE_END, why=why_in_doubt(unsaid, [])), last)
         elif unsaid:
             why = f"It does not print {quoted(unsaid[0].shown)}."
             self.findings.fault(self.rule, why, self.shown(last))

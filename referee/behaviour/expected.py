@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import groupby
 
 from referee.behaviour.code_text import WORD
-from referee.behaviour.lines import Answers, LineParser, ParsedLine, Turn, lines_of, on_screen
+from referee.behaviour.lines import Answers, LineParser, ParsedLine, Role, Turn, lines_of, on_screen
 from referee.behaviour.menus import (
     ASKING,
     END,
@@ -93,7 +93,7 @@ class ExpectedOutput:
                 last = lines[-1]
                 is_opening = after == START and bool(last.words) and not last.values
                 if looks_like_a_prompt(last.raw) or is_opening or last.message == first_prompt:
-                    prompt = lines.pop()
+                    prompt = lines.pop()._replace(role=Role.PROMPT)
                     first_prompt = first_prompt or prompt.message
             before = END if turn.typed is None else prompt.message if prompt else ""
             steps.append(ExpectedTurn(lines, prompt, after, before))
@@ -138,6 +138,15 @@ class ExpectedOutput:
     def due_in(self, step: ExpectedTurn) -> list[ParsedLine]:
         """The lines of a recorded reply, but for its fixed lines."""
         return [line for line in step.lines if line.message not in self.fixed_lines]
+
+    def results_in(self, line: ParsedLine) -> list[str]:
+        """The values of a recorded line that are no echo, and no fixed part of its message."""
+        message = (self.prompts if line.role is Role.PROMPT else self.messages)[line.message]
+        if line.words and message.is_constant and sum(message.turns.values()) > 1:
+            return []
+        shortest = min(message.shapes)  # further into a list, a value is an echo only by chance
+        values = enumerate(line.values_to_compare(self.exact_numbers))
+        return [value for place, value in values if place >= shortest or message.is_a_result(place)]
 
     def may_be_left_out(self, line: ParsedLine, step: ExpectedTurn) -> bool:
         """Rule `banners`: whether a fixed line is a banner, a divider or a part of the prompt."""

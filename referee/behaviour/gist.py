@@ -7,11 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.lines import NUMBER_PLACE, VALUE, WORD_PLACE, Lines, ParsedLine
-from referee.behaviour.values import is_number
-from referee.judging.results import Gist
 
 MARKS = ".,:;!?'\"`«»\u2018\u2019\u201a\u201c\u201d\u201e"
 TOUCHING = "\2"  # stands between two values that nothing parts, as in a computed a3b2
@@ -23,6 +22,11 @@ OPERATOR = "!(?==| +=(?!=))"  # as in 7 != 5 and 4! = 24, but not in "Welcome! =
 WIDE_GAP = r"^ +| {2,}"
 
 
+class Gist(NamedTuple):
+    text: str  # the words and symbols, with a mark in the place of each value
+    values: tuple[str, ...]
+
+
 def gists_of(recorded: Lines, printed: Lines, exercise: ExpectedOutput) -> tuple[Gist, Gist]:
     """The gist of each side of a reply. The recorded side decides which marks and breaks count."""
     exercise.parser.check_time()
@@ -32,13 +36,9 @@ def gists_of(recorded: Lines, printed: Lines, exercise: ExpectedOutput) -> tuple
 
     def gist(lines: Lines) -> Gist:
         texts = kept_rows(lines, varied) if keeps_rows else (kept(e, varied) for e in lines)
-        values = (
-            form if exercise.exact_numbers and is_number(value) else value
-            for line in lines
-            for value, form in zip(line.values, line.forms)
-        )
+        values = [v for line in lines for v in line.values_to_compare(exercise.exact_numbers)]
         text = "".join(texts).replace("\n\n", "\n").strip("\n")
-        return Gist(text, tuple(values), exercise.exact_numbers)
+        return Gist(text, tuple(values))
 
     return gist(recorded), gist(printed)
 

@@ -62,6 +62,11 @@ class ParsedLine(NamedTuple):
         """The line as a report quotes it."""
         return as_printed(self.raw.removesuffix("\n"))
 
+    def values_to_compare(self, exact_numbers: bool) -> list[str]:
+        """The line's values. With --exact-numbers, each number is just as it is written."""
+        pairs = zip(self.values, self.forms)
+        return [form if exact_numbers and is_number(value) else value for value, form in pairs]
+
     @property
     def summary(self) -> tuple[str, ...]:
         """A key that two lines share if they have one message and about the same values."""

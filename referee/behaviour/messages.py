@@ -35,8 +35,10 @@ class Message:
 
     def results(self, line: ParsedLine) -> list[str]:
         """A line's values, but for echoes and for the numbers of its text, as in "7 out of 10"."""
-        values = enumerate(line.values)
-        return [v for at, v in values if not self.repeats[at] and at not in self.places_of_text]
+        return [value for place, value in enumerate(line.values) if self.is_a_result(place)]
+
+    def is_a_result(self, place: int) -> bool:
+        return not self.repeats[place] and place not in self.places_of_text
 
     @cached_property
     def places_of_text(self) -> set[int]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
+
+from referee.terminal.printable import printable
 
 RUNS = "runs"  # the rule that every exercise has
 
@@ -17,12 +20,13 @@ class Outcome(Enum):
 PASSED, FAILED, NOT_CHECKED = Outcome
 
 
-class Gist(NamedTuple):
-    """What is left of some lines without all that the comparison overlooks."""
+class Wording(NamedTuple):
+    """What a ruling on the words of a reply goes by, and how the review shows them."""
 
-    text: str  # the words and symbols, with a mark in the place of each value
-    values: tuple[str, ...]
-    is_exact: bool = False  # whether a number counts as it is written, and not by its amount
+    digest: str
+    recorded: str  # what all the wordings of one recorded reply share
+    blanks: frozenset[str]  # the values in this reply that are recorded or typed
+    oddities: tuple[str, ...]  # in words: how the printed values are not just the recorded ones
 
 
 # The places of replies that are neither in the dialogue nor in a file. No file has such a name.
@@ -37,7 +41,28 @@ class ReplyPair(NamedTuple):
     printed: str
     place: str = ""  # the name of a file, one of the two above, or "" for the dialogue
     why: str = ""  # it did not pass
-    gists: tuple[Gist, Gist] | None = None  # of both sides, unless it cannot be ruled on by itself
+    wording: Wording | None = None  # unless it cannot be ruled on by itself
+
+    @property
+    def identity(self) -> object:
+        """A key that two replies share if a person need read only one of them."""
+        return self.wording.digest if self.wording else self
+
+    @property
+    def place_in_words(self) -> str:
+        names = {
+            AT_THE_END: "at the end",
+            OUT_OF_TURN: "the whole dialogue, but after other answers",
+        }
+        return names.get(self.place, f"in the file {printable(self.place)}")
+
+
+def distinct(pairs: Iterable[ReplyPair]) -> list[ReplyPair]:
+    """The first reply of each wording."""
+    first: dict[object, ReplyPair] = {}
+    for pair in pairs:
+        first.setdefault(pair.identity, pair)
+    return list(first.values())
 
 
 class Evidence(NamedTuple):

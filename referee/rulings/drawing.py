@@ -11,7 +11,6 @@ import wcwidth
 from referee.behaviour.lines import TOKEN, as_printed
 from referee.judging.results import Evidence, ReplyPair
 from referee.reports.text import coloured, folded
-from referee.rulings.wordings import place_of, wording_of
 from referee.terminal.printable import in_brief, printable, without_scratch, without_traceback
 
 BOLD, FAINT, YELLOW = "1", "2", "33"
@@ -49,14 +48,16 @@ class Drawing:
     def recorded(self, pair: ReplyPair, indent: str = "", code: str = "") -> list[str]:
         """The answers that led to a reply, or its place, and then the recorded reply."""
         answers = ", ".join(printable(answer) or "Enter" for answer in pair.typed)
-        label, text = ("where", place_of(pair)) if pair.place else ("typed", answers or "(nothing)")
+        label, text = (
+            ("where", pair.place_in_words) if pair.place else ("typed", answers or "(nothing)")
+        )
         reply = self.labelled(f"{indent}recorded", rows_in_brief(pair.recorded, pair), code)
         return [*self.labelled(indent + label, [text], code), *reply]
 
     def printed(self, label: str, pair: ReplyPair) -> list[str]:
         """The lines that show a printed reply, with a note on any value that is odd."""
         *lines, last = self.labelled(label, rows_in_brief(pair.printed, pair))
-        if not (pair.gists and (oddities := wording_of(pair).oddities)):
+        if not (pair.wording and (oddities := pair.wording.oddities)):
             return [*lines, last]
         note = "<- " + in_brief([printable(each, 60) for each in oddities], 3, "; ")
         if wcwidth.width(last) + 4 + wcwidth.width(note) > self.width:
@@ -87,7 +88,7 @@ def rows_of(text: str) -> list[str]:
 
 def rows_in_brief(text: str, pair: ReplyPair) -> list[str]:
     """The rows of one side of a reply. Of a long run that differs only in values, two are kept."""
-    blanks = wording_of(pair).blanks if pair.gists else frozenset()
+    blanks = pair.wording.blanks if pair.wording else frozenset()
 
     def blanked(row: str) -> str:
         return re.sub(" +", " ", TOKEN.sub(lambda t: "\0" if t[0] in blanks else t[0], row)).strip()

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from referee.judging.results import FAILED, PASSED, RUNS, Result
+from referee.judging.results import FAILED, PASSED, RUNS, Result, distinct
 from referee.reports.marks import first_cause
 from referee.rulings.drawing import Drawing
 from referee.rulings.rows import Sighting, examples_of, open_rows, screen_of
 from referee.rulings.screens import Question, Questioner, WholeCase, pages
 from referee.rulings.store import Rulings, Subject
-from referee.rulings.wordings import distinct, identity, wording_of
 
 
 class Review:
@@ -56,10 +55,10 @@ class Review:
             title = f"{number} of {number + len(later)}"
             examples = examples_of(replies[0])[1][:size]
             self.ask_about_rows(Question(title, screens[0].head, screens[0].rows[:size]), examples)
-            asked.update(wording_of(example.pair).digest for example in examples)
+            asked.update(example.wording.digest for example in examples)
 
     def ask_about_rows(self, screen: Question, examples: Sequence[Sighting]) -> None:
-        subjects = [Subject(rule, wording=wording_of(pair).digest) for _, rule, pair in examples]
+        subjects = [Subject(each.rule, wording=each.wording.digest) for each in examples]
         self.rule_on(screen, subjects, lambda row: self.whole(*examples[row][:2]))
 
     # --- One student's cases ---
@@ -115,9 +114,9 @@ class Review:
                 state = f"{verdict.outcome.value.capitalize()}. {verdict.reason}"
                 lines += drawing.sentence(state, "   ")
             lines += drawing.sentence(ruling, "   ")
-            earlier = sorted({shown_in.get(identity(pair), 0) for pair in verdict.replies} - {0})
+            earlier = sorted({shown_in.get(pair.identity, 0) for pair in verdict.replies} - {0})
             for pair in distinct(verdict.replies):
-                if shown_in.setdefault(identity(pair), number) == number:
+                if shown_in.setdefault(pair.identity, number) == number:
                     lines += [*drawing.recorded(pair, "   "), *drawing.printed("   printed", pair)]
             if earlier:
                 lines += drawing.sentence(f"It has words shown under {str(earlier)[1:-1]}.", "   ")

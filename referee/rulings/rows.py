@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-from referee.judging.results import FAILED, ReplyPair, Result
+from referee.judging.results import FAILED, ReplyPair, Result, Wording
 from referee.rulings.drawing import BOLD, FAINT, MARGIN, Drawing
 from referee.rulings.screens import Question
 from referee.rulings.store import Rulings
-from referee.rulings.wordings import wording_of
 
 
 class Sighting(NamedTuple):
@@ -17,6 +16,11 @@ class Sighting(NamedTuple):
     name: str
     rule: str
     pair: ReplyPair
+
+    @property
+    def wording(self) -> Wording:
+        assert self.pair.wording
+        return self.pair.wording
 
     @property
     def context(self) -> tuple[tuple[str, ...], str]:
@@ -43,7 +47,11 @@ def open_rows(
             if not again and any(each and each.outcome is FAILED for each in ruled.values()):
                 continue
             for pair, ruling in ruled.items():
-                if (wording := wording_of(pair)).digest not in asked and (again or not ruling):
+                if (
+                    (wording := pair.wording)
+                    and wording.digest not in asked
+                    and (again or not ruling)
+                ):
                     screens[wording.recorded][wording.digest].append(Sighting(name, rule, pair))
     return [sorted(rows.values(), key=rank) for rows in screens.values()]
 
@@ -54,7 +62,7 @@ def students_in(row: WordingRow) -> list[str]:
 
 def rank(row: WordingRow) -> tuple[bool, int]:
     """A key that sorts the commonest wordings first, and those with odd values last."""
-    return bool(wording_of(row[0].pair).oddities), -len(students_in(row))
+    return bool(row[0].wording.oddities), -len(students_in(row))
 
 
 def examples_of(rows: list[WordingRow]) -> tuple[Sighting, list[Sighting]]:

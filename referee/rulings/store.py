@@ -11,14 +11,13 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.judging.results import FAILED, PASSED, Outcome, ReplyPair, Result, Verdict
+from referee.judging.digests import sha256_of
+from referee.judging.results import FAILED, PASSED, Outcome, ReplyPair, Result, Verdict, distinct
 from referee.reports.files import as_cell
 from referee.reports.keeping import contents_of
 from referee.reports.outputs import check_folder_takes, writing
 from referee.rulings.table import Ruling, Table
-from referee.rulings.wordings import distinct, place_of, wording_of
 from referee.terminal.printable import both_replies
-from referee.transcripts.evidence import sha256_of
 from referee.transcripts.format import Malformed
 from referee.transcripts.whole_files import append_whole, write_whole
 
@@ -106,7 +105,8 @@ class Rulings:
         return next(iter(sides[0].values())) if len(sides) == 1 else None
 
     def on_wording(self, pair: ReplyPair) -> Ruling | None:
-        return next(iter(self.by_key[wording_of(pair).digest]), None)
+        rulings = self.by_key[pair.wording.digest] if pair.wording else []
+        return rulings[0] if rulings else None
 
     def applied_to(self, result: Result) -> Result:
         changed = {rule: self.ruled(result, rule) for rule in self.cases_in(result)}
@@ -177,7 +177,7 @@ def decided(verdict: Verdict, ruling: Ruling, replies: Sequence[ReplyPair]) -> V
 
 
 def as_reported(pair: ReplyPair) -> str:
-    place = f"    {place_of(pair)}\n" if pair.place else ""
+    place = f"    {pair.place_in_words}\n" if pair.place else ""
     return place + both_replies(() if pair.place else pair.typed, pair.recorded, pair.printed)
 
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-
 from referee.behaviour.runs import ProgramRun, as_shown
+from referee.judging.digests import sha256_of
 from referee.judging.results import Evidence
 from referee.terminal.listening import End
 from referee.terminal.printable import without_scratch
@@ -62,7 +60,3 @@ def digest_of(case: Transcript, played: Play) -> str:
 def digest_of_case(case: Transcript) -> str:
     screens = [[screen.keys, screen.rows, screen.styled] for screen in case.screens]
     return sha256_of([*facts_of(case), screens])
-
-
-def sha256_of(facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

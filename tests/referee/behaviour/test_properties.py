@@ -95,7 +95,8 @@ def overlooked_forms(draw, label):
     words = re.findall(r"\{n\}|\w+|=", label)
     change = draw(st.sampled_from([str, str.lower, str.title, str.upper]))
     gaps = st.sampled_from([" ", "  ", "\t", ", ", ": ", "! ", ' "', "\n", "\n\n", " \x1b[1m"])
-    return "".join((word if word == "{n}" else change(word)) + draw(gaps) for word in words)
+    form = "".join((word if word == "{n}" else change(word)) + draw(gaps) for word in words)
+    return form.replace("! =", " =")  # which would be an operator
 
 
 @st.composite

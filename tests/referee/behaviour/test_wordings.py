@@ -4,18 +4,18 @@ import pytest
 from hypothesis import assume, given, note
 from hypothesis import strategies as st
 
-from exercises import verdicts_on_runs
+from exercises import verdicts_on, verdicts_on_runs
 from helpers import MANY
 from referee.behaviour.lines import Turn
 from referee.behaviour.runs import ProgramRun
-from referee.rulings.wordings import wording_of
+from samples import asks
 
 
 def wording(recorded, printed, typed="7", code=None, **options):
     """Of a reply in doubt. Its words are in the program's code, unless other `code` is given."""
     runs = ([ProgramRun([Turn("? ", typed), Turn(f"{text}\n")])] for text in (recorded, printed))
     verdict, _ = verdicts_on_runs(*runs, repr(printed) if code is None else code, **options)
-    return wording_of(verdict.replies[0]) if verdict.is_in_other_words else None
+    return verdict.replies[0].wording if verdict.is_in_other_words else None
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,45 @@ def test_odd_values_are_named(printed, oddities):
     assert list(wording("3 boxes, 5.125 loose", printed).oddities) == oddities
 
 
+def digests(solution, source, *answers):
+    """Of the first reply in doubt in each case, or None where there is none."""
+    verdicts = verdicts_on(asks(source), asks(solution), [[str(each)] for each in answers])
+    return [each.replies[0].wording.digest if each.replies else None for each in verdicts[:-1]]
+
+
+@pytest.mark.parametrize(
+    ("solution", "source", "has_blanks"),
+    [
+        ("print('Half:', n / 2)", "print('Done')", False),
+        ("print('Loss:', -3 * n)", "print('You lose', 3 * n)", False),
+        ("print('Half of', n, 'is', n / 2)", "print('You get', n / 2)", True),
+        ("print('It must be from 0 to 80')", "print('Invalid input!')", True),
+        ("print(*range(1, n + 1))", "print('All of', *range(1, n))", False),
+    ],
+    ids=["a result", "its sign", "an echo", "fixed numbers", "the end of a list"],
+)
+def test_missing_result(solution, source, has_blanks):
+    """The answers 7 and +7 give the same replies, so only a wording with no blanks parts them."""
+    one, other, _ = digests(solution, source, "7", "+7", "9")
+    assert (one == other) == has_blanks
+
+
+@pytest.mark.parametrize(
+    ("source", "has_blanks"),
+    [
+        ("print('We get', n * 3)", True),
+        ("print('For', n, 'we get', n * 3, 'or so, less 7')", True),
+        ("print('A good' if n < 50 else 'A huge', n * 3)", False),
+        ("print('A good' if n < 50 else 'Result:', n * 3)", False),
+        ("print('We get', n * 3, 'in class', 1 + n // 50)", False),
+    ],
+    ids=["the same words", "an echo and a constant", "two ways", "one is recorded", "a number"],
+)
+def test_varying_words(source, has_blanks):
+    one, other, _ = digests("print('Result:', n * 3)", source, 8, 9, 99)
+    assert (one == other) == has_blanks
+
+
 def test_a_computed_word_does_not_part_one_recorded_reply_into_two_screens():
     right, wrong = (wording("Coded: Npoe", text, code="'Got'") for text in ("Got Npoe", "Got xyz"))
     assert right.recorded == wrong.recorded and wrong.oddities == ("xyz is not recorded",)
@@ -70,9 +109,14 @@ def test_a_computed_word_does_not_part_one_recorded_reply_into_two_screens():
 
 def test_the_digest_of_a_wording_is_the_same_in_every_release():
     """Never change these digests: stored rulings would stop applying."""
-    sentence = wording("Ann pays -$1.255 at 9:05.", "ANN: Ann, 7 (x)\n-1.25 or 3 é", "Ann 7")
+    texts = "Ann pays -$1.255 at 9:05.", "ANN: Ann, 7 (x)\n-1.25 or 3 é", "Ann 7"
+    sentence = wording(*texts, code=f"{texts[1]!r}, 9, 5")  # so that the time is fixed text
+    without_blanks = wording(*texts)
     table = wording("Mo Tu\n    1\n 2  3\n**", "Days\n    1\n 2  3\n* *\nX . O")
     assert sentence.digest == "6fd7d2ad49e5f3024a918220aa8873badf3e0a344a9f6f1e2ba1e5d4be39286b"
+    assert (
+        without_blanks.digest == "2ea995c48fb72cbbbe6fa72a427da1017515358e0accf0a1549a195a5ec9d9bc"
+    )
     assert table.digest == "4ee6fa078bbc1aaa9d475fd99215588783aa7ebedb3dc0ffb52a3cdb715008c4"
 
 
