@@ -15,7 +15,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from referee.behaviour.code_text import CodeText
-from referee.behaviour.contradiction import contradiction
+from referee.behaviour.contradiction import contradiction, left_out
 from referee.behaviour.doubts import Doubt, doubt_about, lines_that_count, why_in_doubt
 from referee.behaviour.expected import ExpectedOutput, ExpectedTurn
 from referee.behaviour.lines import LineParser, Role, as_printed
@@ -119,6 +119,8 @@ class Case:
                 continue
             doubt = doubt_about(reply, self.program)
             has_failed = number == last and bool(fault or why)
+            if has_failed and reply.is_waiting and reply.lines[-1:] != doubt.printed[-1:]:
+                doubt = doubt._replace(printed=[*doubt.printed, *reply.lines[-1:]])
             why_in_place = self.place + doubt.why
             self.doubt(
                 doubt._replace(place=self.file, why=why_in_place, has_failed=has_failed), number
@@ -131,7 +133,9 @@ class Case:
     def pair_of(self, doubt: Doubt, wording: Wording) -> ReplyPair:
         sides = doubt.recorded, doubt.printed
         recorded, printed = ("".join(f"{line.shown}\n" for line in lines) for lines in sides)
-        pair = ReplyPair(doubt.typed, recorded, printed, doubt.place, doubt.why, wording)
+        pair = ReplyPair(
+            doubt.typed, recorded, printed, doubt.place, doubt.why, wording, doubt.has_failed
+        )
         if not (doubt.has_failed and self.has_ended_wrongly):
             return pair
         ending = (
@@ -214,7 +218,7 @@ class Case:
         elif unsaid and all(line.message in self.program.exercise.fixed_lines for line in unsaid):
             self.doubt(Doubt(unsaid, [], place=AT_THE_END, why=why_in_doubt(unsaid, [])), last)
         elif unsaid:
-            why = f"It does not print {quoted(unsaid[0].shown)}."
+            why = left_out(unsaid[0])
             self.findings.fault(self.rule, why, self.shown(last))
         elif run.status != recorded.status and recorded.status:
             why = f"It must end with exit status {recorded.status}, not {run.status}."

@@ -26,16 +26,21 @@ def contradiction(reply: PrintedReply, program: PrintedOutput) -> str:
     for line in rest.missing[:MOST_TRIED]:
         program.exercise.parser.check_time()
         if rest.has_another_value(line) or rest.has_another_word(line):
-            return f"A value is wrong. It should say {quoted(line.shown)}."
+            return f"A value is wrong. The recorded line is {quoted(line.shown)}."
         if line is not rest.due_prompt and rest.has_another_message(line):
-            return f"It gives another message. It should say {quoted(line.shown)}."
+            return f"It gives another message in place of {quoted(line.shown)}."
         if line is not rest.due_prompt and rest.has_nothing_for(line):
-            return f"It does not print {quoted(line.shown)}."
+            return left_out(line)
     if number := rest.replaced_number():
         return f"It gives another number in place of {printable(number)}."
     if has_another_picture(reply, program.exercise):
         return "The picture has the wrong shape."
     return "It asks another question." if rest.asks_another_question() else ""
+
+
+def left_out(line: ParsedLine) -> str:
+    """The reason for a failure by a missing line. It does not ask for the recorded words."""
+    return f"Something is missing: it has nothing, in any words, for {quoted(line.shown)}."
 
 
 class Difference:

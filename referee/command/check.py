@@ -35,6 +35,8 @@ from referee.reports.guard import CannotWrite, Guard
 from referee.reports.keeping import Keeper
 from referee.reports.outputs import Destinations, Outputs
 from referee.reports.text import class_summary, full_report, show_progress
+from referee.rulings.appeals import Appeals
+from referee.rulings.last_screen import ask_about_lost_marks
 from referee.rulings.names import NoSuchStudent, name_meant_by
 from referee.rulings.review import Review
 from referee.rulings.screens import Quit
@@ -101,7 +103,7 @@ def check(options: Namespace) -> int:
                 judge_class(marker, sources, jobs, finished)
             if rulings and is_reviewed(options):
                 by_name = {name: unruled[place] for place, name in enumerate(outputs.names)}
-                review(Review(rulings, by_name, wants_colour()), appeals, options)
+                conduct(Review(rulings, by_name, wants_colour()), appeals, options)
         finally:
             finish(outputs, unruled, rulings)
             report(outputs)
@@ -129,15 +131,20 @@ def is_reviewed(options: Namespace) -> bool:
     return bool(options.review or options.review_failed or options.review_again or options.appeal)
 
 
-def review(teacher: Review, appeals: Sequence[str], options: Namespace) -> None:
-    """Ask about the appeals, then about the wordings, and then about the failures or the zeros."""
+def conduct(review: Review, appealing: Sequence[str], options: Namespace) -> None:
+    """Ask about the appeals, then about the wordings, and then about those who lost a mark."""
+    appeals = Appeals(review)
     with suppress(Quit):
-        teacher.ask_about_appeals(appeals)
-        if options.review or options.review_failed or options.review_again:
-            teacher.ask_about_wordings(options.review_again)
-            (teacher.ask_about_failures if options.review_failed else teacher.ask_about_zeros)()
-            if not teacher.screens.shown:
-                print("There is nothing to review.\n")
+        appeals.ask_about(appealing)
+        if not (options.review or options.review_failed or options.review_again):
+            return
+        review.ask_about_wordings(options.review_again)
+        if options.review_failed:
+            appeals.ask_about_everyone_who_failed()
+        else:
+            ask_about_lost_marks(review, appeals)
+        if not review.questioner.has_asked:
+            print("There is nothing to review.\n")
 
 
 def finish(outputs: Outputs, unruled: Mapping[int, Result], rulings: Rulings | None) -> None:

@@ -64,6 +64,7 @@ class Marker:
         except BrokenSubmission as error:
             errors = error.errors if isinstance(error, NotBuilt) else ""
             result = self.does_not_run(source, printable(error, 600), errors)
+            result = result._replace(passed_over=tuple(submission.passed_over()))
         if result.named(FAILED) or not submission.programs:
             submission.check_machine()
             check_tools(submission)
@@ -84,7 +85,8 @@ class Marker:
         where = f"{program}, in {printable(source)}" if program else printable(source)
         if others:
             where += f"\nPassed over: {printable(in_brief(others), 600)}"
-        return Result(self.exercise.title, where, self.rules, {r: verdicts[r] for r in self.rules})
+        in_order = {rule: verdicts[rule] for rule in self.rules}
+        return Result(self.exercise.title, where, self.rules, in_order, passed_over=tuple(others))
 
     def judge_class(self, sources: Sequence[HandedIn], jobs: int, finished: Finished) -> None:
         """Judge several submissions at once, and hand each result to `finished` as it comes."""

@@ -24,9 +24,10 @@ class Wording(NamedTuple):
     """What a ruling on the words of a reply goes by, and how the review shows them."""
 
     digest: str
-    recorded: str  # what all the wordings of one recorded reply share
-    blanks: frozenset[str]  # the values in this reply that are recorded or typed
-    oddities: tuple[str, ...]  # in words: how the printed values are not just the recorded ones
+    screen: str  # a key that the wordings of one recorded reply share
+    row: str  # a key that the wordings share which the teacher can rule on together
+    unremarkable_values: frozenset[str]  # in this reply; a long run of lines may hide them
+    notes: tuple[str, ...]  # on how the printed values are not just the recorded ones
 
 
 # The places of replies that are neither in the dialogue nor in a file. No file has such a name.
@@ -42,11 +43,12 @@ class ReplyPair(NamedTuple):
     place: str = ""  # the name of a file, one of the two above, or "" for the dialogue
     why: str = ""  # it did not pass
     wording: Wording | None = None  # unless it cannot be ruled on by itself
+    has_failed: bool = False  # whether it is the reply at which its case failed
 
     @property
     def identity(self) -> object:
         """A key that two replies share if a person need read only one of them."""
-        return self.wording.digest if self.wording else self
+        return (self.wording.digest, self.has_failed) if self.wording else self
 
     @property
     def place_in_words(self) -> str:
@@ -84,6 +86,11 @@ class Verdict(NamedTuple):
     is_in_other_words: bool = False  # its only doubts are its replies, so their wordings decide it
     ruling: str = ""  # says that the outcome is the teacher's
 
+    @property
+    def explanation(self) -> str:
+        """The teacher's ruling, or else the referee's reason."""
+        return self.ruling or self.reason
+
 
 Verdicts = dict[str, Verdict]  # by rule
 
@@ -96,6 +103,7 @@ class Result(NamedTuple):
     rules: dict[str, str]  # each rule's name and statement
     verdicts: Verdicts  # in the same order
     contents: str = ""  # a digest of its files, if it has any
+    passed_over: tuple[str, ...] = ()  # its other likely programs, not yet safe to print
 
     def named(self, outcome: Outcome) -> list[str]:
         return [rule for rule, verdict in self.verdicts.items() if verdict.outcome is outcome]

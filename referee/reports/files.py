@@ -82,7 +82,7 @@ def junit(results: Mapping[str, Result]) -> bytes:
         for rule, verdict in result.verdicts.items():
             case = TestCase(rule, classname=name)
             if verdict.outcome is FAILED:
-                problem = Failure((verdict.ruling or verdict.reason).partition("\n")[0])
+                problem = Failure(verdict.explanation.partition("\n")[0])
                 problem.text = failure(result, rule)
                 case.result = [problem]
             elif verdict.outcome is NOT_CHECKED:

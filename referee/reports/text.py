@@ -4,13 +4,26 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Mapping
+from itertools import takewhile
 
 from wcwidth import ljust, width, wrap
 
-from referee.judging.results import FAILED, NOT_CHECKED, PASSED, RUNS, Outcome, Result
+from referee.judging.results import (
+    FAILED,
+    NOT_CHECKED,
+    PASSED,
+    RUNS,
+    Outcome,
+    ReplyPair,
+    Result,
+    Verdict,
+    distinct,
+)
 from referee.reports.marks import mark
-from referee.terminal.printable import in_brief
+from referee.terminal.printable import both_replies, in_brief
 
+LONGEST_LINE = 2000  # characters
+MOST_EARLIER_REPLIES = 10
 COLOURS = {"passed": "32", "failed": "31", "not checked": "33", "incomplete": "33"}
 WHAT_TO_DO = (
     "The referee does not know what other words mean. To settle a case that is not checked,\n"
@@ -22,8 +35,14 @@ def coloured(text: str, code: str, in_colour: bool) -> str:
     return f"\x1b[{code}m{text}\x1b[0m" if code and in_colour else text
 
 
-def folded(text: str, columns: int) -> list[str]:
-    """A line in pieces that fit, however wide its characters are. It keeps its indentation."""
+def folded(text: str, columns: int, longest: int = LONGEST_LINE) -> list[str]:
+    """A line in pieces that fit, however wide its characters are. It keeps its indentation.
+
+    A longer line than `longest` loses its middle, since the time to fold it grows as its square.
+    """
+    if len(text) > longest:
+        half = longest // 2
+        text = f"{text[:half]} [... {len(text) - 2 * half} more characters ...] {text[-half:]}"
     return wrap(text, columns, line_break="ascii", break_on_hyphens=False) or [""]
 
 
@@ -51,10 +70,28 @@ def full_report(result: Result, in_colour: bool = False) -> str:
 
 def failure(result: Result, rule: str) -> str:
     verdict = result.verdicts[rule]
-    words, *figures = (verdict.ruling or verdict.reason).split("\n")
+    words, *figures = verdict.explanation.split("\n")
     lines = [f"  {line}" for line in folded(words, 94) if line]
     dialogue = ["", verdict.dialogue] if verdict.dialogue else []
-    return "\n".join([result.rules[rule], *lines, *figures, *dialogue])
+    return "\n".join([result.rules[rule], *lines, *figures, *dialogue, *earlier_replies(verdict)])
+
+
+def earlier_replies(verdict: Verdict) -> list[str]:
+    """The lines that show what did not pass before a failure, since the cause is often there."""
+    earlier = distinct(takewhile(lambda pair: not pair.has_failed, verdict.replies))
+    if verdict.outcome is not FAILED or verdict.ruling or not earlier:
+        return []
+    lines = ["", "  The cause may be in an earlier reply. These differ from the recorded ones:"]
+    for pair in earlier[-MOST_EARLIER_REPLIES:]:
+        lines += ["", as_reported(pair)]
+    return lines
+
+
+def as_reported(pair: ReplyPair) -> str:
+    """Both sides of a reply, under its answers or its place."""
+    if pair.place:
+        return f"    {pair.place_in_words}\n" + both_replies((), pair.recorded, pair.printed)
+    return both_replies(pair.typed, pair.recorded, pair.printed)
 
 
 def class_summary(results: Mapping[str, Result], in_colour: bool = False) -> str:

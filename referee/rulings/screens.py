@@ -2,105 +2,115 @@
 
 from __future__ import annotations
 
-import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from referee.judging.results import FAILED, PASSED, Outcome
-from referee.rulings.drawing import BOLD, Drawing
+from referee.judging.results import Outcome
+from referee.rulings.answers import FAIL, NO_LETTER, PASS, QUIT, SKIP, WHOLE, Answer, parse_answer
+from referee.rulings.drawing import Drawing
 from referee.terminal.keyboard import read_line
 from referee.terminal.stopping import checkpoint
 
-WholeCase = Callable[[int], list[str]]  # gives the lines of the whole dialogue behind a row
-TALLEST = 50  # lines on a screen
-FRAME = 6  # of those, for its title, the help, the prompt and blank lines
-HELP = """\
-  p, f      all pass, or all fail                w 3  show a whole dialogue
-  f 3 5-7   those fail, and the others pass      s  skip    q  stop asking"""
+WholeCase = Callable[[int], list[str]]  # gives the lines of the dialogue behind a row's number
+HEIGHT_IN_A_PIPE = 50  # lines
+FRAME = 6  # lines of a screen for its title, a blank line, the help and the prompt
 
 
 class Quit(Exception):
     """The teacher wants no more questions."""
 
 
-class Question(NamedTuple):
+class Row(NamedTuple):
+    lines: list[str]
+    ruling: Outcome | None = None  # that the teacher has already given
+
+
+class Screen(NamedTuple):
     title: str
     head: list[str]  # the lines above the rows
-    rows: list[list[str]]  # the lines of each
+    rows: list[Row]
+    first_number: int = 1
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first_number, self.first_number + len(self.rows))
 
 
-class Answer(NamedTuple):
-    letter: str  # or "" for a number alone
-    rows: list[int]  # counted from 0
+def is_at_a_terminal() -> bool:
+    """Whether a person types the answers. A script's must not depend on the size of a window."""
+    return bool(sys.stdin) and sys.stdin.isatty()
 
 
-def pages(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[int]:
-    """How many rows go on each screen. One that is too long has a screen to itself."""
-    counts, room = list[int](), 0
+def rows_that_fit(head: Sequence[str], rows: Iterable[Row]) -> int:
+    """How many of the first rows go on one screen. A row that is too long has one to itself."""
+    height = HEIGHT_IN_A_PIPE
+    if is_at_a_terminal():
+        height = shutil.get_terminal_size(fallback=(80, HEIGHT_IN_A_PIPE)).lines
+    room, count = height - FRAME - len(head), 0
     for row in rows:
-        if len(row) > room:
-            counts, room = [*counts, 0], TALLEST - FRAME - len(head)
-        counts[-1], room = counts[-1] + 1, room - len(row)
-    return counts
+        room -= len(row.lines)
+        if room < 0:
+            return max(count, 1)
+        count += 1
+    return count
 
 
 class Questioner:
+    """Shows screens and reads the answers. Any question may raise Quit."""
+
     def __init__(self, drawing: Drawing) -> None:
         self.drawing = drawing
-        self.shown = 0
-        self.has_helped = False
+        self.has_asked = False
+        self.helps_shown: set[str] = set()
 
-    def show(self, screen: Question) -> None:
-        self.shown += 1
-        print(self.drawing.styled(self.drawing.rule(screen.title), BOLD))
-        print(*screen.head, *(line for row in screen.rows for line in row), "", sep="\n")
-
-    def outcomes(self, screen: Question, whole: WholeCase) -> list[Outcome]:
-        """The teacher's ruling on each row, or none if the screen is skipped. May raise Quit."""
+    def ask_for_a_ruling(self, screen: Screen, help_text: str, whole: WholeCase) -> Answer | None:
+        """The teacher's p or f, with any numbers; or None if the screen is skipped."""
         self.show(screen)
-        if not self.has_helped:
-            self.has_helped = True
-            print(HELP)
-        rows = range(len(screen.rows))
-        choices = "p, f, f 1 2, p 1 2, w 1, s or q" if rows[1:] else "p, f, w, s or q"
-        while (answer := ask(screen, choices, ["p", "f", "w"])).letter == "w":
-            print(*(line for row in answer.rows or rows for line in whole(row)), sep="\n")
-        named, others = (PASSED, FAILED) if answer.letter == "p" else (FAILED, PASSED)
-        chosen = set(answer.rows or rows)
-        return [named if row in chosen else others for row in rows if answer.letter != "s"]
+        if help_text not in self.helps_shown:
+            self.helps_shown.add(help_text)
+            print(help_text)
+        rulings = {number: row.ruling for number, row in zip(screen.numbers, screen.rows)}
+        while True:
+            answer = read_answer(screen, choices_for(screen), [PASS, FAIL, WHOLE])
+            if answer.letter == WHOLE:
+                for number in answer.numbers or screen.numbers:
+                    print(*whole(number), sep="\n")
+            elif answer.must_name_rows(rulings):
+                print("That would overturn your rulings on some rows. Name the rows that you mean.")
+            else:
+                return None if answer.letter == SKIP else answer
 
-    def choice(self, screen: Question) -> list[int]:
-        """The rows that the teacher names, or none if the screen is skipped. May raise Quit."""
+    def ask_for_numbers(self, screen: Screen, choices: str) -> list[int]:
+        """The numbers that the teacher names, or none if the screen is skipped."""
         self.show(screen)
-        return ask(screen, "a number, to open that student's appeal; s or q", [""]).rows
+        return read_answer(screen, choices, [NO_LETTER]).numbers
+
+    def show(self, screen: Screen) -> None:
+        self.has_asked = True
+        lines = [line for row in screen.rows for line in row.lines]
+        print(self.drawing.title_bar(screen.title), *screen.head, *lines, "", sep="\n")
 
 
-def ask(screen: Question, choices: str, letters: Sequence[str]) -> Answer:
+def choices_for(screen: Screen) -> str:
+    if len(screen.rows) == 1:
+        return "p, f, w, s or q"
+    first, second = screen.numbers[:2]
+    return f"p, f, f {first} {second}, p {first} {second}, w {first}, s or q"
+
+
+def read_answer(screen: Screen, choices: str, letters: Sequence[str]) -> Answer:
     """Ask until the answer is s, or starts with one of these letters. Raises Quit for q."""
     while True:
         print(f"[{choices}] ", end="", flush=True)
         line = read_line(checkpoint)  # which raises on Ctrl-C
-        if line and not sys.stdin.isatty():
+        if line and not is_at_a_terminal():
             print()  # as the echo of Enter would
-        answer = understood(line or "q", len(screen.rows))
-        if answer and answer.letter in (*letters, "s", "q"):
+        answer = parse_answer(line or QUIT, screen.numbers)
+        if answer and answer.letter in (*letters, SKIP, QUIT):
             print()
-            if answer.letter == "q":
+            if answer.letter == QUIT:
                 raise Quit
             return answer
-        print(f"That is not an answer. The rows are 1 to {len(screen.rows)}.")
-
-
-def understood(line: str, rows: int) -> Answer | None:
-    """The answer on a line such as "f 3, 5-7", or None if it is none."""
-    line = re.sub(r"\s*-\s*", "-", line.lower().strip("\ufeff \t\r\n"))
-    letter = line[:1] if line[:1].isalpha() else ""
-    named: list[int] = []
-    for part in line.removeprefix(letter).replace(",", " ").split():
-        span = re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part)
-        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-        if letter in ("s", "q") or not 0 < first <= last <= rows:
-            return None
-        named += range(first - 1, last)
-    return Answer(letter, named) if letter or named else None
+        print(f"That is not an answer. The rows are {screen.numbers[0]} to {screen.numbers[-1]}.")

@@ -16,8 +16,8 @@ from referee.judging.results import FAILED, PASSED, Outcome, ReplyPair, Result, 
 from referee.reports.files import as_cell
 from referee.reports.keeping import contents_of
 from referee.reports.outputs import check_folder_takes, writing
+from referee.reports.text import as_reported
 from referee.rulings.table import Ruling, Table
-from referee.terminal.printable import both_replies
 from referee.transcripts.format import Malformed
 from referee.transcripts.whole_files import append_whole, write_whole
 
@@ -108,6 +108,11 @@ class Rulings:
         rulings = self.by_key[pair.wording.digest] if pair.wording else []
         return rulings[0] if rulings else None
 
+    def outcome_of(self, pair: ReplyPair) -> Outcome | None:
+        """How the teacher has ruled on a reply's wording, if at all."""
+        ruling = self.on_wording(pair)
+        return ruling.outcome if ruling else None
+
     def applied_to(self, result: Result) -> Result:
         changed = {rule: self.ruled(result, rule) for rule in self.cases_in(result)}
         return result._replace(verdicts=result.verdicts | changed)
@@ -115,24 +120,33 @@ class Rulings:
     def ruled(self, result: Result, rule: str) -> Verdict:
         """The verdict on a case after the rulings: on the case itself, or else on its wordings."""
         verdict = result.verdicts[rule]
+        replies = distinct(verdict.replies)
+        unpassed = [
+            pair for pair in replies if pair.has_failed or self.outcome_of(pair) is not PASSED
+        ]
+        refused = [pair for pair in replies if self.outcome_of(pair) is FAILED]
         if ruling := self.on_case(result, rule):
-            return decided(verdict, ruling, distinct(verdict.replies))
+            return decided(verdict, ruling, unpassed)
         if not verdict.is_in_other_words:
-            return verdict
-        rulings = {pair: self.on_wording(pair) for pair in distinct(verdict.replies)}
-        refused = {pair: r for pair, r in rulings.items() if r and r.outcome is FAILED}
-        waiting = [pair for pair, ruling in rulings.items() if not ruling]
-        if refused or not waiting:
-            return decided(verdict, next(filter(None, (refused or rulings).values())), [*refused])
-        if waiting[0] == verdict.replies[0]:
-            return verdict
-        return verdict._replace(reason=waiting[0].why, dialogue=as_reported(waiting[0]))
+            return verdict._replace(replies=tuple(unpassed))
+        if refused or not unpassed:
+            ruling = self.on_wording((refused or replies)[0])
+            assert ruling
+            return decided(verdict, ruling, refused)
+        if unpassed[0] != replies[0]:
+            verdict = verdict._replace(reason=unpassed[0].why, dialogue=as_reported(unpassed[0]))
+        return verdict._replace(replies=tuple(unpassed))
 
     # --- Keeping them ---
 
-    def save(self, outcomes: Mapping[Subject, Outcome]) -> dict[Subject, Outcome]:
-        """Store these rulings. Returns those that they replace, if given since the last look."""
-        seen, replaced = self.by_key, {}
+    def save(
+        self, outcomes: Mapping[Subject, Outcome], if_unruled: Mapping[Subject, Outcome] = {}
+    ) -> list[Subject]:
+        """Store these rulings, and each of `if_unruled` whose subject has none yet.
+
+        Returns the subjects on which somebody else has ruled the other way since the last look.
+        """
+        seen, replaced = self.by_key, []
         with writing(self.path), locked(self.path, fcntl.LOCK_EX):
             self.read_if_changed()
             if self.can_append is None:
@@ -142,8 +156,11 @@ class Rulings:
                 key = subject.work or subject.wording
                 for other in self.by_key[key][:1]:
                     if other.outcome not in (outcome, *(old.outcome for old in seen[key])):
-                        replaced[subject] = other.outcome
+                        replaced.append(subject)
                 self.put(subject, outcome)
+            for subject, outcome in if_unruled.items():
+                if not self.by_key[subject.work or subject.wording]:
+                    self.put(subject, outcome)
             if self.can_append:
                 append_whole(self.path, self.table.written(end))
             else:
@@ -173,12 +190,9 @@ def decided(verdict: Verdict, ruling: Ruling, replies: Sequence[ReplyPair]) -> V
     does = "passes" if ruling.outcome is PASSED else "fails"
     words = f"The teacher ruled that it {does} ({ruling.key[:SHORT_DIGEST]})."
     dialogue = "\n\n".join(map(as_reported, replies)) or verdict.dialogue
-    return verdict._replace(outcome=ruling.outcome, reason="", dialogue=dialogue, ruling=words)
-
-
-def as_reported(pair: ReplyPair) -> str:
-    place = f"    {pair.place_in_words}\n" if pair.place else ""
-    return place + both_replies(() if pair.place else pair.typed, pair.recorded, pair.printed)
+    return verdict._replace(
+        outcome=ruling.outcome, reason="", dialogue=dialogue, replies=tuple(replies), ruling=words
+    )
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:

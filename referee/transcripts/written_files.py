@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from referee.behaviour.compare import Comparer
-from referee.behaviour.lines import Turn
-from referee.behaviour.runs import ProgramRun
+from referee.behaviour.lines import Turn, as_printed
+from referee.behaviour.runs import ProgramRun, as_shown
 from referee.judging.results import ReplyPair
-from referee.terminal.printable import printable
+from referee.terminal.printable import last_lines, printable
 from referee.transcripts.format import Transcript
 from referee.transcripts.play import Play
 from referee.transcripts.run_folder import most_to_read
@@ -26,38 +26,49 @@ def compare_files(
         recorded = {rule: as_a_run(text, transcripts[rule]) for rule, text in texts.items()}
         played = {}
         for rule, each in plays.items():
-            actual = next((f.actual for f in each.wrong_files if f.name == name), ends[rule])
-            if actual != ends[rule] and not each.run.has_ended_normally:
+            expected = ends[rule]
+            actual = next((f.actual for f in each.wrong_files if f.name == name), expected)
+            if actual != expected and not each.run.has_ended_normally:
                 findings.doubt(rule, "It did not end, so its files may not be whole.")
-            elif can_be_compared(name, ends[rule], actual, bool(texts), rule, comparer):
-                played[rule] = as_a_run(str(actual), transcripts[rule])
-            elif actual != ends[rule] and texts:
-                pair = ReplyPair((), ends[rule] or "", actual or "", name)
-                findings.replies[rule].append(pair)
+            elif expected is None and actual is not None:
+                note_further_file(name, actual, rule, comparer, is_ever_due=bool(texts))
+            elif expected is not None and actual is None:
+                findings.fault(rule, f"It leaves no file {printable(name)}.", last_words(each.run))
+                findings.replies[rule].append(ReplyPair((), expected, "", name, has_failed=True))
+            elif expected is not None and actual is not None:
+                if why := why_incomparable(printable(name), expected, actual):
+                    findings.doubt(rule, why)
+                    findings.replies[rule].append(ReplyPair((), expected, actual, name))
+                else:
+                    played[rule] = as_a_run(actual, transcripts[rule])
         comparer._replace(file=name).compare(recorded, played)
 
 
-def can_be_compared(
-    name: str, expected: str | None, actual: str | None, is_ever_due: bool, rule: str, by: Comparer
-) -> bool:
-    """Whether a recorded and a written file can be compared. If not, a finding says why."""
-    findings, name = by.slips.findings, printable(name)
+def note_further_file(name: str, text: str, rule: str, by: Comparer, is_ever_due: bool) -> None:
+    """A file that the solution does not leave is a slip, and a doubt if another case has it."""
+    findings, shown = by.slips.findings, printable(name)
+    by.slips.add("file", shown, f"  it leaves a further file, {shown}")
+    if is_ever_due:
+        findings.doubt(rule, f"It writes {shown}, which the solution does only in other cases.")
+        findings.replies[rule].append(ReplyPair((), "", text, name))
+
+
+def last_words(run: ProgramRun) -> str:
+    """The end of a run's dialogue, which often says why there is no file."""
+    lines = last_lines(as_printed("".join(map(as_shown, run.turns))))
+    return f"    printed:\n{lines}" if lines else "    printed: nothing"
+
+
+def why_incomparable(name: str, expected: str, actual: str) -> str:
+    """Why a recorded and a written file cannot be compared, or "" if they can."""
     if expected == actual:
-        return expected is not None
-    if expected is None:
-        by.slips.add("file", name, f"  it leaves a further file, {name}")
-        if is_ever_due:
-            findings.doubt(rule, f"It writes {name}, which the solution does only in other cases.")
-    elif actual is None:
-        findings.fault(rule, f"It leaves no file {name}.")
-    elif expected == (data := actual.encode(errors="surrogateescape")).decode(errors="replace"):
-        why = f"The transcript holds only a part of {name}, which is not UTF-8 text."
-        findings.doubt(rule, why)
-    elif len(data) >= most_to_read(expected):
-        findings.doubt(rule, f"The file {name} is too long to compare with the recorded one.")
-    else:
-        return True
-    return False
+        return ""
+    data = actual.encode(errors="surrogateescape")
+    if expected == data.decode(errors="replace"):
+        return f"The transcript holds only a part of {name}, which is not UTF-8 text."
+    if len(data) >= most_to_read(expected):
+        return f"The file {name} is too long to compare with the recorded one."
+    return ""
 
 
 def as_a_run(text: str, transcript: Transcript) -> ProgramRun:

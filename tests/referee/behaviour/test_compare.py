@@ -72,7 +72,7 @@ def test_loose_forgives_spacing_and_nothing_else(old, new, is_forgiven):
 def test_a_failure_shows_the_answers_and_both_replies_and_a_slip_is_listed_once():
     source = asks("print('half', n // 2 * 1.0)").replace("Number", "number")
     wrong, _, slips = verdicts_on(source, *HALF)
-    assert wrong.reason == 'A value is wrong. It should say "Half: 3.5".'
+    assert wrong.reason == 'A value is wrong. The recorded line is "Half: 3.5".'
     assert wrong.dialogue == (
         '    typed: "7"\n    recorded:\n    | Half: 3.5\n    printed:\n    | half 3.0'
     )

@@ -1,5 +1,7 @@
 """A wording has blanks for the recorded and the typed values, and lets no wrong one through."""
 
+import re
+
 import pytest
 from hypothesis import assume, given, note
 from hypothesis import strategies as st
@@ -14,7 +16,8 @@ from samples import asks
 def wording(recorded, printed, typed="7", code=None, **options):
     """Of a reply in doubt. Its words are in the program's code, unless other `code` is given."""
     runs = ([ProgramRun([Turn("? ", typed), Turn(f"{text}\n")])] for text in (recorded, printed))
-    verdict, _ = verdicts_on_runs(*runs, repr(printed) if code is None else code, **options)
+    code = code or repr(re.sub(r"\d", "", printed))
+    verdict, _ = verdicts_on_runs(*runs, code, **options)
     return verdict.replies[0].wording if verdict.is_in_other_words else None
 
 
@@ -42,25 +45,42 @@ def test_two_replies_have_one_wording_only_if_their_values_change_alike(one, oth
 
 def test_with_exact_numbers_a_number_in_another_form_is_no_blank():
     forms = (wording("Pay 2.50", f"Owed {n} of 9", exact_numbers=True) for n in ("2.50", "2.5"))
-    assert [each.oddities for each in forms] == [
+    assert [each.notes for each in forms] == [
         ("9 is not recorded",),
         ("2.5 is not recorded", "9 is not recorded", "2.50 is missing"),
     ]
 
 
 @pytest.mark.parametrize(
-    ("printed", "oddities"),
+    ("printed", "notes"),
     [
         ("Of 7: full 3, over 5.125", []),
         ("Full 3", ["5.125 is missing"]),
         ("Full 3, over 5.125, less 2", ["2 is not recorded"]),
         ("Full 3, over 5.125, of 3", ["3 comes again"]),
         ("Full 5.125, over 3", ["5.125 is out of place"]),
+        ("Full 3, over 5.1254", ["5.1254 has more digits than 5.125"]),
         ("Full 3, over 5.1", ["5.1 is 5.125 rounded"]),
     ],
 )
-def test_odd_values_are_named(printed, oddities):
-    assert list(wording("3 boxes, 5.125 loose", printed).oddities) == oddities
+def test_odd_values_are_named(printed, notes):
+    assert list(wording("3 boxes, 5.125 loose", printed).notes) == notes
+
+
+@pytest.mark.parametrize(
+    ("solution", "source", "notes"),
+    [
+        ("print('It must be from 0 to 80')", "print('Invalid input!')", ()),
+        ("print('Half of', n, 'is', n / 2)", "print(n / 2, 'is half of', n)", ()),
+        ("print('Half of', n, 'is', n / 2)", "print('You get', n / 2)", ()),
+        ("print(*range(1, n))", "print('Below', n, 'are', *range(1, n))", ()),
+        ("print(*range(1, n))", "print('They are', *range(1, n + 1))", ("7 is not recorded",)),
+    ],
+    ids=["fixed numbers", "an echo moved", "left out", "added", "an answer in a list"],
+)
+def test_only_a_result_is_worth_a_note(solution, source, notes):
+    verdict, *_ = verdicts_on(asks(source), asks(solution), [["7"], ["9"]])
+    assert verdict.replies[0].wording.notes == notes
 
 
 def digests(solution, source, *answers):
@@ -104,7 +124,7 @@ def test_varying_words(source, has_blanks):
 
 def test_a_computed_word_does_not_part_one_recorded_reply_into_two_screens():
     right, wrong = (wording("Coded: Npoe", text, code="'Got'") for text in ("Got Npoe", "Got xyz"))
-    assert right.recorded == wrong.recorded and wrong.oddities == ("xyz is not recorded",)
+    assert right.screen == wrong.screen and wrong.notes == ("xyz is not recorded",)
 
 
 def test_the_digest_of_a_wording_is_the_same_in_every_release():
@@ -160,4 +180,65 @@ def test_a_ruling_never_covers_a_wrong_missing_further_or_misplaced_value(
 )
 def test_the_same_words_around_other_right_values_are_one_wording(forms, values):
     one, other = (wording(*(form.format(*each) for form in forms)) for each in values)
-    assert one.digest == other.digest and not one.oddities
+    assert one.digest == other.digest and not one.notes
+
+
+# --- Rows that stand for several wordings ---
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_shared"),
+    [
+        (("1 2 3", "[1, 2, 3]"), ("4 4 5 6 8", "[4, 4, 5, 6, 8]"), True),
+        (("1 2 3", "[1, 2, 3]"), ("4", "[4]"), True),
+        (("1\n2", "[1, 2]"), ("4\n5\n6", "[4, 5, 6]"), True),
+        (("ab cd", "['ab', 'cd']", "ab cd"), ("ef gh ij", "['ef', 'gh', 'ij']", "ef gh ij"), True),
+        (
+            ("1 x 4\n2 x 8", "1 by 4\n2 by 8"),
+            ("1 x 1\n2 x 2\n3 x 3", "1 by 1\n2 by 2\n3 by 3"),
+            True,
+        ),
+        (("Of 6: 1 2 3", "For 6 take 1 2 3"), ("Of 8: 1 2 4 8", "For 8 take 1 2 4 8"), True),
+        (("1 2 3", "[1, 2, 3]"), ("4 5 6 8", "(4, 5, 6, 8)"), False),
+        (("1 2 3", "[1, 2, 3]"), ("4 5 6 8", "[4, 6, 5, 8]"), False),
+        (("1 2 3", "[1, 2, 3]"), ("4 5 6", "[4, 5, 6, 7]"), False),
+        (("Even 2 4 odd 1 3", "E 2 4 O 1 3"), ("Even 2 4 6 odd 1 3", "E 2 4 O 6 1 3"), False),
+        (("1 2 3 4 5", "Low 1 2 high 3 4 5"), ("1 2 3 4 5", "Low 1 2 3 high 4 5"), False),
+        (("4 boxes, 4 loose", "Over 4, full 4"), ("3 boxes, 5 loose", "Over 3, full 5"), False),
+        (("Length 3.8", "Length 3.8079"), ("Length 5.2", "Length 5.1962"), True),
+        (("Length 3.8", "For 7: 3.8079"), ("Length 5.2", "For 7: 5.1962"), True),
+        (("Length 3.8", "Side 3.8079"), ("Length 5.2", "Side 5.2"), False),
+        (("Length 3.84", "Length 3.8449"), ("Length 5.25", "Length 5.2551"), False),
+    ],
+)
+def test_shared_rows(one, other, is_shared):
+    one, other = wording(*one), wording(*other)
+    assert one.digest != other.digest and (one.row == other.row) == is_shared
+    assert one.screen == other.screen
+
+
+LISTS = [("{}", " "), ("{}", "\n"), ("[{}]", ", "), ("Row {}", "\nRow "), ("All of {} done", " - ")]
+lists = st.lists(amounts, min_size=1, max_size=6)
+
+
+def listed(form, values):
+    return form[0].format(form[1].join(values))
+
+
+@MANY
+@given(forms=st.permutations(LISTS), seen=lists, right=lists, data=st.data())
+def test_a_shared_row_never_takes_in_a_wrong_list(forms, seen, right, data):
+    recorded, printed, *_ = forms
+    digits = data.draw(st.sampled_from(["", "1"]))
+
+    def as_printed(values):
+        return listed(printed, [value + digits * ("." in value) for value in values])
+
+    passed = wording(listed(recorded, seen), as_printed(seen))
+    place, other = data.draw(st.integers(0, len(right) - 1)), data.draw(amounts | st.just("7"))
+    cells = [], [other], [other, right[place]], [right[place], other]
+    faults = [[*right[:place], *cell, *right[place + 1 :]] for cell in cells]
+    wrong = data.draw(st.sampled_from(faults) | st.permutations(right))
+    assume(passed and list(map(float, wrong)) != list(map(float, right)))
+    faulty = wording(listed(recorded, right), as_printed(wrong))
+    assert not faulty or faulty.row != passed.row

@@ -119,7 +119,8 @@ def test_review_failed_asks_about_each_student_with_a_failed_case(check, tmp_pat
 def test_review_again_shows_the_rulings_and_puts_one_right(check, tmp_path):
     check("--review", answers=["f 1", "p"])
     assert marks_in(tmp_path)[1:4] == ["50", "50", "100"]
-    shown = check("--review-again", answers=["p", "s"]).out
+    shown = check("--review-again", answers=["p", "p 1", "s"]).out
+    assert shown.count("Name the rows that you mean") == 1
     assert "1. bo.py, cy.py      Short\n     ruled           failed\n" in shown
     assert marks_in(tmp_path)[1:4] == ["100", "100", "100"]
     assert len((tmp_path / "ex/rulings.tsv").read_text().splitlines()) == 5
@@ -139,6 +140,34 @@ def test_on_a_terminal_ctrl_c_keeps_the_rulings_and_the_outputs(check, tmp_path,
     check("--review", answers="p")
     assert marks_in(tmp_path) == ["100", "50", "50", "50", "50"]
     assert ("\x1b[1m" in shown) == (not no_color)
+
+
+@pytest.mark.parametrize(
+    ("answer", "marks"),
+    [
+        ("f 3", ["0", "50", "0", "50"]),
+        ("p 1", ["50", "50", "0", "0"]),
+        ("f 2", ["0", "0", "50", "50"]),
+    ],
+)
+def test_numbers_leave_alone_every_ruling_that_they_do_not_name(check, tmp_path, answer, marks):
+    """Each student fails the leap year. Bo's other wording is ruled failed, and Di's passed."""
+    words = {"bo.py": "Short", "di.py": "Plain", "fay.py": "Usual", "gus.py": "Normal"}
+    write_files(tmp_path, {name: SAYS.format(words[name], "A common year.") for name in words})
+    check("--review", answers=["f 1"], names=["bo.py", "di.py"])
+    check("--review-again", answers=[answer], names=[*words])
+    assert marks_in(tmp_path) == marks
+
+
+def test_numbers_leave_alone_a_ruling_that_was_given_meanwhile(check, tmp_path):
+    command = referee_command("check", "ex", "bo.py", "di.py", *OPTIONS, "--review")
+    with Terminal(*command, tmp_path) as terminal:
+        read_until(terminal, "s or q] ")
+        check("--review", answers="pp", names=["di.py"])
+        for answer in "p 1", "p":
+            terminal.type_line(answer)
+        read_until(terminal, None)
+    assert marks_in(tmp_path) == ["100", "100"]
 
 
 def test_a_game_cannot_be_reviewed(tmp_path):
@@ -202,7 +231,7 @@ def test_a_screen_has_a_row_for_each_wording_with_the_odd_values_last(cards):
         "                     Balance: $27.00",
         "4. di                You have $27, less 3    <- 3 is not recorded",
         "",
-        "  p, f      all pass, or all fail                w 3  show a whole dialogue",
+        "  p, f      all pass, or all fail                          w 3  a whole dialogue",
     ]
 
 
@@ -237,17 +266,67 @@ def test_a_further_question_is_one_row_for_all_cases(cards, tmp_path):
 
 
 def test_an_appeal_shows_a_wording_once_and_its_failure_gives_no_reason(cards, tmp_path):
-    shown = cards({"own": card("Now ${total}", "Eh?")}, "--appeal=own", answers=["f 2"])
+    shown = cards({"own": card("Now ${total}", "Eh?")}, "--appeal=own", answers=["f"])
     assert shown.partition("s or q]")[0].count("Now $") == 1
     report = (tmp_path / "out/own.txt").read_text()
     assert "| Eh?\n" in report and "| Now $5\n" in report and "not clear" not in report
+
+
+def test_an_appeal_changes_only_the_cases_that_it_names_and_says_the_marks(cards, tmp_path):
+    work = {"own": card("Now ${total}").replace("No such choice.", "")}
+    work["twin"] = work["own"] + "# the same"
+    cards(work, "--review", answers=["p"])
+    shown = cards(work, "--appeal=own", answers=["f", "p 2"])
+    assert "\n1. add: The teacher ruled that it passes" in shown
+    assert "Now $" not in shown and "Name the rows that you mean" in shown
+    assert "own: the mark was 50, and is now 100.\ntwin prints exactly the same: the mark" in shown
+    assert marks_in(tmp_path) == ["100", "100"]
+
+
+def test_granting_every_case_leaves_those_passed_by_wordings_to_a_second_look(cards, tmp_path):
+    work = {"own": card("Now ${total}").replace("No such choice.", "")}
+    cards(work, "--review", answers=["p"])
+    cards(work, "--appeal=own", answers=["p"])
+    cards(work, "--review-again", answers=["f"])
+    assert marks_in(tmp_path) == ["50"]
+
+
+def test_a_failure_shows_the_earlier_replies_that_did_not_pass(cards, tmp_path):
+    refuses = '    if choice == "1" and total:\n        print("Invalid input!"); continue\n'
+    work = {
+        "own": card("Now ${total}").replace(
+            '    if choice == "1":\n', refuses + '    if choice == "1":\n'
+        )
+    }
+    cards(work)
+    report = (
+        (tmp_path / "out/own.txt")
+        .read_text()
+        .partition("FAILED add")[2]
+        .partition("NOT CHECKED")[0]
+    )
+    assert "| Invalid input!\n" in report and "| Now $20\n" in report
+    cards(work, "--review", answers="pp")
+    assert "Now $" not in (tmp_path / "out/own.txt").read_text()
+
+
+def test_a_list_of_any_length_is_one_row_whose_answer_is_stored_for_each(tmp_path):
+    case = 'A.\n== run a.py\n== prompt "Up to: "\n== dialogue\nUp to: {}\n{}\n== status 0'
+    rows = {n: " ".join(str(10 + k) for k in range(n)) for n in (1, 2, 5)}
+    files = {f"ex/{n}.txt": case.format(n, row) for n, row in rows.items()}
+    files["a.py"] = "print([10 + k for k in range(int(input()))])"
+    arguments = "check", "ex", "a.py", "--skip=exact-text", "--review"
+    result = referee(*arguments, folder=write_files(tmp_path, files), keys=b"p")
+    assert result.status == 0 and result.out.startswith("=== 1 of 1 ")
+    assert "\n1. a.py              [10, 11, 12, 13, 14]\n\n" in result.out
+    assert (tmp_path / "ex/rulings.tsv").read_text().count("passed") == 3
 
 
 def test_a_file_is_ruled_on_as_a_reply_and_its_name_is_not_shown_as_typed(tmp_path):
     case = "A.\n== run a.py\n== dialogue\n== status 0\n== after log\nTotal: 5"
     write_files(tmp_path, {"ex/a.txt": case, "a.py": "open('log', 'w').write('Debt: 5')"})
     result = referee("check", "ex", "a.py", "--review", folder=tmp_path, keys=typed("f"))
-    assert result.out.count("in the file log\n") == 2 and "typed" not in result.out
+    assert result.out.count("in the file log\n") == 3 and "typed" not in result.out
     assert "FAILED a: A.\n  The teacher ruled" in result.out
 
 
@@ -259,7 +338,7 @@ def test_a_wording_settles_no_other_doubt(tmp_path):
     assert result.status == 3 and "[no mark] a: The transcript holds only a part" in result.out
 
 
-# --- Nobody gets 0 unseen ---
+# --- Nobody loses a mark unseen ---
 
 
 def test_the_last_screen_gives_each_cause_and_opens_an_appeal(check, tmp_path):
@@ -269,16 +348,31 @@ def test_the_last_screen_gives_each_cause_and_opens_an_appeal(check, tmp_path):
     first, appeal, again, _ = check("--review", answers="2ps", names=names).out.split("s or q] ")
     assert "1. old.py            [0] runs: SyntaxError: Missing parentheses" in first
     assert "2. disk.py           [0] common: FileNotFoundError" in first
-    assert "=== disk.py " in appeal and "disk.py" not in again
+    assert "=== disk.py " in appeal and ". disk.py" not in again
     assert marks_in(tmp_path) == ["100", "0", "100"]
+
+
+def test_the_last_screen_shows_a_part_mark_after_the_zeros_until_it_is_ruled_on(check, tmp_path):
+    files = {"ed/a.py": FILES["ed.py"], "ed/second try.py": FILES["ann.py"], "old.py": "print 2"}
+    write_files(tmp_path, files)
+    first, _, again, _ = check("--review", answers="2fs", names=["ed", "old.py"]).out.split("q] ")
+    assert first.split("\n")[-7:-1] == [
+        '2. ed                [50] common: It gives another message in place of "A common',
+        '                     year.".',
+        "     typed           2023",
+        "     printed         A leap year.",
+        "     passed over     second try.py",
+        "",
+    ]
+    assert "1. old.py" in again and "2. ed" not in again
 
 
 def test_a_student_with_no_mark_is_listed_with_the_remedy(check, tmp_path):
     write_files(tmp_path, {"gus.py": "import no_such_package"})
     shown = " ".join(check("--review", names=["gus.py"]).out.partition("s or q]")[0].split())
     assert "[no mark] common: It needs no_such_package" in shown and "give --with a folder" in shown
-    check("--appeal=gus.py", answers=["f 1"], names=["gus.py"])
-    assert marks_in(tmp_path) == ["50"]
+    check("--appeal=gus.py", answers=["p"], names=["gus.py"])
+    assert marks_in(tmp_path) == ["100"]
 
 
 # --- A ruling belongs to the work ---
@@ -289,12 +383,12 @@ CRASHES = "import os; input('Year: '); os.abort()"
 def test_a_ruling_holds_whatever_the_work_prints_and_however_it_is_packed(check, tmp_path):
     source = FILES["di.py"] + "; import os; print('Run', os.urandom(8).hex())"
     write_files(tmp_path, {"di.py": source})
-    check("--appeal=di.py", answers=["f 1"], names=["di.py"])
+    check("--appeal=di.py", answers=["f"], names=["di.py"])
     with zipfile.ZipFile(tmp_path / "late.zip", "w") as archive:
         archive.writestr("lab 2/year.py", source)
         archive.writestr("__MACOSX/lab 2/._year.py", "litter")
     check(names=["di.py", "late.zip"])
-    assert marks_in(tmp_path) == ["50", "50"]
+    assert marks_in(tmp_path) == ["0", "0"]
 
 
 def test_two_programs_that_crash_alike_share_no_ruling(check, tmp_path):
@@ -352,7 +446,7 @@ def test_every_ruling_of_version_2_stays_in_force_and_outranks_a_wording(check, 
 def test_ruling_again_keeps_the_line_and_the_teachers_note(check, tmp_path):
     noted = VERSION_1.replace("digest\n", "digest\tnote\n").replace("8d5\n", '8d5\t"See\nme"\n')
     write_files(tmp_path, {"ex/rulings.tsv": noted})
-    for answer, ruling in ("p", "passed"), ("f", "failed"):
+    for answer, ruling in ("p 2", "passed"), ("f", "failed"):
         check("--appeal=di.py", answers=[answer], names=["di.py"])
         with (tmp_path / "ex/rulings.tsv").open(newline="") as file:
             _, leap, _ = csv.DictReader(file, delimiter="\t")
@@ -420,9 +514,9 @@ def download(check, tmp_path):
 @pytest.mark.parametrize(
     ("appeals", "answers", "marks"),
     [
-        (["chénbo"], ["f 2"], ["50", "50", "", "100"]),
+        (["chénbo"], ["p 1"], ["50", "50", "", "100"]),
         (["che\u0301nbo", "'=diaz"], ["p", "p"], ["100", "100", "", "100"]),
-        (["104", "103", "=diaz"], ["f 1", "p"], ["100", "0", "50", "100"]),
+        (["104", "103", "=diaz"], ["f", "p"], ["100", "0", "0", "100"]),
         (["leeann"], ["f"], ["50", "0", "", "100"]),
     ],
     ids=["no build", "as the CSV has it", "by id", "nothing to rule on"],

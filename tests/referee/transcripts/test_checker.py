@@ -111,6 +111,17 @@ def test_a_missing_file_fails_and_one_that_only_another_case_has_is_in_doubt(jud
     assert result.named(NOT_CHECKED) == ["b"]
 
 
+def test_a_missing_file_is_shown_with_what_was_printed_in_its_place(judge):
+    cases = {"a.txt": SAVES.format("Ann 3", "Ann,3")}
+    report = full_report(judge({"a.py": "print('File not found')"}, cases))
+    assert "It leaves no file out.\n\n    printed:\n    | File not found\n" in report
+
+
+def test_a_missing_line_is_named_without_asking_for_its_words(judge):
+    reason = judge({"a.py": "pass"}).verdicts["two"].reason
+    assert reason == 'Something is missing: it has nothing, in any words, for "2".'
+
+
 def test_a_comparison_that_runs_out_of_time_is_not_checked(judge, monkeypatch):
     monkeypatch.setattr(Comparer, "compare", mock.Mock(side_effect=OutOfTime))
     result = judge({"a.py": "print(3)"})
@@ -355,7 +366,7 @@ def test_exact_numbers_turns_another_form_from_a_slip_into_a_fault(tmp_path):
     command = "check", "ex", "a.py", "--skip=exact-text"
     assert referee(*command, folder=tmp_path).status == 0
     result = referee(*command, "--exact-numbers", folder=tmp_path)
-    assert result.status == 1 and 'It should say "2".' in result.out
+    assert result.status == 1 and 'The recorded line is "2".' in result.out
 
 
 def test_exact_text_does_not_claim_that_a_wrong_program_prints_what_was_recorded(judge):
