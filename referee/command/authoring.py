@@ -3,12 +3,13 @@
 import re
 import sys
 from argparse import Namespace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from referee.command.options import BadRequest, confined, course_of, must_exist, must_hold_cases
 from referee.confinement.rights import best_enforcer
 from referee.reports.keeping import Keeper
+from referee.rulings.outdated import report_outdated_rulings
 from referee.submissions.build import Setup, Submission, unpacked
 from referee.submissions.course import Course
 from referee.submissions.detect import files_of
@@ -40,6 +41,7 @@ def record_one(options: Namespace) -> int:
         transcript.course_files = course_file_names(submission.setup.course)
         say_which(program, options.program)
         played = record(transcript, program, is_described=bool(about))
+        report_outdated_rulings(played.path, is_surely_changed=False)
         if data := data_left_behind(submission, options.program, played):
             complain(
                 f"the transcript does not carry {printable(in_brief(data), 600)}. If the program"
@@ -89,7 +91,8 @@ def update_all(options: Namespace) -> int:
             return program
 
         course = course_file_names(setup.course)
-        return update_folder(options.folder, program_for, keeper.replace, course)
+        report = partial(report_outdated_rulings, is_surely_changed=True)
+        return update_folder(options.folder, program_for, keeper.replace, course, report)
 
 
 def course_file_names(course: Course) -> list[str]:

@@ -9,6 +9,7 @@ from referee.submissions.program import Program
 from referee.terminal.printable import printable, printable_lines
 from referee.terminal.timing import Timing
 from referee.transcripts.capture import CannotCapture, capture, verified
+from referee.transcripts.evidence import digest_of_case
 from referee.transcripts.format import Malformed, Transcript, bytes_of, read, render, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
 
@@ -59,7 +60,11 @@ def update(
 
 
 def update_folder(
-    folder: Path, program_for: Solution, replace: Replace, course: Sequence[str] = ()
+    folder: Path,
+    program_for: Solution,
+    replace: Replace,
+    course: Sequence[str] = (),
+    after_a_change: Callable[[Path], None] = lambda path: None,
 ) -> int:
     """Update each transcript. Returns the exit status: 1 if any had to be left out of date."""
     status = 0
@@ -68,6 +73,8 @@ def update_folder(
             as_it_was, old = bytes_of(path), read(path)
             if update(old, as_it_was, program_for(old), replace, course):
                 print(f"rewrote {printable(path)}", flush=True)
+                if digest_of_case(read(path)) != digest_of_case(old):
+                    after_a_change(path)
         except (CannotCapture, Malformed, OSError) as error:
             print(f"left {printable(path)} as it was: {printable_lines(error)}", file=sys.stderr)
             status = 1

@@ -529,6 +529,22 @@ def test_an_appeal_is_about_one_student_and_the_outputs_hold_all(
     assert "FAILED      runs" in (tmp_path / "out/chénbo.txt").read_text("utf-8")
 
 
+def test_update_and_record_say_how_many_rulings_no_longer_apply(check, tmp_path):
+    check("--review", answers="pp")
+    check("--appeal=ed.py", "--appeal=di.py", answers=["p", "f 1"])
+    write_files(tmp_path, {"a.py": FILES["ann.py"].replace("common year.", "common year!")})
+    said = referee("update", "ex", "a.py", folder=tmp_path).out
+    assert (
+        "\n2 rulings from appeals on ex/common.txt no longer apply.\n" in said
+        and "leap" not in said
+    )
+    assert ". ed.py " in check("--review").out
+    (tmp_path / "ex/common.txt").unlink()
+    said = referee("record", "ex/common", "a.py", folder=tmp_path, keys=typed(1999)).out
+    assert "\n2 rulings from appeals on ex/common.txt no longer apply, unless" in said
+    assert "ruling" not in referee("record", "ex/new", "a.py", folder=tmp_path, keys=typed(1)).out
+
+
 def test_an_appeal_can_undo_a_ruled_pass(download, tmp_path):
     download("--appeal=103", answers=["p"])
     assert "The teacher ruled that it passes" in download("--appeal=103", answers=["f"]).out
