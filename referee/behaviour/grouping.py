@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from referee.behaviour.code_text import WORD
 from referee.behaviour.labelled_reply import LabelledReply, labels_of, words_around_blanks
 from referee.behaviour.labels import Label
 from referee.judging.digests import sha256_of
+from referee.judging.printed_text import letters_of
 
 
 class Joint(NamedTuple):
@@ -19,6 +18,10 @@ class Joint(NamedTuple):
 
     recorded: str
     printed: str
+
+    @property
+    def is_reworded(self) -> bool:
+        return letters_of(self.recorded) != letters_of(self.printed)
 
 
 def screen_key(reply: LabelledReply) -> str:
@@ -51,7 +54,9 @@ def form_at_any_length(reply: LabelledReply) -> object:
     recorded = words_around_blanks(reply.recorded, reply.recorded_values)
     printed = words_around_blanks(reply.printed, reply.printed_values)
     joints = list(map(Joint, recorded, printed))
-    return [joints[0], without_repeats(joints[1:-1]), joints[1:][-1:], coincidences(reply)]
+    blanks = [value.label for value in reply.recorded_values if value.label.literal is None]
+    first, between, last = joints[0], joints[1:-1], joints[-1]
+    return [first, without_repeats(between), last, bool(blanks), coincidences(joints, blanks)]
 
 
 def without_repeats(joints: Sequence[Joint]) -> object:
@@ -68,14 +73,14 @@ def without_repeats(joints: Sequence[Joint]) -> object:
     return [runs[:longest], runs[longest][0], runs[longest + 1 :]]
 
 
-def coincidences(reply: LabelledReply) -> list[str]:
-    """The printed words that stand before equal values, as in "Full: 4, over: 4".
+def coincidences(joints: Sequence[Joint], blanks: Sequence[Label]) -> list[str]:
+    """The program's own labels that have equal values, as in "Full: 4, over: 4".
 
-    Such a reply would look the same with its labels swapped, so it cannot speak for the others.
+    Such a reply would look the same with those labels swapped, so it cannot speak for the others.
     """
-    labels_after: dict[str, list[Label]] = defaultdict(list)
-    for place, value in enumerate(reply.printed_values):
-        if place == 0 or re.search(WORD, value.words_before):
-            labels_after[value.words_before.strip()].append(value.stands_for)
-    counts = Counter(map(tuple, labels_after.values()))
-    return [words for words, labels in labels_after.items() if counts[tuple(labels)] > 1]
+    blanks_after: dict[str, list[Label]] = defaultdict(list)
+    for before, blank, after in zip(joints, blanks, joints[1:]):
+        if before.is_reworded or after.is_reworded:
+            blanks_after[letters_of(before.printed)].append(blank)
+    counts = Counter(map(tuple, blanks_after.values()))
+    return [words for words, labels in blanks_after.items() if counts[tuple(labels)] > 1]

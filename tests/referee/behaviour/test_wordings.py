@@ -191,11 +191,13 @@ def test_the_same_words_around_other_right_values_are_one_wording(forms, values)
     [
         (("1 2 3", "[1, 2, 3]"), ("4 4 5 6 8", "[4, 4, 5, 6, 8]"), True),
         (("1 2 3", "[1, 2, 3]"), ("4", "[4]"), True),
+        (("1 2\nSum 3", "[1, 2]\nSum 3"), ("4\nSum 4", "[4]\nSum 4"), True),
+        (("4 boxes 4 loose", "4 loose 4 boxes"), ("3 boxes 5 loose", "3 loose 5 boxes"), False),
         (("1\n2", "[1, 2]"), ("4\n5\n6", "[4, 5, 6]"), True),
         (("ab cd", "['ab', 'cd']", "ab cd"), ("ef gh ij", "['ef', 'gh', 'ij']", "ef gh ij"), True),
         (
             ("1 x 4\n2 x 8", "1 by 4\n2 by 8"),
-            ("1 x 1\n2 x 2\n3 x 3", "1 by 1\n2 by 2\n3 by 3"),
+            ("1 x 1\n2 x 4\n3 x 9", "1 by 1\n2 by 4\n3 by 9"),
             True,
         ),
         (("Of 6: 1 2 3", "For 6 take 1 2 3"), ("Of 8: 1 2 4 8", "For 8 take 1 2 4 8"), True),
