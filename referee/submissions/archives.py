@@ -1,6 +1,6 @@
 """The archives inside a submission, which a course site has wrapped around a student's work."""
 
-from referee.submissions.detect import files_of, names_of
+from referee.submissions.detect import IF_A_CLASS, files_of, names_of
 from referee.submissions.languages import language_of
 from referee.submissions.unpack import (
     BrokenSubmission,
@@ -23,7 +23,7 @@ def open_inner_archives(unpacker: Unpacker, is_from_a_site: bool, has_a_command:
         return
     names = names_of(archives, copy)
     if len(archives) > 1 and not is_from_a_site:
-        raise CannotJudge(f"It holds several archives: {names}. Name the right one.")
+        raise CannotJudge(f"It holds several archives: {names}. Name the right one. {IF_A_CLASS}")
     for archive in archives:
         try:
             unpacker.unpack(archive, replacing=False)

@@ -82,7 +82,10 @@ class Setup:
 class Submission:
     """A scratch copy of what was handed in."""
 
-    def __init__(self, root: Path, setup: Setup, file_names: Sequence[str] = ()) -> None:
+    def __init__(
+        self, root: Path, setup: Setup, file_names: Sequence[str], source: HandedIn
+    ) -> None:
+        self.may_be_a_class = not isinstance(source, Student)
         self.root = root
         self.setup = setup
         self.file_names = file_names  # that the exercise uses
@@ -187,7 +190,9 @@ class Submission:
 
     def detected(self, own_name: str) -> Program:
         setup = self.setup
-        found = find_program(self.root, own_name, setup.course.original_of, setup.is_unnamed)
+        found = find_program(
+            self.root, own_name, setup.course.original_of, setup.is_unnamed, self.may_be_a_class
+        )
         self.found.append(found)
         main, language = found.main, found.language
         if tool := language.missing_tool():
@@ -303,7 +308,7 @@ def unpacked(
             finally:
                 if note_contents:
                     note_contents(digest_of_contents(archive or files_of(unpacker.copy)))
-            yield Submission(unpacker.copy, setup, file_names)
+            yield Submission(unpacker.copy, setup, file_names, source)
         except BrokenSubmission:
             check_room(scratch)
             raise

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from referee.submissions.imports import Imports
 from referee.submissions.languages import LANGUAGES, Language, code_of, language_of
 from referee.submissions.lexing import text_of
-from referee.submissions.unpack import BrokenSubmission, CannotJudge, is_litter
+from referee.submissions.unpack import BrokenSubmission, CannotJudge, is_archive, is_litter
 from referee.terminal.printable import in_brief
 
 # As test_box.py, box.test.js, BoxTest.java and tests/box.py are, but not latest.py.
@@ -18,12 +19,14 @@ COPY_SUFFIX = r"(?: - Copy(?: \(\d+\))?| copy(?: \d+)?)(?=\.\w+$)"  # as Windows
 READS_INPUT = r"(?i)\b(?:\w*input|\w*scanf|f?gets|get(?:char|line|pass)|cin|stdin)\b|readline|<>"
 PACKAGES = "node_modules"
 MOST_SOURCES = 300  # more come from some library, and comparing them all is slow
+SMALLEST_CLASS = 3  # folders side by side, each with a program
+IF_A_CLASS = "If it is a class, unpack it and name each submission."
 
 
 class Source(NamedTuple):
     path: Path
     language: Language
-    text: str
+    text: str  # its code
     is_test: bool
     has_main: bool
     used: set[Path]  # the files that it imports or includes, at any remove
@@ -52,22 +55,15 @@ def find_program(
     own_name: str,
     is_the_courses: Callable[[Path], object] = lambda path: False,
     from_the_top: bool = False,
+    may_be_a_class: bool = True,
 ) -> Found:
     """The program in a folder. `own_name` is the exercise's name for it, such as shutbox.py.
 
-    `from_the_top` never takes a program from a sub-folder.
+    `from_the_top` never takes a program from a sub-folder. `may_be_a_class` is false for one
+    student's part of a download.
     """
     files = [path for path in files_of(folder) if not is_the_courses(path)]
-    known = [
-        (path, language)
-        for path in files
-        if not path.name.endswith(("~", ".bak", ".orig")) and (language := language_of(path))
-    ]
-    used_by = Imports([path for path, _ in known[:MOST_SOURCES]]).used_by
-    sources = [
-        Source(path, kind, text_of(path), is_test(path, folder), has_main(path), used_by([path]))
-        for path, kind in known[:MOST_SOURCES]
-    ]
+    sources = sources_among(files, folder)
     if not (sources or from_the_top):
         names = ", ".join(language.name for language in LANGUAGES)
         held = names_of(files, folder) or "no files"
@@ -82,11 +78,16 @@ def find_program(
         raise BrokenSubmission(
             "This folder holds no program of its own. Name your solution as the SUBMISSION."
         )
+    if may_be_a_class and not from_the_top:
+        readers = [source for source in programs if reads_input(source, sources)]
+        likely = [source.path for source in readers or programs]
+        refuse_a_class([*likely, *filter(is_archive, files)], folder)
     likeliest = narrowed(choices, own_name)
     if len(likeliest) > 1:
+        class_advice = f" {IF_A_CLASS}" if may_be_a_class else ""
         raise CannotJudge(
             f"It holds several programs: {names_of([s.path for s in likeliest], folder)}."
-            " Hand in one, or say how to start it with --cmd."
+            f"{class_advice} For one student's work, say which to start with --cmd."
         )
     (main,) = likeliest
     helpers = [
@@ -101,6 +102,34 @@ def find_program(
         if source is not main and (reads_input(source, sources) or not reads_input(main, sources))
     ]
     return Found(main.path, main.language, helpers, others)
+
+
+def sources_among(files: list[Path], folder: Path) -> list[Source]:
+    """The files in a known language. One with no code in it is left out, unless all are such."""
+    languages = {p: language_of(p) for p in files if not p.name.endswith(("~", ".bak", ".orig"))}
+    known = [(path, language) for path, language in languages.items() if language][:MOST_SOURCES]
+    imports = Imports([path for path, _ in known])
+    sources = []
+    for path, language in known:
+        # A lone file is the program whatever it holds, which saves loading a lexer.
+        text = code_of(path).text if len(files) > 1 else text_of(path)
+        used = imports.used_by([path])
+        sources.append(Source(path, language, text, is_test(path, folder), has_main(path), used))
+    written = [source for source in sources if source.text.strip()]
+    return written if written or len(files) > len(sources) else sources
+
+
+def refuse_a_class(programs: list[Path], root: Path) -> None:
+    """Raise CannotJudge if these programs are in as many folders side by side as a class has."""
+    folders_in: dict[Path, set[Path]] = defaultdict(set)
+    for program in programs:
+        for folder in program.parents:
+            if folder != root and folder.is_relative_to(root):
+                folders_in[folder.parent].add(folder)
+    for folders in folders_in.values():
+        if len(folders) >= SMALLEST_CLASS:
+            names = names_of(sorted(folders), root)
+            raise CannotJudge(f"Several folders each hold a program: {names}. {IF_A_CLASS}")
 
 
 def is_a_copy(path: Path) -> bool:
@@ -125,8 +154,7 @@ def is_helper(source: Source, sources: list[Source]) -> bool:
 
 
 def stands_alone(source: Source, sources: list[Source]) -> bool:
-    is_written = bool(source.text.strip()) and not source.is_test
-    return is_written and source.has_main and not is_helper(source, sources)
+    return source.has_main and not source.is_test and not is_helper(source, sources)
 
 
 def reads_input(source: Source, sources: list[Source]) -> bool:
@@ -143,7 +171,6 @@ def narrowed(sources: list[Source], own_name: str) -> list[Source]:
         is_only_a_helper = is_helper(source, sources) and not can_run
         return plain(source.path.stem) == plain(Path(own_name).stem) and not is_only_a_helper
 
-    sources = [source for source in sources if source.text.strip()] or sources
     candidates = [source for source in sources if source.has_main] or sources
     if named := [source for source in candidates if is_named(source)]:
         top = min(len(source.path.parts) for source in named)

@@ -62,6 +62,14 @@ JAVA_FILES = {
         ),
         ({"main.py": "import b", "b.py": "import main\n" + GAME, "c.py": "print()"}, "main.py"),
         (JAVA_FILES, "ann_1_2_Box.java"),
+        ({"shutbox.py": "# TODO: read the input", "game.py": GAME}, "game.py"),
+        ({"shutbox.py": '"""See game.c for the input."""', "game.c": C_MAIN}, "game.c"),
+        ({"shutbox.js": "/* readline */ // later", "game.py": GAME}, "game.py"),
+        ({"notes.py": "print(1)  # no input", "game.py": GAME}, "game.py"),
+        (
+            {"src/box.py": GAME, "tests/a.py": GAME, "docs/conf.py": "a = 1", "bin/b.py": "b = 1"},
+            "src/box.py",
+        ),
     ],
 )
 def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main):
@@ -71,6 +79,11 @@ def test_the_program_is_told_from_helpers_tests_and_litter(tmp_path, files, main
 @pytest.mark.parametrize(
     ("files", "kind", "words"),
     [
+        (
+            {"shutbox.py": "# see the notebook", "a.ipynb": "{}"},
+            CannotJudge,
+            "No program was found",
+        ),
         ({"v1.py": GAME, "new/v2.py": GAME}, CannotJudge, r"programs: v1.py, new/v2.py\. .* --cmd"),
         (
             {"a.py": GAME, "b.c": "main() { getchar(); }"},

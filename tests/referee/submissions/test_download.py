@@ -214,3 +214,29 @@ def test_a_students_entry_that_is_a_link_is_left_out(tmp_path):
     (tmp_path / "in/Cy_2_assignsubmission_file").symlink_to(tmp_path / "solution")
     (tmp_path / "in/Di_3_assignsubmission_file_a.py").symlink_to(tmp_path / "solution/a.py")
     assert list(map(files_of, download_in(tmp_path / "in").students)) == [{"a.py": "b"}, {}, {}]
+
+
+RIGHT = "print(2)"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ann/two.py": RIGHT, "bo/lab.py": RIGHT, "cy/src/main.js": "console.log(2)"},
+        {"lab/ann/two.py": RIGHT, "lab/bo/lab.py": RIGHT, "lab/cy/a.zip": zip_of({"a.py": RIGHT})},
+        {f"Lab 1_{name}_attempt_2026-12-01_two.py": RIGHT for name in ("ann", "bo", "cy")},
+        {f"{name}.zip": zip_of({"two.py": RIGHT}) for name in ("ann", "bo", "cy")},
+    ],
+    ids=["folders", "an archive among them", "flat", "flat archives"],
+)
+def test_a_class_in_an_unknown_layout_is_not_taken_for_one_student(tmp_path, download, files):
+    write_files(tmp_path, {"ex/a.txt": "Two.\n== run two.py\n== dialogue\n2\n== status 0"})
+    result = referee("check", "ex", download(files), folder=tmp_path)
+    assert result.status == 3 and "unpack it and name each submission" in result.out
+
+
+def test_one_students_three_folders_in_a_download_are_no_class(tmp_path, download):
+    write_files(tmp_path, {"ex/a.txt": "Two.\n== run two.py\n== dialogue\n2\n== status 0"})
+    names = "lab1/one.py", "lab2/two.py", "lab3/three.py"
+    files = {f"Ann_11_assignsubmission_file/{name}": RIGHT for name in names}
+    assert referee("check", "ex", download(files), folder=tmp_path).status == 0
