@@ -21,13 +21,18 @@ from referee.submissions.unpack import (
 
 # After the student's name, Canvas has a file or a page, which holds typed text or a link.
 FILE_OR_PAGE = r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<text>text|link)\.html)"
-NAME_PATTERNS = {
-    "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:(?P<text>onlinetext)|[a-z]+)"
-    r"(?:_(?P<file>.*))?",
-    "Canvas, anonymous": rf"(?i:late_)?(?P<name>anon_(?P<id>[A-Za-z0-9]{{5}}))_{FILE_OR_PAGE}",
-    "Canvas": rf"(?P<name>.+?)_(?i:late_)?(?P<id>\d+)_{FILE_OR_PAGE}",
-}
-SHORTEST_ID = 3  # digits, where one student alone must be told from a file like lab_1_2_main.py
+SHORTEST_ID = 3  # digits, where an id must be told from the numbers in team_1 or lab_1_2_main.py
+MOODLE = (
+    r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?:(?P<text>onlinetext)|[a-z]+)"
+    r"(?:_(?P<file>.*))?"
+)
+# The first that fits is taken. A group's name may end in a number, so a long id is tried first.
+NAME_PATTERNS = [
+    MOODLE,
+    rf"(?i:late_)?(?P<name>anon_(?P<id>[A-Za-z0-9]{{5}}))_{FILE_OR_PAGE}",
+    rf"(?P<name>.*?)_(?i:late_)?(?P<id>\d{{{SHORTEST_ID},}})_{FILE_OR_PAGE}",
+    rf"(?P<name>.*?)_(?i:late_)?(?P<id>\d+)_{FILE_OR_PAGE}",
+]
 PROGRAM_SUFFIXES = (*ARCHIVES, *(suffix for language in LANGUAGES for suffix in language.suffixes))
 
 Listing = dict[str, list[Part]]  # by name, each top-level entry's files, named from within it
@@ -54,9 +59,9 @@ class SiteName(NamedTuple):
 
 
 def site_name(entry: str) -> SiteName | None:
-    for site, pattern in NAME_PATTERNS.items():
+    for pattern in NAME_PATTERNS:
         if found := re.fullmatch(pattern, entry, re.S):
-            return SiteName(site == "Moodle", **found.groupdict(""))
+            return SiteName(pattern == MOODLE, **found.groupdict(""))
     return None
 
 
@@ -117,7 +122,9 @@ def student(download: Path, own: dict[str, SiteName], entries: Listing) -> Stude
             files.add(file)
         parts += [p._replace(name=str(PurePosixPath(file, p.name))) for p in entries[entry]]
     has_files = not all(name.text for name in own.values())
-    return Student(download, name.name, name.id, tuple(parts), has_files, not name.is_moodles)
+    return Student(
+        download, name.name or name.id, name.id, tuple(parts), has_files, not name.is_moodles
+    )
 
 
 def is_a_wrapper(entries: Listing) -> bool:

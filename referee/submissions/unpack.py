@@ -74,7 +74,8 @@ class Student(NamedTuple):
     is_from_canvas: bool
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.id}) of {self.download}"
+        name = f"{self.name} ({self.id})" if self.id else self.name
+        return f"{name} of {self.download}"
 
 
 HandedIn = Union[Path, Student]

@@ -89,8 +89,33 @@ def files_of(student, *names_in_use):
             },
         ),
         ({"ann_101_202_a.py": "a"}, {("ann", "101"): {"a.py": "a"}}),
+        (
+            {
+                "team_1_4711_9001_main.py": "a",
+                "team_12_LATE_4712_9002_main.py": "b",
+                "lab_2_team_3_4713_9003_main.py": "c",
+                "_4714_9004_main.py": "d",
+                "_LATE_4715_9005_main.py": "e",
+                "leeann_4716_9006_20261231_lab.py": "f",
+            },
+            {
+                ("team_1", "4711"): {"main.py": "a"},
+                ("team_12", "4712"): {"main.py": "b"},
+                ("lab_2_team_3", "4713"): {"main.py": "c"},
+                ("4714", "4714"): {"main.py": "d"},
+                ("4715", "4715"): {"main.py": "e"},
+                ("leeann", "4716"): {"20261231_lab.py": "f"},
+            },
+        ),
+        (
+            {
+                "Default group_assignsubmission_file/a.py": "a",
+                "Team_1_21_assignsubmission_file/a.py": "b",
+            },
+            {("Default group", ""): {"a.py": "a"}, ("Team_1", "21"): {"a.py": "b"}},
+        ),
     ],
-    ids=["Canvas", "Moodle", "anonymous", "a class of one"],
+    ids=["Canvas", "Moodle", "anonymous", "a class of one", "Canvas groups", "Moodle groups"],
 )
 def test_each_students_files_are_put_together_under_their_own_names(download, files, students):
     found = download_in(download(files))
