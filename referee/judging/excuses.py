@@ -58,7 +58,39 @@ def excused(verdicts: Verdicts, submission: Submission, exercise: Exercise) -> V
         rule: verdicts[rule]._replace(outcome=NOT_CHECKED, reason=why, is_in_other_words=False)
         for rule, why in excuses.items()
     }
-    return verdicts | doubts
+    return with_misread_text_excused(verdicts | doubts, submission)
+
+
+def with_misread_text_excused(verdicts: Verdicts, submission: Submission) -> Verdicts:
+    """The verdicts, with a doubt for each that may rest on a source that is not UTF-8."""
+    if not submission.misread:
+        return verdicts
+    why = (
+        f"{printable(submission.misread[0])} is not saved as UTF-8, and its text beyond ASCII is"
+        " not as recorded. Save it as UTF-8, and check it again."
+    )
+    rules = [rule for rule, verdict in verdicts.items() if rests_on_text_beyond_ascii(verdict)]
+    return verdicts | {
+        rule: verdicts[rule]._replace(outcome=NOT_CHECKED, reason=why, is_unreadable=True)
+        for rule in rules
+    }
+
+
+def rests_on_text_beyond_ascii(verdict: Verdict) -> bool:
+    """Whether what did not pass has other characters beyond ASCII than the recording has."""
+    if verdict.is_in_other_words:
+        sides = [(pair.recorded, pair.printed) for pair in verdict.replies]
+    elif verdict.outcome is not FAILED:
+        return False
+    elif verdict.evidence:
+        sides = verdict.evidence.parts
+    else:  # the slips of exact-text
+        return not verdict.reason.isascii()
+    return any(beyond_ascii(recorded) != beyond_ascii(printed) for recorded, printed in sides)
+
+
+def beyond_ascii(text: str) -> set[str]:
+    return {character for character in text if not character.isascii()}
 
 
 class Causes:

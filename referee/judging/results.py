@@ -84,7 +84,12 @@ class Verdict(NamedTuple):
     replies: tuple[ReplyPair, ...] = ()  # which are not yet safe to print
     evidence: Evidence | None = None  # nor is this
     is_in_other_words: bool = False  # its only doubts are its replies, so their wordings decide it
+    is_unreadable: bool = False  # its text may be garbled, so a review does not ask about its words
     ruling: str = ""  # says that the outcome is the teacher's
+
+    @property
+    def is_for_review(self) -> bool:
+        return self.is_in_other_words and not self.is_unreadable
 
     @property
     def explanation(self) -> str:

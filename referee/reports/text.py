@@ -62,7 +62,7 @@ def full_report(result: Result, in_colour: bool = False) -> str:
     lines += [f"\nFAILED {rule}: {failure(result, rule)}" for rule in result.named(FAILED)]
     doubts = [rule for rule in result.named(NOT_CHECKED) if result.verdicts[rule].dialogue]
     lines += [f"\nNOT CHECKED {rule}: {failure(result, rule)}" for rule in doubts]
-    if any(result.verdicts[rule].is_in_other_words for rule in doubts):
+    if any(result.verdicts[rule].is_for_review for rule in doubts):
         lines.append(f"\n{WHAT_TO_DO}")
     counts = (f"{len(result.named(outcome))} {outcome.value}" for outcome in Outcome)
     return "\n".join([*lines, "", ", ".join(counts)])

@@ -152,7 +152,7 @@ class Appeals:
     def state_of(self, unruled: Verdict, ruling: str) -> list[str]:
         """What the referee found, unless the replies show that, and then any ruling."""
         lines = []
-        if not unruled.is_in_other_words:
+        if not unruled.is_for_review:
             finding = f"{unruled.outcome.value.capitalize()}. {unruled.reason}"
             lines = self.drawing.sentence(finding, INDENT)
         return lines + self.drawing.sentence(ruling, INDENT)

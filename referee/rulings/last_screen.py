@@ -77,7 +77,7 @@ def row_of(number: int, loss: LostMark, drawing: Drawing) -> Row:
 def cause_of(loss: LostMark) -> str:
     """One line on why the rule did not pass, with any remedy."""
     verdict = loss.result.verdicts[loss.rule]
-    if verdict.is_in_other_words and verdict.outcome is NOT_CHECKED:
+    if verdict.is_for_review and verdict.outcome is NOT_CHECKED:
         return "A wording has no ruling yet."
     error = ERROR_LINE.search(verdict.dialogue)
     if error and verdict.outcome is FAILED and not verdict.ruling:

@@ -69,7 +69,7 @@ def sightings_in(
     """
     for name, result in results.items():
         for rule, verdict in result.verdicts.items():
-            if not verdict.is_in_other_words or rulings.on_case(result, rule):
+            if not verdict.is_for_review or rulings.on_case(result, rule):
                 continue
             sightings = [
                 Sighting(name, rule, pair, pair.wording, rulings.outcome_of(pair))

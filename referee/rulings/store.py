@@ -133,7 +133,7 @@ class Rulings:
             ruling = self.on_wording((refused or replies)[0])
             assert ruling
             return decided(verdict, ruling, refused)
-        if unpassed[0] != replies[0]:
+        if unpassed[0] != replies[0] and verdict.is_for_review:
             verdict = verdict._replace(reason=unpassed[0].why, dialogue=as_reported(unpassed[0]))
         return verdict._replace(replies=tuple(unpassed))
 

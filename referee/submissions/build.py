@@ -22,7 +22,7 @@ from referee.submissions.course import NO_COURSE, Course
 from referee.submissions.detect import MOST_SOURCES, Found, files_of, find_program, names_of
 from referee.submissions.imports import Imports, files_in_use, import_roots, needed_helpers
 from referee.submissions.languages import PYTHON, code_of, language_of, shebang
-from referee.submissions.lexing import Code, decoded
+from referee.submissions.lexing import Code, decoded, may_be_misread
 from referee.submissions.program import (
     COPY,
     Program,
@@ -93,6 +93,9 @@ class Submission:
         self.builds: set[tuple[str, ...]] = set()  # done already
         self.found: list[Found] = []
         self.starts: list[Path] = []  # the source files that a command starts or compiles
+        self.misread: list[
+            str
+        ] = []  # the names of those whose code has text in an unknown encoding
 
     def program(self, own_name: str) -> Program:
         """The program that stands for the exercise's, built."""
@@ -157,9 +160,19 @@ class Submission:
 
     def code(self) -> list[Code]:
         """The code of the files that run. With --cmd, these are the ones it names, or else all."""
+        return list(map(code_of, self.files_that_run()))
+
+    def files_that_run(self) -> list[Path]:
         files = self.files()
         named = [p for p in files if language_of(p) and p.name in (self.setup.command or "")]
-        return list(map(code_of, files_in_use(self.starts or named or files, files)))
+        return files_in_use(self.starts or named or files, files)
+
+    def note_misread(self, files: Sequence[Path]) -> None:
+        """Remember the sources whose text may print wrongly. Python's must name its encoding."""
+        for path in files:
+            is_code = language_of(path) is not PYTHON and not is_data(path)
+            if is_code and may_be_misread(path) and not code_of(path).text.isascii():
+                self.misread.append(path.name)
 
     @cached_property
     def top(self) -> Path:
@@ -178,6 +191,7 @@ class Submission:
         line, top = str(self.setup.command), self.top
         for path in filter(shebang, files_of(self.root)):
             make_runnable(path)
+        self.note_misread(self.files_that_run())
         first = line.split()[0]
         wants_a_build = first in ("java", EXECUTABLE) and not holds_a_build(top, first)
         if wants_a_build and not self.setup.build:
@@ -200,8 +214,10 @@ class Submission:
         project = self.project(found)
         files = [main, *project.helpers, *project.used]
         not_utf8 = [path for path in files if not is_utf8(path)]
-        for path in files if language.is_compiled and not setup.build else []:
-            path.write_bytes(decoded(path.read_bytes()).encode(errors="replace"))
+        self.note_misread([main, *project.used, *(project.needed or [])])
+        if language.is_compiled and not setup.build:
+            for path in files:
+                path.write_bytes(decoded(path.read_bytes()).encode(errors="replace"))
         self.link_spellings(files, project.folder)
         start, sources, builds, check = language.recipe(project)
         self.starts += sources

@@ -28,6 +28,12 @@ def decoded(source: bytes) -> str:
     return source.decode(json.detect_encoding(source), "windows")
 
 
+def may_be_misread(path: Path) -> bool:
+    """Whether a source is neither UTF-8 nor UTF-16, so that its text beyond ASCII is a guess."""
+    data = path.read_bytes()
+    return decoded(data) != data.decode(json.detect_encoding(data), "replace")
+
+
 def as_windows(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end

@@ -315,3 +315,34 @@ def test_the_remedy_for_a_missing_package_works(check, tmp_path, name):
     assert "give --with a folder that holds it" in check(files).out
     folder = "kit/node_modules" if name == "node_modules" else "kit"
     assert check(files, f"--with={folder}").status == PASSED
+
+
+IN_C = '#include <stdio.h>\nint main() {{ printf("{}: %d\\n", {}); }} // {}'
+IN_JAVA = (
+    'class A {{ public static void main(String[] a) {{ System.out.println("{}: " + {}); }} }} // {}'
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        pytest.param("a.c", IN_C, marks=needs("gcc"), id="C"),
+        pytest.param("A.java", IN_JAVA, marks=needs("javac"), id="Java"),
+        pytest.param("a.pl", 'print "{}: {}\\n"; # {}', marks=needs("perl"), id="Perl"),
+    ],
+)
+@pytest.mark.parametrize(("word", "encoding"), [("总和", "gbk"), ("합계", "cp949")])
+def test_text_in_an_unknown_encoding_is_not_checked(check, name, source, word, encoding):
+    files = {name: source.format(word, 2, "").encode(encoding)}
+    result = check(files, "--review", case=CASE.replace("2 °F", f"{word}: 2"))
+    assert result.status == NOT_CHECKED and "Save it as UTF-8" in result.out
+    assert result.out.startswith("=== With 0 or no mark")
+
+
+@needs("gcc")
+@pytest.mark.parametrize(
+    ("word", "comment", "encoding"), [("Größe", "", "cp1252"), ("Size", "总和", "gbk")]
+)
+def test_an_encoding_excuses_no_wrong_value_in_text_that_matches(check, word, comment, encoding):
+    files = {"a.c": IN_C.format(word, 3, comment).encode(encoding)}
+    assert check(files, case=CASE.replace("2 °F", f"{word}: 2")).status == FAILED
