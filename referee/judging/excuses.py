@@ -43,6 +43,7 @@ ELSEWHERE = {
         "import",
     ),
 }
+DROPS_INPUT = re.compile(r"\b(?:fflush|rewind)\s*\(\s*stdin\s*\)|\bcin\s*\.\s*sync\s*\(\s*\)")
 
 
 def excused(verdicts: Verdicts, submission: Submission, exercise: Exercise) -> Verdicts:
@@ -127,6 +128,12 @@ class Causes:
         for what, (sign, word) in ELSEWHERE.items():
             if re.search(sign, said, re.MULTILINE) and any(word in code.text for code in self.code):
                 return f"It stops for want of {what}. Try it on another computer."
+        for code in self.code:
+            if found := DROPS_INPUT.search(code.bare):
+                return (
+                    f"It calls {printable(found[0], 40)}, which drops typed input on Windows but"
+                    " not here. Try it on Windows, and rule on it with --appeal."
+                )
         return ""
 
     def lacking_files(self, rule: str) -> str:

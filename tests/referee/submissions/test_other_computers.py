@@ -346,3 +346,27 @@ def test_text_in_an_unknown_encoding_is_not_checked(check, name, source, word, e
 def test_an_encoding_excuses_no_wrong_value_in_text_that_matches(check, word, comment, encoding):
     files = {"a.c": IN_C.format(word, 3, comment).encode(encoding)}
     assert check(files, case=CASE.replace("2 °F", f"{word}: 2")).status == FAILED
+
+
+GREETS = """#include <stdio.h>
+{}
+int main() {{ int n; char s[99]; scanf("%d", &n); {}; printf("%s is %d\\n", s, n); }}"""
+GREETING = 'A.\n== run a.py\n== dialogue\n== typed "7"\n== typed "Ida"\nIda is 7\n== status 0'
+
+
+@needs("gcc", "g++")
+@pytest.mark.parametrize(
+    ("name", "start", "reading", "status"),
+    [
+        ("a.c", "", "fflush(stdin); gets(s)", NOT_CHECKED),
+        ("a.c", "", "rewind( stdin ); gets(s)", NOT_CHECKED),
+        ("a.cpp", "#include <iostream>", "std::cin.sync(); std::cin.getline(s, 99)", NOT_CHECKED),
+        ("a.c", "", 'fflush(stdin); scanf("%s", s)', PASSED),
+        ("a.c", "// fflush(stdin)", "fflush(stdout); gets(s)", FAILED),
+    ],
+)
+def test_a_failure_is_not_checked_if_windows_would_drop_the_input(
+    check, name, start, reading, status
+):
+    result = check({name: GREETS.format(start, reading)}, case=GREETING)
+    assert result.status == status and ("on Windows" in result.out) == (status == NOT_CHECKED)
