@@ -17,6 +17,8 @@ from referee.terminal.timing import FOREVER, NeedsFasterClock, Stopwatch, Timing
 USUAL_REPLY = 1000  # bytes, at most
 MOST_OUTPUT = 65_536  # bytes; any more, with nothing typed, is a flood
 MOST_MEMORY = 2 * 10**9
+# The wait for one reply may run past the deadline, since it does not count if it proves a hang.
+MOST_CROWDING = 20  # but not on a machine that slows the program by more than this many times
 
 
 class Activity(Enum):
@@ -86,6 +88,7 @@ class Listener:
     def listen(self, cue_of: Callable[[bytes], Cue], most: int = MOST_OUTPUT) -> Reply:
         """The reply to the last answer. `cue_of` is shown all of it, each time that it grows."""
         raw = output = b""
+        patience = min(self.timing.patience, self.timing.impatience)
         cue, wait = Cue.UNASKED, 0.001  # until there has been a moment for the first output
         began = last_heard = last_weighed = self.stopwatch.now()
         while (data := self.terminal.read(wait)) != b"":
@@ -95,7 +98,7 @@ class Listener:
                 output, last_heard = self.terminal.without_echo(raw), now
                 if len(raw) > most:
                     return Reply(output, End.FLOOD)
-                if self.is_endless(now - began):
+                if now - began > 2 * patience:
                     return Reply(output, End.ENDLESS)
                 if not output:  # just the echo
                     continue
@@ -109,23 +112,15 @@ class Listener:
             if cue is Cue.WRONG or (not is_echo_due and self.has_finished(output, cue, silence)):
                 self.terminal.prompt = output.rpartition(b"\n")[2]
                 return Reply(output, End.WAITS)
-            if silence > min(self.timing.patience, self.timing.impatience):
+            if silence > patience:
                 return Reply(output, End.SILENT)
-            if self.stopwatch.lost > self.timing.patience:
+            if self.stopwatch.lost > MOST_CROWDING * self.timing.patience:
                 self.timing.check_deadline()
             if now - last_weighed > GLANCE:
                 last_weighed = now
                 if processes.memory(self.terminal.pid) > MOST_MEMORY:
                     return Reply(output, End.GREEDY)
         return Reply(output, End.EXITED)
-
-    def is_endless(self, talked: float) -> bool:
-        """Whether to give up on a program that is still printing after so many seconds."""
-        patience = min(self.timing.patience, self.timing.impatience)
-        if talked <= patience:
-            self.timing.check_deadline()
-            return False
-        return self.timing.time_left < 0 or talked > 2 * patience
 
     def count_sleep(self, seconds: float) -> None:
         if self.is_pausing and not self.terminal.is_busy():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 # The numbers of the system calls in which a thread waits for input or for time to pass.
 SLEEP, SELECT, POLL, EPOLL = "sleep", "select", "poll", "epoll"
@@ -26,6 +27,13 @@ class State(Enum):
     POLLING = auto()  # perhaps for a key, or perhaps until a timer is due
     SLEEPING = auto()
     BLOCKED = auto()  # on anything else: a read, a lock, a child
+
+
+class ThreadTime(NamedTuple):
+    """The seconds that a thread has spent at work, and ready to work but with no free core."""
+
+    working: float = 0.0
+    queueing: float = 0.0
 
 
 def threads(pid: int) -> Iterator[str]:
@@ -75,10 +83,12 @@ def states(pid: int, terminal: os.stat_result) -> set[State]:
     return found
 
 
-def queueing_times(pid: int) -> dict[str, float]:
-    """The seconds that each thread has spent ready to work, but waiting for a free core."""
-    figures = {thread: contents(f"{thread}/schedstat").split() for thread in threads(pid)}
-    return {thread: int(numbers[1]) / 1e9 for thread, numbers in figures.items() if numbers}
+def thread_times(pid: int) -> dict[str, ThreadTime]:
+    times = {}
+    for thread in threads(pid):
+        if nanoseconds := contents(f"{thread}/schedstat").split():
+            times[thread] = ThreadTime(int(nanoseconds[0]) / 1e9, int(nanoseconds[1]) / 1e9)
+    return times
 
 
 def waiting_state(thread: str, terminal: os.stat_result) -> State:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from referee.terminal import processes
 from referee.terminal.driver import PATIENCE
+from referee.terminal.processes import ThreadTime
 
 FOREVER = math.inf
 TICK = 0.05  # seconds between a stopwatch's looks at the program
@@ -47,14 +48,25 @@ class Stopwatch:
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self.lost = 0.0  # the seconds for which it has stood still
-        self.last_look = time.monotonic()
-        self.queued: dict[str, float] = {}  # by thread, at the last look
+        self.started = self.last_look = time.monotonic()
+        self.times: dict[str, ThreadTime] = {}  # by thread, at the last look
+        self.worked = 0.0  # by all of its threads together
+        self.queued = 0.0  # by whichever thread queued longest between each two looks
 
     def now(self) -> float:
         now = time.monotonic()
         if now - self.last_look > TICK:
-            queued = processes.queueing_times(self.pid)
-            waits = (seconds - self.queued.get(thread, 0) for thread, seconds in queued.items())
-            self.lost += max(waits, default=0)
-            self.last_look, self.queued = now, queued
+            self.look(now)
         return now - self.lost
+
+    def look(self, now: float) -> None:
+        times, longest_wait = processes.thread_times(self.pid), 0.0
+        for thread, so_far in times.items():
+            before = self.times.get(thread, ThreadTime())
+            self.worked += so_far.working - before.working
+            longest_wait = max(longest_wait, so_far.queueing - before.queueing)
+        self.queued += longest_wait
+        # A program whose threads only queue behind each other has lost no time.
+        not_working = now - self.started - self.worked
+        self.lost = max(self.lost, min(self.queued, not_working))
+        self.last_look, self.times = now, times

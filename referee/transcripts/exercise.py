@@ -1,7 +1,6 @@
 """A folder of transcripts as an exercise: each is a rule, and `exact-text` is one more."""
 
 import re
-import time
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
@@ -135,13 +134,10 @@ class TranscriptChecker:
                 findings.held(rule)
                 findings.held(EXACT_TEXT)
                 return ""
-            began = time.monotonic()
             played = play(transcript, program, pace)
-            if played.run.is_endless:
-                has_finished_before = earlier and not earlier.run.is_endless
-                if has_finished_before and played.run.crash_or_hang == HUNG:
-                    raise OutOfTime  # it did so on a fast clock, and is now only asleep
-                timing.deadline += time.monotonic() - began  # so each case gets its full wait
+            has_finished_before = earlier and not earlier.run.is_endless
+            if has_finished_before and played.run.crash_or_hang == HUNG:
+                raise OutOfTime  # it did so on a fast clock, and is now only asleep
             is_seeded = transcript.seed is not None and not played.run.crash_or_hang
             may_be_chance = is_seeded and not played.is_exactly(transcript)
             if may_be_chance and play(transcript, program, pace) != played:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
@@ -108,8 +109,11 @@ def ways_to_pause(named: set[str], has_a_blank_answer: bool) -> Iterator[Pauses]
 
 def play_once(transcript: Transcript, program: Program, pace: Pace, is_a_pause: PauseTest) -> Play:
     pace.timing.check_deadline()
+    began = time.monotonic()
     with started(transcript, program, pace.rate) as (terminal, folder):
         run = converse(recorded_run(transcript), terminal, pace.timing, is_a_pause)
+        if run.is_endless:  # the time that it takes to see that is not counted
+            pace.timing.deadline += time.monotonic() - began
         turns = [turn._replace(printed=folder.steady(turn.printed)) for turn in run.turns]
         run = run._replace(turns=turns, trace=folder.steady(run.trace))
         return Play(run, folder.wrong_files())
@@ -154,6 +158,7 @@ def converse(
         output, end = listener.listen(cue, len(reply) + MOST_OUTPUT)
         if end is not End.WAITS or len(pauses) > MOST_PAUSES:
             break
+        timing.check_deadline()
         text, typed = as_text(output), expected.typed
         if typed is not None and is_a_pause(text, typed):
             pauses, has_paused = [*pauses, text + "\n"], True

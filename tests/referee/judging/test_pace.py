@@ -5,11 +5,16 @@ from unittest import mock
 import pytest
 
 from helpers import needs, needs_faketime, write_files
+from referee.command.marking import Marker
 from referee.judging import pace
 from referee.judging.findings import Findings
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.settings import CheckSettings
+from referee.submissions.build import Setup
 from referee.submissions.clock import FAST, GENTLE, REAL
+from referee.terminal import processes
+from referee.terminal.driver import Terminal
+from referee.terminal.processes import ThreadTime
 from referee.terminal.timing import NeedsFasterClock, OutOfTime
 from referee.transcripts import exercise as recorded
 from referee.transcripts.exercise import TranscriptFolder
@@ -170,6 +175,33 @@ def test_a_sleepers_fault_is_not_checked_if_there_is_no_time_to_confirm_it(tmp_p
     files = {"a.py": "import time; time.sleep(600); print(1)"}
     verdict = judged(tmp_path, files, {"case.txt": CASE}, hang_limit=1).verdicts["case"]
     assert verdict.outcome is NOT_CHECKED and "--time-limit" in verdict.reason
+
+
+def test_an_endless_loop_on_a_busy_machine_leaves_time_for_the_other_cases(tmp_path, monkeypatch):
+    """The referee's clock moves only while it waits for the loop, which has a fifth of a core."""
+    clock = mock.Mock(now=0.0)
+    clock.monotonic = lambda: clock.now
+    for module in "terminal.timing", "judging.settings", "transcripts.play":
+        monkeypatch.setattr(f"referee.{module}.time", clock)
+    read = Terminal.read
+
+    def read_slowly(terminal, wait):
+        terminal.has_looped = getattr(terminal, "has_looped", False)
+        data = read(terminal, wait)
+        terminal.has_looped |= b"Working" in (data or b"")
+        clock.now += 5 * terminal.has_looped
+        return data
+
+    monkeypatch.setattr(Terminal, "read", read_slowly)
+    monkeypatch.setattr(processes, "thread_times", lambda _: {"": ThreadTime(0, 0.8 * clock.now)})
+    source = (
+        "import sys\nif sys.argv[1:]:\n print('Working', flush=True)\n while True: pass\nprint(0)"
+    )
+    cases = {"a.txt": CASE.replace("a.py", "a.py loop"), "b.txt": CASE}
+    exercise = TranscriptFolder(write_files(tmp_path / "ex", cases))
+    marker = Marker(exercise, Setup(), CheckSettings(real_time=True))
+    result = marker.judge(write_files(tmp_path / "work", {"a.py": source}))
+    assert result.named(FAILED) == ["a"] and "b" in result.named(PASSED) and clock.now > 60
 
 
 EGGS = 'Eggs.\n== run a.py\n== dialogue\nHow many eggs?\n== typed "13"\nBoxes: 3\n== status 0'

@@ -12,6 +12,7 @@ from referee.confinement.variables import PLAIN_TERMINAL, tool_variables
 from referee.terminal import processes
 from referee.terminal.driver import Terminal, wait_until
 from referee.terminal.listening import Cue, End, Listener
+from referee.terminal.processes import ThreadTime
 from referee.terminal.timing import OutOfTime, Stopwatch, Timing
 
 PYTHON = shlex.join([sys.executable, "-S", "-c"])
@@ -62,16 +63,28 @@ def test_a_wait_that_the_system_does_not_show_is_known_by_its_silence(tmp_path):
 def test_time_spent_waiting_for_a_core_is_no_silence(tmp_path, monkeypatch):
     """The program seems to be queueing all the while, so only the deadline can end the wait."""
     start = time.monotonic()
-    monkeypatch.setattr(processes, "queueing_times", lambda _: {"": time.monotonic() - start})
+    monkeypatch.setattr("referee.terminal.listening.MOST_CROWDING", 2)
+    monkeypatch.setattr(
+        processes, "thread_times", lambda _: {"": ThreadTime(0, time.monotonic() - start)}
+    )
     with Terminal(["sleep", "600"], tool_variables() | PLAIN_TERMINAL, tmp_path) as terminal:
         listener = Listener(terminal, Timing(patience=0.2, deadline=start))
         with pytest.raises(OutOfTime):
             listener.listen(lambda output: Cue.UNKNOWN)
 
 
-@pytest.mark.skipif(not processes.queueing_times(os.getpid()), reason="the system does not tell")
+@pytest.mark.skipif(not processes.thread_times(os.getpid()), reason="the system does not tell")
 def test_a_program_that_shares_its_core_is_seen_to_wait_for_it(tmp_path):
-    spin = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}]); os.fork()"
-    with Terminal([sys.executable, "-Sc", f"{spin}\nwhile True: pass"], {}, tmp_path) as terminal:
+    spin = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\nwhile True: pass"
+    command = [sys.executable, "-Sc", spin]
+    with Terminal(command, {}, tmp_path) as terminal, Terminal(command, {}, tmp_path):
         stopwatch = Stopwatch(terminal.pid)
         assert wait_until(lambda: stopwatch.now() and stopwatch.lost > 0.1)
+
+
+def test_a_program_that_crowds_itself_does_not_stop_the_stopwatch(monkeypatch):
+    times = {str(thread): ThreadTime(working=1, queueing=9) for thread in range(10)}
+    monkeypatch.setattr(processes, "thread_times", lambda _: times)
+    stopwatch = Stopwatch(0)
+    stopwatch.look(stopwatch.started + 10)
+    assert stopwatch.lost == pytest.approx(0, abs=1e-6)
