@@ -401,7 +401,8 @@ class FolderLock:
     def __enter__(self) -> None:
         if fcntl:
             self.descriptor = os.open(self.folder, os.O_RDONLY)
-            fcntl.flock(self.descriptor, fcntl.LOCK_EX)
+            with suppress(OSError):  # some network shares have no locks
+                fcntl.flock(self.descriptor, fcntl.LOCK_EX)
 
     def __exit__(self, *_: object) -> None:
         if self.descriptor is not None:

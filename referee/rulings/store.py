@@ -209,7 +209,8 @@ def locked(path: Path, how: int) -> Iterator[None]:
     """Lock a file's folder for a `with` block. The file itself may be replaced by a save."""
     descriptor = os.open(path.resolve().parent, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, how)
+        with suppress(OSError):  # some network shares have no locks
+            fcntl.flock(descriptor, how)
         yield
     finally:
         os.close(descriptor)

@@ -41,11 +41,15 @@ class Table:
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
-        data = data.lstrip(b"\0")  # as a crash can leave them; they would pass for UTF-16
+        data = data.lstrip(
+            b"\0"
+        )  # a crash can leave them anywhere; here they would pass for UTF-16
         encoding = json.detect_encoding(data)
         self.encoding = "utf-8" if encoding == "utf-8" else "utf-8-sig"  # to write it in
+        if encoding.startswith("utf-16") and len(data) % 2:
+            data = data.removesuffix(b"\0")
         try:
-            text = data.decode(encoding, "surrogateescape")
+            text = data.decode(encoding, "surrogateescape").replace("\0", "")
         except UnicodeError:
             raise Malformed(path, 1, "it is damaged; save it as UTF-8") from None
         self.separator = found[1] or found[2] if (found := SEPARATOR.search(text)) else "\t"

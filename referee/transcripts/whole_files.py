@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -31,9 +31,20 @@ def write_whole(path: Path, data: bytes, at_the_last: Callable[[], None] = lambd
     path = Path(os.path.realpath(path))
     with drafted(path, data) as draft:
         if path.exists():
-            shutil.copymode(path, draft)
+            copy_access(path, draft)
         at_the_last()
         draft.replace(path)
+
+
+def copy_access(source: Path, path: Path) -> None:
+    """Give a file another's group, owner, mode and access list, as far as we are allowed."""
+    wanted = source.stat()
+    with suppress(OSError):  # a member of the group can keep that, but only root the owner
+        os.chown(path, -1, wanted.st_gid)
+        os.chown(path, wanted.st_uid, -1)
+    with suppress(OSError):  # some drives have no modes
+        shutil.copystat(source, path)
+        path.touch()  # since that has copied its date too
 
 
 def append_whole(path: Path, data: bytes) -> None:

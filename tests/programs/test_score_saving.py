@@ -244,6 +244,12 @@ def test_no_lock_is_held_at_a_prompt_and_a_save_waits_its_turn(scores):
     assert scores.read_text() == ANN + OLD + "BOB: 5.00 points\n"
 
 
+def test_a_folder_that_cannot_be_locked_still_gets_the_score(scores):
+    with mock.patch("fcntl.flock", side_effect=OSError(errno.ENOTSUP, "No locks")):
+        result = in_process(rwx, ["--seed", 1, "--scores", scores], typed(TARGET, "ann", "n"))
+    assert result.err == "" and scores.read_text() == ANN + OLD
+
+
 def test_a_name_taken_meanwhile_is_asked_for_again(scores):
     with ExitStack() as stack:
         player = at_name_prompt(stack, scores.parent)

@@ -1,5 +1,6 @@
 """rulings.tsv reads the same however it is saved, and no ruling is ever lost."""
 
+import errno
 import multiprocessing
 import os
 from pathlib import Path
@@ -30,6 +31,9 @@ SAVED = {
     "as written": TEXT.encode(),
     "by Notepad": TEXT.replace("\n", "\r\n").rstrip().encode("utf-8-sig"),
     "after zero bytes": bytes(4) + TEXT.encode(),
+    "before zero bytes": TEXT.encode() + bytes(4096),
+    "with zero bytes between its lines": TEXT.replace("\n", "\n\0\0\0").encode(),
+    "as Unicode text, before zero bytes": TEXT.encode("utf-16") + bytes(3),
     "as Unicode text": TEXT.encode("utf-16"),
     "in a code page": TEXT.replace("2026-12-29", "29/12/2026").encode("cp1252"),
     "with quotes and semicolons": (
@@ -133,6 +137,27 @@ def test_a_review_reads_the_file_once_and_writes_it_whole_once(tmp_path, monkeyp
         save(rulings, number, PASSED)
     assert (read.call_count, write.call_count) == (1, 1)
     assert len(list(table_in(tmp_path).rulings())) == 7
+
+
+def test_a_rewritten_file_keeps_its_group_and_mode(tmp_path):
+    others = [4242] if os.geteuid() == 0 else sorted(set(os.getgroups()) - {os.getegid()})
+    if not others:
+        pytest.skip("this user is in no second group")
+    path = write_files(tmp_path, {"rulings.tsv": TEXT}) / "rulings.tsv"
+    os.chown(path, -1, others[0])
+    path.chmod(0o660)
+    os.utime(path, (0, 0))
+    before = path.stat()
+    save(Rulings(tmp_path, CASES), 1, PASSED)
+    after = path.stat()
+    assert after.st_ino != before.st_ino and after.st_mtime > 0
+    assert (after.st_gid, after.st_mode) == (others[0], before.st_mode)
+
+
+def test_a_folder_that_cannot_be_locked_is_used_without_the_lock(tmp_path, monkeypatch):
+    monkeypatch.setattr("fcntl.flock", mock.Mock(side_effect=OSError(errno.ENOTSUP, "No locks")))
+    save(Rulings(tmp_path, CASES), 1, PASSED)
+    assert Rulings(tmp_path, CASES).applied_to(work(1)).overall == "passed"
 
 
 def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
