@@ -85,7 +85,10 @@ def ready_for_javac(path: Path) -> Path:
     elif public := outer_classes(code, r"public\s+(?:(?:final|abstract)\s+)*"):
         stem = public[0]
     wanted = path.with_name(f"{stem}.java")
-    return path if wanted.exists() else path.replace(wanted)
+    if wanted == path or (wanted.exists() and not wanted.samefile(path)):
+        return path
+    # On a disk that ignores letter case, a rename from main.java to Main.java may do nothing.
+    return path.replace(path.with_name(f".{stem}.renamed")).replace(wanted)
 
 
 def outer_classes(code: str, modifiers: str = "") -> list[str]:

@@ -32,9 +32,17 @@ def link_other_spellings(root: Path, sources: Iterable[Path], files: Sequence[Pa
             link = Path(os.path.normpath(folder / name))
             is_new = link not in files and not os.path.lexists(link)
             if target and is_new and is_inside(link, root):
-                with suppress(OSError):  # a file may be in the way
-                    link.parent.mkdir(parents=True, exist_ok=True)
-                    link.symlink_to(os.path.relpath(target, link.parent.resolve()))
+                make_link(link, target)
+
+
+def make_link(link: Path, target: Path) -> None:
+    was_there = os.path.lexists(target)
+    with suppress(OSError):  # a file may be in the way
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(os.path.relpath(target, link.parent.resolve()))
+        # On a disk that ignores letter case, a link to a file that is yet to come takes its place.
+        if not was_there and target.is_symlink():
+            link.unlink()
 
 
 def names_in(source: Path) -> list[str]:

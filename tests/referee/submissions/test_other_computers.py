@@ -5,11 +5,14 @@ import os
 import shutil
 import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from helpers import needs, referee, with_tool, write_files
 from referee.submissions import unpack
+from referee.submissions.java import ready_for_javac
+from referee.submissions.spellings import link_other_spellings
 
 CASE = "It says two.\n== run a.py\n== dialogue\n2 °F\n== status 0\n"
 PASSED, FAILED, NOT_CHECKED = 0, 1, 3
@@ -370,3 +373,29 @@ def test_a_failure_is_not_checked_if_windows_would_drop_the_input(
 ):
     result = check({name: GREETS.format(start, reading)}, case=GREETING)
     assert result.status == status and ("on Windows" in result.out) == (status == NOT_CHECKED)
+
+
+@pytest.fixture
+def caseless_disk(monkeypatch):
+    """Make this process see every folder as a disk that ignores letter case shows it."""
+
+    def as_stored(path):
+        folder, name = os.path.split(os.fspath(path))
+        names = os.listdir(folder) if os.path.isdir(folder) else []
+        return os.path.join(folder, next((n for n in names if n.lower() == name.lower()), name))
+
+    monkeypatch.setattr(Path, "exists", lambda path: os.path.exists(as_stored(path)))
+    monkeypatch.setattr(Path, "is_symlink", lambda path: os.path.islink(as_stored(path)))
+    monkeypatch.setattr(Path, "samefile", lambda one, other: as_stored(one) == as_stored(other))
+
+
+def test_no_link_points_at_itself_on_a_disk_that_ignores_case(tmp_path, caseless_disk):
+    source = write_files(tmp_path, {"a.py": "open('Scores.txt', 'w')"}) / "a.py"
+    link_other_spellings(tmp_path, [source], [source, tmp_path / "scores.txt"])
+    assert os.listdir(tmp_path) == ["a.py"]
+
+
+def test_a_java_file_is_renamed_on_a_disk_that_ignores_case(tmp_path, caseless_disk):
+    write_files(tmp_path, {"main.java": java_main()})
+    assert ready_for_javac(tmp_path / "main.java") == tmp_path / "Main.java"
+    assert os.listdir(tmp_path) == ["Main.java"]
