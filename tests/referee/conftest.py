@@ -19,19 +19,27 @@ from referee.transcripts import capture
 
 
 @cache
-def remembered_answer(command, environment):
+def answer_in(environment, command):
     return answer_to(command)
+
+
+def remembered_answer(command):
+    return answer_in(frozenset(os.environ.items()), tuple(command))
 
 
 @pytest.fixture(scope="session", autouse=True)
 def warm_referee(tmp_path_factory):
     """Mark a small class in this process, so that its forks need not load and probe all again."""
-    readable.answer_to = lambda argv: remembered_answer(tuple(argv), frozenset(os.environ.items()))
     case = "It says two.\n== run a.py\n== dialogue\nTwo: 2\n== status 0"
     folder = write_files(tmp_path_factory.mktemp("warm"), {"ex/a.txt": case, "a.py": "print(3)"})
     for size in 1, 2:
         argv, env = referee_command("check", folder / "ex", *[folder / "a.py"] * size)
-        with mock.patch.dict(os.environ, env, clear=True), redirect_stdout(io.StringIO()):
+        remembering = mock.patch.object(readable, "answer_to", remembered_answer)
+        with (
+            mock.patch.dict(os.environ, env, clear=True),
+            redirect_stdout(io.StringIO()),
+            remembering,
+        ):
             assert run(argv[3:]) == 1
 
 
@@ -40,7 +48,8 @@ def fewer_starts(request, monkeypatch):
     """Spare a test the runs that it is not about, unless it is marked `every_start`.
 
     A recording is proved by 4 runs and not 23. A Python program that compiles here is not compiled
-    again by a child; one that does not compile still is.
+    again by a child; one that does not compile still is. Python is asked for its folders once.
+    For each of these shortcuts, some test with the mark fails if the real thing is broken.
     """
     build = Submission.build
 
@@ -52,6 +61,7 @@ def fewer_starts(request, monkeypatch):
 
     if not request.node.get_closest_marker("every_start"):
         monkeypatch.setattr(Submission, "build", build_unless_it_compiles)
+        monkeypatch.setattr(readable, "answer_to", remembered_answer)
         monkeypatch.setattr(capture, "PROOFS", 1)
         monkeypatch.setattr(capture, "OTHER_HOURS", capture.OTHER_HOURS[:1])
         monkeypatch.setattr(capture, "OTHER_DAYS", capture.OTHER_DAYS[:1])

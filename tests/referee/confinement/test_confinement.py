@@ -220,6 +220,7 @@ def test_a_venv_works_and_shows_nothing_beside_it(check, home, place):
     assert SECRET not in check({"a.py": f"print(open('{home}/notes').read())"}, tool).out
 
 
+@pytest.mark.every_start
 def test_a_package_installed_for_the_user_works(check, home):
     write_files(packages_of(home / ".local"), {"kit.py": "print(2)"})
     assert check({"a.py": "import kit"}, f"--cmd={sys.base_prefix}/bin/python3 a.py").status == 0

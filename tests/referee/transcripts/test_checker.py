@@ -1,5 +1,6 @@
 """Marking real programs against transcripts: seeds, a course's files, and plain feedback."""
 
+import datetime
 import random
 import subprocess
 import sys
@@ -19,9 +20,11 @@ from referee.judging.settings import CheckSettings
 from referee.reports.text import full_report
 from referee.submissions.build import Setup
 from referee.submissions.course import Course
+from referee.submissions.program import Program
 from referee.terminal.timing import OutOfTime
 from referee.transcripts import capture
 from referee.transcripts.exercise import TranscriptFolder
+from referee.transcripts.format import parse
 from referee.transcripts.run_folder import python_start_up
 
 TWO = "It says two.\n== run a.py\n== dialogue\n2\n== status 0\n"
@@ -206,6 +209,20 @@ def test_a_dated_case_never_fails_a_program_whose_clock_cannot_be_set(tmp_path, 
     write_files(tmp_path, {"ex/age.txt": AGE, "a.cpp": WAITS_IN_CPP, "a.py": WAITS + YEAR})
     result = referee("check", "ex", name, option, "--skip=exact-text", folder=tmp_path)
     assert result.status == 0 or (result.status == 3 and "clock" in result.out)
+
+
+@needs_faketime
+@pytest.mark.parametrize("day", [4, 6, 8], ids=["Monday", "Wednesday", "Friday"])
+@pytest.mark.every_start
+def test_a_solution_that_tells_the_weekend_is_dated_on_any_weekday(tmp_path, monkeypatch, day):
+    """From each of these days, just one of the other days that are tried is at a weekend."""
+    today = datetime.date(2027, 1, day)
+    calendar = mock.Mock(wraps=datetime, date=mock.Mock(today=lambda: today))
+    monkeypatch.setattr(capture, "datetime", calendar)
+    monkeypatch.setattr(capture, "OTHER_HOURS", [])
+    write_files(tmp_path, {"a.py": "import datetime; print(datetime.date.today().weekday() > 4)"})
+    case = parse(TWO.replace("2", "False"), tmp_path / "a.txt")
+    assert capture.day_that_it_needs(case, Program.script(tmp_path / "a.py")) == today
 
 
 @needs_faketime
