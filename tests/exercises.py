@@ -8,8 +8,7 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from referee.behaviour.compare import Comparer
-from referee.behaviour.lines import Turn
-from referee.behaviour.runs import ProgramRun
+from referee.behaviour.runs import ProgramRun, Turn
 from referee.judging.findings import Findings, verdicts
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.slips import Slips

@@ -28,28 +28,38 @@ class Ending(NamedTuple):
 def ending_of(
     run: ProgramRun, replies: Sequence[Lines], last: int, exercise: ExpectedOutput
 ) -> Ending:
-    """Rules `pauses` and `further-question`: how a run ends after reply `last`, the final one."""
+    """Rules `pauses` and `further-question`: how a run ends.
+
+    `last` is the number of the transcript's last reply. The referee has pressed Enter at each wait
+    from there on, and each was a pause, a further question, or a sign that the program goes on.
+    """
     closing = replies[last:]
     if not (closing and run.is_waiting_after(last)):
         return Ending(has_crashed=bool(run.crash_or_hang))
-    earlier = {line.message for lines in replies[:last] for line in lines[-1:]}
+    asked_earlier = {lines[-1].message for lines in replies[:last] if lines}
     has_paused = False
-    for number, lines in enumerate(closing):
-        if not (lines and run.is_waiting_after(last + number)):
+    for number, lines in enumerate(closing, start=last):
+        if not (lines and run.is_waiting_after(number)):
             continue
         line = lines[-1]
-        if exercise.is_a_prompt(line, None):
+        is_in_own_words = line.meaning is None
+        if exercise.is_a_prompt(line, due=None):
             return Ending(goes_on=True)
-        if pause_at_the_end_of(run.turns[last + number].printed):
+        if pause_at_the_end_of(run.turns[number].printed):
             has_paused = True
         elif run.has_ended_normally:
-            if line.meaning is None and QUESTION.search(line.seen):
-                return Ending(len(closing), line)
-        elif line.meaning is None and line.message not in earlier:
-            return Ending(number + 1, line)
+            if is_in_own_words and QUESTION.search(line.seen):
+                return Ending(len(closing), question=line)
+        elif is_in_own_words and line.message not in asked_earlier:
+            return Ending(number - last + 1, question=line)  # and Enter was no answer to it
         else:
-            break
-    said = {line.meaning for lines in closing[1:] for line in lines} - {None, *exercise.fixed_lines}
-    if run.has_ended_normally and (has_paused or not said):
+            return Ending(goes_on=True)
+    if run.has_ended_normally and (has_paused or not gives_a_result(closing[1:], exercise)):
         return Ending(len(closing))
     return Ending(goes_on=True)
+
+
+def gives_a_result(replies: Sequence[Lines], exercise: ExpectedOutput) -> bool:
+    """Whether these replies hold one of the exercise's messages, other than a fixed line."""
+    meanings = {line.meaning for lines in replies for line in lines} - {None}
+    return not meanings <= exercise.fixed_lines

@@ -1,265 +1,212 @@
-"""What an exercise's transcripts show together: its prompts, menus, messages and banners."""
+"""What an exercise's transcripts show together: its prompts, menus, messages and fixed lines."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Sequence
 
-from referee.behaviour.code_text import WORD
-from referee.behaviour.lines import Answers, LineParser, ParsedLine, Role, Turn, lines_of, on_screen
-from referee.behaviour.menus import (
-    ASKING,
-    END,
-    LONGEST_PROMPT,
-    START,
-    asks,
-    dividers_among,
-    is_a_lone_row,
-    menu_among,
-    unvarying_end,
-)
+from referee.behaviour.answers import TypedAnswers
+from referee.behaviour.dividers import RecordedDividers, is_a_lone_row
+from referee.behaviour.fixed_lines import fixed_lines_in
+from referee.behaviour.lines import ParsedLine, Role, lines_of, on_screen
+from referee.behaviour.menus import menu_among, unvarying_end
 from referee.behaviour.messages import Message
+from referee.behaviour.parsing import LineParser
+from referee.behaviour.prompts import asks, letters_of_prompts, looks_like_a_prompt, ways_to_split
+from referee.behaviour.replies import END, START, ExpectedReply, ReplyId
+from referee.behaviour.rivals import Rivals
+from referee.behaviour.runs import Dialogue, Runs
 from referee.judging.printed_text import letters_of
 from referee.terminal.printable import MOST_ANSWERS
 
-# Where a message may end, and a prompt begin on the same line.
-JOINT = re.compile(
-    r"(?<=[.!,] )(?=\w)|(?<=[.!\d])(?=[^\W\d])|(?<=\d )(?=[A-Z])|(?<=[a-z])(?=[A-Z])"
-)
-
-
-@dataclass
-class ExpectedTurn:
-    """One turn of a transcript."""
-
-    lines: list[ParsedLine]  # but for blank ones, dividers, the menu and the prompt
-    prompt: ParsedLine | None
-    after: str  # the message of the prompt that was last answered
-    before: str  # and of the next
-    menu: list[ParsedLine] = field(default_factory=list)  # and the dividers
-    typed: tuple[str, ...] = ()  # the answers that lead to it, but for earlier rounds of a loop
-
-    @cached_property
-    def messages(self) -> set[str]:
-        return {line.message for line in self.lines}
-
-    @property
-    def is_opening(self) -> bool:
-        """Whether this turn comes before the first answer, and so can hold no result."""
-        return self.after == START and self.before != END
+BARE_VALUES = "0"  # stands for a line of values with no words, among the symbols of pictures
 
 
 class ExpectedOutput:
-    def __init__(self, recorded: Sequence[Sequence[Turn]], parser: LineParser, exact: bool) -> None:
-        self.parser, self.code = parser, parser.code
-        self.exact_numbers = exact
-        self.prompt_endings = prompt_endings(recorded, parser)
+    def __init__(self, recorded: Runs, parser: LineParser, exact_numbers: bool) -> None:
+        self.parser = parser
+        self.exact_numbers = exact_numbers
+        self.prompt_letters = letters_of_prompts((run.turns for run in recorded.values()), parser)
+        self.cases = {case: self.replies_in(run.turns) for case, run in recorded.items()}
+        above_menus = self.set_menus_apart()
+        self.set_dividers_apart()
+
         self.messages: dict[str, Message] = {}
         self.prompts: dict[str, Message] = {}
-        self.turns_at: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
-        self.dialogues = [self.turns_of(dialogue) for dialogue in recorded]
-        self.above_menus: set[str] = set()  # the messages that always stand just above a menu
-        self.set_menus_apart()
-        self.set_dividers_apart()
-        for index, dialogue in enumerate(recorded):
-            self.learn(index, dialogue)
-        self.rows = [message for message in self.messages.values() if message.is_a_row]
-        self.fixed_lines = self.find_fixed_lines() | self.above_menus
-        # What may follow each prompt: the symbols of its pictures, and "0" for bare values.
-        self.drawn_after: dict[str, set[str]] = defaultdict(set)
-        for name, message in self.messages.items():
-            if not message.example.words and name not in self.fixed_lines:
-                for after, _ in message.places:
-                    self.drawn_after[after].update(name or "0", " ")
+        for case, run in recorded.items():
+            self.learn_messages(case, run.turns)
+            note_answers(self.cases[case], run.turns)
+        self.rivals = Rivals(self.cases, self.messages, parser.check_time)
+        dialogues = list(self.cases.values())
+        self.fixed_lines = fixed_lines_in(dialogues, self.messages, self.rivals) | above_menus
+        self.symbols_after = self.symbols_after_each_prompt()
 
-    def split(self, printed: str) -> list[str]:
-        """The lines of a reply that are not blank, with a prompt split from a message before it."""
-        raws = [raw for raw in lines_of(printed) if on_screen(raw)]
-        for head, tail in halves(raws[-1]) if raws else ():
-            if letters_of(tail) in self.prompt_endings:
-                return [*raws[:-1], head, tail]
-        return raws
+    # --- Learning the exercise ---
 
-    def turns_of(self, dialogue: Sequence[Turn]) -> list[ExpectedTurn]:
-        answers, after, first_prompt, steps = Answers(), START, None, []
+    def split_into_lines(self, printed: str) -> list[str]:
+        """A reply's lines that are not blank. A recorded prompt gets a line of its own."""
+        lines = [raw for raw in lines_of(printed) if on_screen(raw)]
+        if not lines:
+            return []
+        for message, prompt in ways_to_split(lines[-1]):
+            if letters_of(prompt) in self.prompt_letters:
+                return [*lines[:-1], message, prompt]
+        return lines
+
+    def replies_in(self, dialogue: Dialogue) -> list[ExpectedReply]:
+        """A transcript's replies, each with its prompt set apart."""
+        replies: list[ExpectedReply] = []
+        answers, last_prompt, first_prompt = TypedAnswers(), START, None
         for turn in dialogue:
-            lines = [self.parser.parse(raw, answers) for raw in self.split(turn.printed)]
-            prompt = None
-            if lines and turn.typed is not None:
-                last = lines[-1]
-                is_opening = after == START and bool(last.words) and not last.values
-                if looks_like_a_prompt(last.raw) or is_opening or last.message == first_prompt:
-                    prompt = lines.pop()._replace(role=Role.PROMPT)
-                    first_prompt = first_prompt or prompt.message
-            before = END if turn.typed is None else prompt.message if prompt else ""
-            steps.append(ExpectedTurn(lines, prompt, after, before))
+            lines = [self.parser.parse(raw, answers) for raw in self.split_into_lines(turn.printed)]
+            reply = ExpectedReply(lines, None, last_prompt, END if turn.typed is None else "")
+            if turn.typed is not None and ends_at_a_prompt(reply, first_prompt):
+                reply.prompt = lines.pop()._replace(role=Role.PROMPT)
+                reply.next_prompt = reply.prompt.message
+                first_prompt = first_prompt or reply.next_prompt
+            replies.append(reply)
             answers.add(turn.typed)
-            after = before
-        return steps
+            last_prompt = reply.next_prompt
+        return replies
 
-    def set_menus_apart(self) -> None:
-        ending_at: dict[str, list[ExpectedTurn]] = defaultdict(list)
-        for step in (step for steps in self.dialogues for step in steps[:-1]):
-            ending_at[step.before].append(step)
-        openings = [steps[0] for steps in self.dialogues if steps[0].is_opening]
-        for steps in filter(None, [*ending_at.values(), openings]):  # a menu may be shown once
-            replies, after = [step.lines for step in steps], {step.after for step in steps}
-            size = len(menu_among(replies, after))
-            self.above_menus.update(line.message for line in unvarying_end(replies, after)[:-size])
-            for step in steps if size else []:
-                step.lines, step.menu = step.lines[:-size], step.lines[-size:] + step.menu
+    def set_menus_apart(self) -> set[str]:
+        """Move each menu to its reply's frame. Returns the messages that are always above one."""
+        ending_at: dict[str, list[ExpectedReply]] = defaultdict(list)
+        for replies in self.cases.values():
+            for reply in replies[:-1]:
+                ending_at[reply.next_prompt].append(reply)
+        # A menu that is shown just once is in the first replies alone.
+        openings = [replies[0] for replies in self.cases.values() if replies[0].is_opening]
+        above_menus: set[str] = set()
+        for replies in [*ending_at.values(), openings]:
+            lines = [reply.lines for reply in replies]
+            last_prompts = {reply.last_prompt for reply in replies}
+            if size := len(menu_among(lines, last_prompts)):
+                above_menus.update(
+                    line.message for line in unvarying_end(lines, last_prompts)[:-size]
+                )
+                for reply in replies:
+                    reply.frame = reply.lines[-size:] + reply.frame
+                    reply.lines = reply.lines[:-size]
+        return above_menus
 
     def set_dividers_apart(self) -> None:
-        steps = [step for steps in self.dialogues for step in steps]
-        for step, places in zip(steps, dividers_among([step.lines for step in steps])):
-            step.menu[:0] = [step.lines[place] for place in sorted(places)]
-            step.lines = [line for place, line in enumerate(step.lines) if place not in places]
+        replies = [reply for replies in self.cases.values() for reply in replies]
+        dividers = RecordedDividers([reply.lines for reply in replies])
+        for reply in replies:
+            rows, others = [], []
+            for place, line in enumerate(reply.lines):
+                if dividers.is_a_divider(reply.lines, place):
+                    rows.append(line)
+                else:
+                    others.append(line)
+            reply.frame, reply.lines = rows + reply.frame, others
 
-    def learn(self, index: int, dialogue: Sequence[Turn]) -> None:
-        """Take in the messages and prompts of one transcript."""
-        answers, asked = Answers(), list[tuple[str, str]]()  # each prompt, with its answer
-        for number, (turn, step) in enumerate(zip(dialogue, self.dialogues[index])):
-            step.typed, prompts = tuple(typed for _, typed in asked), [p for p, _ in asked]
-            if step.lines and step.before in prompts:  # a new round begins
-                del asked[prompts.index(step.before) :]
-            asked = [*asked, (step.before, str(turn.typed))][-MOST_ANSWERS:]
-            self.turns_at[step.after, step.before].add((index, number))
-            for line in [*step.lines, step.prompt] if step.prompt else step.lines:
-                known = self.prompts if line is step.prompt else self.messages
-                message = known.setdefault(line.message, Message(line, self.code))
-                message.add(line, (index, number), answers)
-                message.places.add((step.after, step.before))
+    def learn_messages(self, case: str, dialogue: Dialogue) -> None:
+        answers = TypedAnswers()
+        for number, (turn, reply) in enumerate(zip(dialogue, self.cases[case])):
+            for line in reply.lines_and_prompt:
+                known = self.prompts if line.role is Role.PROMPT else self.messages
+                message = known.setdefault(line.message, Message(line, self.parser.code))
+                message.add(line, ReplyId(case, number), answers)
+                message.places.add(reply.place)
             answers.add(turn.typed)
 
-    def due_in(self, step: ExpectedTurn) -> list[ParsedLine]:
-        """The lines of a recorded reply, but for its fixed lines."""
-        return [line for line in step.lines if line.message not in self.fixed_lines]
+    def symbols_after_each_prompt(self) -> dict[str, set[str]]:
+        """What the lines with no words are made of, by the prompt whose answer they follow."""
+        symbols: dict[str, set[str]] = defaultdict(set)
+        for name, message in self.messages.items():
+            if not message.example.words and name not in self.fixed_lines:
+                for last_prompt, _ in message.places:
+                    symbols[last_prompt].update(name or BARE_VALUES, " ")
+        return symbols
+
+    # --- Questions about recorded lines ---
+
+    def message_of(self, line: ParsedLine) -> Message:
+        return (self.prompts if line.role is Role.PROMPT else self.messages)[line.message]
+
+    def due_in(self, reply: ExpectedReply) -> list[ParsedLine]:
+        """The lines of a recorded reply that a program fails without: all but the fixed ones."""
+        return [line for line in reply.lines if line.message not in self.fixed_lines]
+
+    def may_be_left_out(self, reply: ExpectedReply, place: int) -> bool:
+        """Rule `banners`: whether a program can pass without the line at this place.
+
+        It must be a fixed line with no value: a banner, a divider, or the question above a "> ".
+        """
+        line = reply.lines[place]
+        if line.message not in self.fixed_lines or line.values:
+            return False
+        if reply.is_opening or is_a_lone_row(line, reply.lines):
+            return True
+        has_a_bare_prompt = reply.prompt is not None and reply.prompt.is_a_bare_prompt
+        return has_a_bare_prompt and place == len(reply.lines) - 1 and asks(line)
 
     def results_in(self, line: ParsedLine) -> list[str]:
-        """The values of a recorded line that are no echo, and no fixed part of its message."""
-        message = (self.prompts if line.role is Role.PROMPT else self.messages)[line.message]
-        if line.words and message.is_constant and sum(message.turns.values()) > 1:
+        """The values of a recorded line that a wording with blanks must not leave out."""
+        message = self.message_of(line)
+        is_seen_never_to_vary = message.is_constant and sum(message.replies.values()) > 1
+        if line.words and is_seen_never_to_vary:
             return []
-        shortest = min(message.shapes)  # further into a list, a value is an echo only by chance
+        shortest = min(message.sizes)  # further into a list, a value is an echo only by chance
         values = enumerate(line.values_to_compare(self.exact_numbers))
         return [value for place, value in values if place >= shortest or message.is_a_result(place)]
 
-    def may_be_left_out(self, line: ParsedLine, step: ExpectedTurn) -> bool:
-        """Rule `banners`: whether a fixed line is a banner, a divider or a part of the prompt."""
-        if line.message not in self.fixed_lines or line.values:
-            return False
-        if step.is_opening or is_a_lone_row(line, step.lines):
-            return True
-        has_a_bare_prompt = step.prompt is not None and step.prompt.is_a_bare_prompt
-        return has_a_bare_prompt and line is step.lines[-1] and asks(line)
+    # --- Questions about printed lines ---
 
-    def meaning_of(self, line: ParsedLine, step: ExpectedTurn) -> str | None:
+    def meaning_of(self, line: ParsedLine, expected: ExpectedReply) -> str | None:
         """The exercise's message that a printed line is, or None if it is in other words."""
         name = line.message
         if not line.words:
-            is_drawn = set(name or "0") <= self.drawn_after[step.after]
-            return name if is_drawn or name in self.fixed_lines else None
-        if not (message := self.messages.get(name)):
+            is_drawn_here = set(name or BARE_VALUES) <= self.symbols_after[expected.last_prompt]
+            return name if is_drawn_here or name in self.fixed_lines else None
+        message = self.messages.get(name)
+        if message is None:
             return None
-        is_a_heading = not line.values and 0 not in message.shapes
-        is_due = name in step.messages and name not in self.fixed_lines
-        is_another_kind = len(line.values) not in message.shapes and not is_due
-        is_a_title = step.is_opening and all(after != START for after, _ in message.places)
-        return None if is_a_heading or is_another_kind or is_a_title else name
+        is_due = name in expected.messages and name not in self.fixed_lines
+        if len(line.values) not in message.sizes and not (is_due and line.values):
+            return None  # it is a heading such as "Total:", or says something else in these words
+        is_recorded_first = any(last_prompt == START for last_prompt, _ in message.places)
+        if expected.is_opening and not is_recorded_first:
+            return None  # it is a title
+        return name
 
     def is_a_prompt(self, line: ParsedLine, due: ParsedLine | None) -> bool:
-        """Whether a printed line is one of the exercise's prompts, in the same words."""
-        if not line.words:
-            return bool(due and (line.message, line.symbols) == (due.message, due.symbols))
-        prompt = self.prompts.get(line.message)  # "Amount: 50" is no prompt, though "Amount:" is
-        return bool(prompt and (looks_like_a_prompt(line.raw) or len(line.values) in prompt.shapes))
+        """Whether a printed line is one of the exercise's prompts, in the same words.
 
-    def is_a_rival(self, other: Message, own: Message) -> bool:
-        """Whether some recorded reply has the `other` message where `own` could have been."""
-        is_alike = other.example.words and other.shapes.keys() & own.shapes.keys()
-        has_its_own_place = other.turns.keys() >= own.turns.keys() and not other.is_a_row
-        if other is own or not is_alike or has_its_own_place:
-            return False
-        places = own.places & other.places
-        for turn, count in other.turns.items():
-            is_at_its_place = any(turn in self.turns_at[place] for place in places)
-            if is_at_its_place and (turn not in own.turns or count > 1):
-                return True
-        return False
-
-    def has_a_rival(self, own: Message) -> bool:
-        self.parser.check_time()
-        is_always_there = all(self.turns_at[place] <= own.turns.keys() for place in own.places)
-        others = self.rows if is_always_there else self.messages.values()
-        return any(self.is_a_rival(other, own) for other in others)
-
-    def find_fixed_lines(self) -> set[str]:
-        """Rule `fixed-lines`: the messages with no value that every case has in one place."""
-        if len(self.dialogues) < 2:
-            return set()
-        common: set[str] = set()
-        for number in [*range(min(map(len, self.dialogues)) - 1), -1]:
-            positions = [set(self.positions(dialogue[number])) for dialogue in self.dialogues]
-            common.update(message for message, _, _ in set.intersection(*positions))
-        steps = [step for dialogue in self.dialogues for step in dialogue]
-        results = {name for step in steps if not step.is_opening for name in step.messages}
-        if results <= common:  # with no other result, these lines are the result
-            common -= results
-        for step in steps:
-            for kind, run in groupby(step.lines, key=kind_of_item):
-                names = [line.message for line in run]
-                is_a_list = len(names) > (1 if isinstance(kind, frozenset) else 2)
-                if kind and is_a_list and not common.issuperset(names):
-                    common.difference_update(names)  # they only start or end a longer list
-        return {name for name in common if not self.has_a_rival(self.messages[name])}
-
-    def positions(self, step: ExpectedTurn) -> Iterator[tuple[str, int, int]]:
-        """For each line that could be fixed: its message, how often that comes, and its place.
-
-        A place is counted from each end, so "Welcome" as the first of three lines gives both
-        ("welcome", 1, -3) and ("welcome", 1, 0).
+        A prompt with no words, such as "> ", is known only where it is `due`.
         """
-        counts = Counter(line.message for line in step.lines)
-        is_among_values = False  # as Fizz is
-        for index, line in enumerate(step.lines):
-            is_among_values |= bool(line.values) and not line.words
-            is_part_of_the_text = step.is_opening and self.messages[line.message].is_constant
-            if not line.values or (is_part_of_the_text and line.words):
-                yield line.message, counts[line.message], index - len(step.lines)
-                if not is_among_values:
-                    yield line.message, counts[line.message], index
+        if not line.words:
+            return due is not None and (line.message, line.symbols) == (due.message, due.symbols)
+        prompt = self.prompts.get(line.message)
+        if prompt is None:
+            return False
+        # "Amount: 50" is a result, though "Amount: " is a prompt.
+        return looks_like_a_prompt(line.raw) or len(line.values) in prompt.sizes
 
 
-def kind_of_item(line: ParsedLine) -> object:
-    """What the rows of one picture, or the words of one list, have in common; else None."""
-    if line.is_picture:
-        return frozenset(re.sub(r"\w", "0", line.seen)) - {" "}
-    item = re.fullmatch(rf"(\W*)({WORD})(\W*)", line.seen)
-    return item and (item[1], item[2][0].isupper(), item[3])
+def ends_at_a_prompt(reply: ExpectedReply, first_prompt: str | None) -> bool:
+    """Whether the last line that the solution prints before an answer is its prompt."""
+    if not reply.lines:
+        return False
+    line = reply.lines[-1]
+    opens_the_dialogue = reply.last_prompt == START and bool(line.words) and not line.values
+    return looks_like_a_prompt(line.raw) or opens_the_dialogue or line.message == first_prompt
 
 
-def looks_like_a_prompt(raw: str) -> bool:
-    return not raw.endswith("\n") or bool(ASKING.search(on_screen(raw)[-LONGEST_PROMPT:]))
+def note_answers(replies: Sequence[ExpectedReply], dialogue: Dialogue) -> None:
+    """Give each reply the answers that lead to it.
 
-
-def halves(raw: str) -> Iterator[tuple[str, str]]:
-    for joint in JOINT.finditer(raw, max(len(raw) - LONGEST_PROMPT, 0)):
-        if re.search(r"\w", on_screen(raw[: joint.start()][-LONGEST_PROMPT:])):
-            yield raw[: joint.start()], raw[joint.start() :]
-
-
-def prompt_endings(recorded: Sequence[Sequence[Turn]], parser: LineParser) -> set[str]:
-    """The letters of each recorded prompt, such as the "Again" of "Too low. Again: "."""
-    heads: dict[str, set[str]] = defaultdict(set)
-    wholes = set()
-    for dialogue in recorded:
-        answers = Answers(turn.typed or "" for turn in dialogue)
-        for prompt in {turn.printed.rpartition("\n")[2] for turn in dialogue[:-1]}:
-            wholes.add(letters_of(prompt))
-            for head, tail in halves(prompt):
-                heads[letters_of(tail)].add(parser.parse(head, answers).message)
-    return (wholes | {tail for tail in heads if len(heads[tail]) > 1}) - {""}
+    When a reply says something and then returns to an earlier prompt, a new round begins. The
+    answers from that prompt on are then forgotten.
+    """
+    prompts: list[str] = []
+    answers: list[str] = []
+    for reply, turn in zip(replies, dialogue):
+        reply.typed = tuple(answers)
+        if reply.lines and reply.next_prompt in prompts:
+            start_of_the_round = prompts.index(reply.next_prompt)
+            del prompts[start_of_the_round:], answers[start_of_the_round:]
+        prompts = [*prompts, reply.next_prompt][-MOST_ANSWERS:]
+        answers = [*answers, str(turn.typed)][-MOST_ANSWERS:]

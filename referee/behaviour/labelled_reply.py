@@ -9,7 +9,7 @@ from referee.behaviour.doubts import Doubt
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.gist import Gist, gists_of
 from referee.behaviour.labels import Label, Labeller
-from referee.behaviour.lines import VALUE
+from referee.behaviour.lines import ANY_PLACE
 
 
 class Value(NamedTuple):
@@ -43,7 +43,7 @@ class LabelledReply:
         self.missing_results = Counter(value.label for value in self.results) - given
 
     def values_of(self, gist: Gist, labels: Sequence[Label]) -> list[Value]:
-        words = re.split(VALUE, gist.text)
+        words = re.split(ANY_PLACE, gist.text)
         return [
             Value(text, label, self.labeller.stands_for(text), words_before)
             for text, label, words_before in zip(gist.values, labels, words)
@@ -56,7 +56,7 @@ def labels_of(values: Sequence[Value]) -> list[Label]:
 
 def words_around_blanks(gist: Gist, values: Sequence[Value]) -> list[str]:
     """The pieces of a gist before, between and after its blanks. A literal counts as a word."""
-    first, *others = re.split(VALUE, gist.text)
+    first, *others = re.split(ANY_PLACE, gist.text)
     pieces = [first]
     for value, words_after in zip(values, others):
         if value.stands_for.literal is None:

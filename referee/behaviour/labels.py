@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.behaviour.code_text import WORD
+from referee.behaviour.lines import WORD
 from referee.behaviour.values import decimals, is_number, is_rounded, is_same, leading_zeros
 from referee.judging.printed_text import PLAIN_NUMBER, amount
 
@@ -28,8 +28,12 @@ class Label(NamedTuple):
 class Labeller:
     """Labels values by the recorded values of one reply, and by the answers that led to it."""
 
-    def __init__(self, recorded: Sequence[str], answers: Sequence[str], is_exact: bool) -> None:
-        self.is_exact = is_exact  # whether a number counts as it is written, and not by its amount
+    def __init__(
+        self, recorded: Sequence[str], answers: Sequence[str], exact_numbers: bool
+    ) -> None:
+        self.exact_numbers = (
+            exact_numbers  # whether a number counts as it is written, and not by its amount
+        )
         typed = re.findall(f"{PLAIN_NUMBER}|{WORD}", " ".join(answers))
         self.typed_count = len(typed)
         self.typed_places: dict[str, list[int]] = defaultdict(list)  # counted from 0
@@ -39,12 +43,12 @@ class Labeller:
         for value in recorded:
             if is_number(value) or value in self.typed_places:
                 self.blanks.setdefault(self.spelling(value), len(self.blanks))
-        self.numbers = [] if is_exact else sorted(filter(is_number, recorded), key=amount)
+        self.numbers = [] if exact_numbers else sorted(filter(is_number, recorded), key=amount)
         self.amounts = [amount(number) for number in self.numbers]
 
     def spelling(self, value: str) -> str:
         """One spelling for all the numbers that are equal, such as 4 and 4.00."""
-        if self.is_exact or not is_number(value):
+        if self.exact_numbers or not is_number(value):
             return value
         digits = re.sub(r"(\.\d*[1-9])0+$|\.0*$", r"\1", f"{amount(value):f}")
         return "0" * leading_zeros(value) + digits

@@ -1,92 +1,71 @@
-"""The lines that only frame a dialogue: its menus and its dividers."""
+"""Rule `menus`: the lines that always stand just before a prompt, and so are a part of it.
 
-import re
-from collections import defaultdict
+The functions here take all the replies that end at one prompt. `last_prompts` are the prompts whose
+answers those replies follow.
+"""
+
 from collections.abc import Sequence, Set
 
+from referee.behaviour.dividers import may_be_a_divider
 from referee.behaviour.lines import Lines, ParsedLine
-
-LONGEST_PROMPT = 200
-START, END = "<start>", "<end>"  # in place of a prompt
-ASKING = re.compile(r"(?i)[:?>]$|^\W*(please )?(enter|type|input|choose|pick|give)\b")
-SHORTEST_DIVIDER = 3  # symbols; a shorter row may be a sign, such as :)
+from referee.behaviour.prompts import asks
+from referee.behaviour.replies import START, ExpectedReply
 
 
-def unvarying_end(replies: Sequence[Lines], after: Set[str]) -> list[ParsedLine]:
-    """The last lines that these replies all have, as far up as none could be a result."""
-    if len(replies) < 2 and after != {START}:
+def menu_among(replies: Sequence[Lines], last_prompts: Set[str]) -> list[ParsedLine]:
+    """The menu that ends all these replies, or no lines.
+
+    Lines that come before the first answer and then in every round are a menu, whatever they say.
+    Any other menu must offer choices. If it always follows the same prompt, a line above its
+    choices may be a result, such as "You win!", and so is no part of it.
+    """
+    block = unvarying_end(replies, last_prompts)
+    if opens_a_loop(last_prompts):
+        return block
+    if choices_in(block) < 2:
         return []
-    is_in_a_loop = START in after and len(after) > 1
+    if START in last_prompts or len(last_prompts) > 1:
+        return block
+    top = next(place for place, line in enumerate(block) if line.choices)
+    while top > 0 and (asks(block[top - 1]) or may_be_a_divider(block[top - 1])):
+        top -= 1
+    return block[top:]
+
+
+def unvarying_end(replies: Sequence[Lines], last_prompts: Set[str]) -> list[ParsedLine]:
+    """The last lines that these replies all have, as far up as none could be a result."""
+    if len(replies) < 2 and last_prompts != {START}:
+        return []
     block: list[ParsedLine] = []
-    for lines in zip(*map(reversed, replies)):
-        may_be_a_result = lines[0].values and not (is_in_a_loop or lines[0].options)
-        if may_be_a_result or len({line.seen for line in lines}) > 1:
+    for line, *in_other_replies in zip(*map(reversed, replies)):
+        may_be_a_result = line.values and not line.choices and not opens_a_loop(last_prompts)
+        if may_be_a_result or any(other.seen != line.seen for other in in_other_replies):
             break
-        block.append(lines[0])
+        block.append(line)
     return block[::-1]
 
 
-def menu_among(replies: Sequence[Lines], after: Set[str]) -> list[ParsedLine]:
-    """Rule `menus`: the menu that ends all the replies before one prompt, or no lines.
+def opens_a_loop(last_prompts: Set[str]) -> bool:
+    """Whether the prompt is the first of the dialogue, and also comes again later."""
+    return START in last_prompts and len(last_prompts) > 1
 
-    `after` holds the prompts that these replies answer. Lines that come before the first answer
-    and then in every round are a menu, whatever they say. Any other menu must offer choices. If it
-    always follows the same prompt, a line above its choices may be a result, such as "You win!".
+
+def choices_in(lines: Lines) -> int:
+    return sum(line.choices for line in lines)
+
+
+def with_choices_apart(lines: Lines, expected: ExpectedReply) -> list[ParsedLine]:
+    """The printed lines, with a message of its own for each choice that has a result's words.
+
+    "2) Level" is not the recorded "Level: 45". But "45: Level" may be, if no other line is.
     """
-    block = unvarying_end(replies, after)
-    if START in after and len(after) > 1:
-        return block
-    if options_in(block) < 2:
-        return []
-    if START in after or len(after) > 1:
-        return block
-    start = next(place for place, line in enumerate(block) if line.options)
-    while start and (asks(block[start - 1]) or may_be_a_divider(block[start - 1])):
-        start -= 1
-    return block[start:]
+    results = [line for line in expected.lines if line.values and not line.choices]
+    recorded_as_choices = {line.message for line in expected.lines if line.choices}
+    due = {line.message for line in results} - recorded_as_choices
+    said = {line.message for line in lines if not line.choices}
+    still_due = {line.summary for line in results if line.message not in said}
 
+    def is_a_choice(line: ParsedLine) -> bool:
+        return line.message in due and line.choices > 0 and line.summary not in still_due
 
-def asks(line: ParsedLine) -> bool:
-    """Whether a line is worded as a question or a request, as "Your name:" and "Pick one" are."""
-    return bool(ASKING.search(line.seen[-LONGEST_PROMPT:]))
-
-
-def options_in(lines: Lines) -> int:
-    return sum(line.options for line in lines)
-
-
-def may_be_a_divider(line: ParsedLine) -> bool:
-    return line.is_picture and len(line.symbols) >= SHORTEST_DIVIDER
-
-
-def is_a_lone_row(line: ParsedLine, around: Lines) -> bool:
-    return may_be_a_divider(line) and sum(each.is_picture for each in around) == 1
-
-
-def dividers_among(replies: Sequence[Lines]) -> list[set[int]]:
-    """Rule `dividers`: in each recorded reply, the lone rows that the exercise does not vary.
-
-    Such a row always comes with some line of text. Its symbols are in no other row, unless that
-    underlines a heading.
-    """
-    rows: dict[tuple[int, int], str] = {}  # the form of each lone one, by its reply and its place
-    forms: dict[frozenset[str], set[str]] = defaultdict(set)  # of all others, by their symbols
-    replies_with: dict[str, set[int]] = defaultdict(set)  # by a message, or the form of a row
-    for number, lines in enumerate(replies):
-        for place, line in enumerate(lines):
-            form = line.message
-            around = lines[max(place - 1, 0) : place + 2]
-            if around[1:] and is_a_lone_row(line, around):
-                is_an_underline = place and len(line.seen) == len(lines[place - 1].seen)
-                form = rows[number, place] = line.symbols[0] if is_an_underline else line.seen
-            if line.is_picture and form == line.seen:
-                forms[frozenset(line.symbols)].add(form)
-            replies_with[form].add(number)
-    dividers: list[set[int]] = [set() for _ in replies]
-    for (number, place), form in rows.items():
-        lines = replies[number]
-        beside = (line for line in lines[max(place - 1, 0) : place + 2] if not line.is_picture)
-        is_steady = any(replies_with[line.message] <= replies_with[form] for line in beside)
-        if is_steady and len(forms[frozenset(lines[place].symbols)]) < 2:
-            dividers[number].add(place)
-    return dividers
+    return [line._replace(message=line.seen) if is_a_choice(line) else line for line in lines]

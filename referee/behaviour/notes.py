@@ -62,7 +62,8 @@ def notes_on(reply: LabelledReply) -> list[str]:
         what = "comes again" if value.stands_for in recorded else "is not recorded"
         notes.append(f"{value.text} {what}")
     notes += [f"{recorded[label]} is missing" for label in reply.missing_results]
-    notes += [f"{value.text} is out of place" for value in misplaced_results(reply, match)[:1]]
+    if misplaced := misplaced_results(reply, match):
+        notes.append(f"{misplaced[0].text} is out of place")
     return notes
 
 

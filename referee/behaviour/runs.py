@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from referee.behaviour.lines import Turn, on_screen
+from referee.behaviour.lines import on_screen
 
 END_OF_INPUT = "^D"
 # The Enter key by name, and not the verb of "Enter a number" or "Please Enter a number".
@@ -16,10 +16,20 @@ NAMES_THE_KEY = re.compile(
 )
 
 
+class Turn(NamedTuple):
+    """All that a program prints before one answer, and that answer. The last turn has none."""
+
+    printed: str
+    typed: str | None = None
+
+
+Dialogue = Sequence[Turn]
+
+
 class ProgramRun(NamedTuple):
     """One run of the solution or a submission. Any extra turns are waits after the last answer."""
 
-    turns: Sequence[Turn]
+    turns: Dialogue
     status: int | None = 0  # None if it still waits, or hung
     crash_or_hang: str = ""  # how it crashed or hung
     trace: str = ""  # what its language said of the crash
@@ -35,13 +45,16 @@ class ProgramRun(NamedTuple):
         return self.status is None and bool(self.crash_or_hang)
 
     def is_waiting_after(self, number: int) -> bool:
-        return number < len(self.turns) - 1 or (self.status is None and not self.crash_or_hang)
+        """Whether the program waits for an answer after the turn with this number."""
+        still_waits = self.status is None and not self.crash_or_hang
+        return number < len(self.turns) - 1 or still_waits
 
 
-Runs = Mapping[str, ProgramRun]  # by the rule of each transcript
+Runs = Mapping[str, ProgramRun]  # by case
 
 
 def is_exact(recorded: ProgramRun, run: ProgramRun) -> bool:
+    """Whether a run is the recorded one, byte for byte."""
     *earlier, last = run.turns
     whole = [*earlier, Turn(last.printed + run.trace, last.typed)]
     return whole == list(recorded.turns) and run.status == recorded.status and not run.has_paused
@@ -56,13 +69,15 @@ def pause_at_the_end_of(printed: str) -> list[str]:
 
     The request is on the last line, or just above a bare sign such as "> ".
     """
-    *earlier, last = map(on_screen, printed.rstrip().rsplit("\n", 2)[-2:])
+    earlier, _, last = printed.rstrip().rpartition("\n")
+    above, last = on_screen(earlier.rpartition("\n")[2]), on_screen(last)
     if NAMES_THE_KEY.search(last):
         return [last]
-    if earlier and NAMES_THE_KEY.search(earlier[0]) and not re.search(r"\w", last):
-        return [earlier[0], last]
+    if NAMES_THE_KEY.search(above) and not re.search(r"\w", last):
+        return [above, last]
     return []
 
 
 def as_shown(turn: Turn) -> str:
+    """A turn as the terminal shows it, with the echo of its answer."""
     return turn.printed if turn.typed is None else f"{turn.printed}{turn.typed}\n"

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from referee.behaviour.lines import Turn
 from referee.behaviour.runs import (
     END_OF_INPUT,
     ProgramRun,
+    Turn,
     is_exact,
     last_line_of,
     pause_at_the_end_of,

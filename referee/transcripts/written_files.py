@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from referee.behaviour.compare import Comparer
-from referee.behaviour.lines import Turn, as_printed
-from referee.behaviour.runs import ProgramRun, as_shown
+from referee.behaviour.lines import as_printed
+from referee.behaviour.runs import ProgramRun, Turn, as_shown
 from referee.judging.results import ReplyPair
 from referee.terminal.printable import last_lines, printable
 from referee.transcripts.format import Transcript

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from exercises import EXERCISES, marks, sloppy, verdicts_on, verdicts_on_runs
 from helpers import FEW, MANY
 from referee.behaviour.compare import Comparer
-from referee.behaviour.lines import LineParser, Turn
-from referee.behaviour.runs import ProgramRun
+from referee.behaviour.parsing import LineParser
+from referee.behaviour.runs import ProgramRun, Turn
 from referee.behaviour.values import is_same
 from referee.judging.findings import Findings, verdict_on
 from referee.judging.slips import Slips

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from exercises import marks, run, verdicts_on, verdicts_on_runs
 from helpers import FEW, MANY, write_files
-from referee.behaviour.lines import Turn
+from referee.behaviour.runs import Turn
 from referee.submissions.build import Setup, unpacked
 
 # Each result is worked out from the answers: a number n and a word s.

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from exercises import verdicts_on, verdicts_on_runs
 from helpers import MANY
-from referee.behaviour.lines import Turn
-from referee.behaviour.runs import ProgramRun
+from referee.behaviour.runs import ProgramRun, Turn
 from samples import asks
 
 

@@ -9,8 +9,7 @@ from unittest import mock
 import pytest
 
 from helpers import write_files
-from referee.behaviour.lines import Turn
-from referee.behaviour.runs import ProgramRun
+from referee.behaviour.runs import ProgramRun, Turn
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
 from referee.reports.guard import CannotWrite
 from referee.rulings import store
