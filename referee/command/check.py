@@ -151,9 +151,9 @@ def finish(outputs: Outputs, unruled: Mapping[int, Result], rulings: Rulings | N
     """Write the outputs from the rulings as they are now: somebody else may be reviewing too."""
     if not rulings:
         return outputs.finish(unruled)
-    with rulings.held():
+    with rulings.file.held():
         try:
-            rulings.refresh()
+            rulings.file.refresh()
         finally:  # if the file has been spoilt meanwhile, its last good state serves
             outputs.finish({place: rulings.applied_to(each) for place, each in unruled.items()})
 
@@ -166,7 +166,7 @@ def rulings_for(options: Namespace, exercise: Exercise) -> Rulings | None:
     cases = {rule: digest_of_case(each) for rule, each in exercise.transcripts.items()}
     rulings = Rulings(Path(options.exercise), cases)
     if is_reviewed(options):
-        rulings.check_writable()
+        rulings.file.check_writable()
     return rulings
 
 

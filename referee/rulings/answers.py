@@ -45,6 +45,6 @@ def parse_answer(line: str, rows: range) -> Answer | None:
         if first > last or first not in rows or last not in rows:
             return None
         numbers += range(first, last + 1)
-    if not line or (numbers and letter in (SKIP, QUIT)):
+    if numbers and letter in (SKIP, QUIT):
         return None
     return Answer(letter, numbers) if letter or numbers else None

@@ -10,8 +10,8 @@ from referee.reports.marks import mark
 from referee.reports.text import folded
 from referee.rulings.answers import Answer
 from referee.rulings.review import Review
+from referee.rulings.rulings_file import Subject
 from referee.rulings.screens import Row, Screen, is_at_a_terminal, rows_that_fit
-from referee.rulings.store import Subject
 
 HELP = """\
   p, f      all pass, or all fail                          w 3  a whole dialogue
@@ -36,7 +36,7 @@ class Appeals:
     def ask_about(self, names: Sequence[str]) -> None:
         """Ask about each case of these students that did not pass, or that has a ruling."""
         for name in dict.fromkeys(names):
-            self.rulings.refresh()
+            self.rulings.file.refresh()
             result = self.review.ruled(name)
             verdicts = {rule: result.verdicts[rule] for rule in self.rulings.cases_in(result)}
             cases = [
@@ -53,7 +53,7 @@ class Appeals:
     def ask_about_everyone_who_failed(self) -> None:
         names = [name for name in self.review.results if self.open_cases(name)]
         for number, name in enumerate(names, start=1):
-            self.rulings.refresh()
+            self.rulings.file.refresh()
             if cases := self.open_cases(name):
                 self.ask_about_cases(f"{number} of {len(names)}: {name}", name, cases)
 
@@ -79,10 +79,10 @@ class Appeals:
             if answer := self.review.questioner.ask_for_a_ruling(screen, HELP, whole):
                 named = {cases[number - 1]: number for number in answer.numbers or screen.numbers}
                 before = self.marks_at_stake(name)
-                self.rule_on_cases(answer, name, named)
+                self.save_for_cases(answer, name, named)
                 print(*moved_marks(name, before, self.marks_at_stake(name)), "", sep="\n")
 
-    def rule_on_cases(self, answer: Answer, name: str, numbers: dict[str, int]) -> None:
+    def save_for_cases(self, answer: Answer, name: str, numbers: dict[str, int]) -> None:
         """Store an answer for the cases that it names, which come with their numbers."""
         result = self.review.ruled(name)
         subjects: dict[Subject, int] = {}

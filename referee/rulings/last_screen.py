@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from referee.judging.findings import EXACT_TEXT
 from referee.judging.results import FAILED, NOT_CHECKED, ReplyPair, Result
 from referee.reports.marks import mark
 from referee.rulings.appeals import Appeals
@@ -33,7 +32,7 @@ def ask_about_lost_marks(review: Review, appeals: Appeals) -> None:
     """List those who have lost a mark, and open the appeals that the teacher picks."""
     skipped: set[str] = set()
     while True:
-        review.rulings.refresh()
+        review.rulings.file.refresh()
         losses = [loss for loss in lost_marks(review) if loss.name not in skipped]
         if not losses:
             return
@@ -53,7 +52,7 @@ def lost_marks(review: Review) -> list[LostMark]:
     for name in review.results:
         result = review.ruled(name)
         failed = result.named(FAILED)
-        unruled = [r for r in failed if r != EXACT_TEXT and not result.verdicts[r].ruling]
+        unruled = [rule for rule in failed if not result.verdicts[rule].ruling]
         if mark(result) == "":
             without_a_mark.append(LostMark(name, result, result.named(NOT_CHECKED)[0]))
         elif mark(result) == "0":

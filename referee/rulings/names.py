@@ -1,11 +1,15 @@
 """Which student --appeal names."""
 
-import difflib
 import unicodedata
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 from referee.judging.printed_text import letters_of
 from referee.reports.files import as_cell
+
+MOST_WORDS = 9  # of a name
+MOST_SUGGESTED = 3
+LEAST_LIKENESS = 0.6  # where 1 is the same name
 
 
 class NoSuchStudent(Exception):
@@ -14,11 +18,9 @@ class NoSuchStudent(Exception):
 
 def name_meant_by(given: str, names: Sequence[str], ids: Mapping[str, str]) -> str:
     """The submission that has this name in the CSV, or failing that this id."""
-
-    def is_given(text: str) -> bool:
-        return decomposed(given) in (decomposed(text), decomposed(as_cell(text)))
-
-    found = list(filter(is_given, names)) or [name for name in ids if is_given(ids[name])]
+    found = [name for name in names if is_written_as(name, given)]
+    if not found:
+        found = [name for name, site_id in ids.items() if is_written_as(site_id, given)]
     if len(found) == 1:
         return found[0]
     close = found or nearest(given, names)
@@ -26,16 +28,23 @@ def name_meant_by(given: str, names: Sequence[str], ids: Mapping[str, str]) -> s
     raise NoSuchStudent(f"--appeal {given!r} is not the name or id of one submission{advice}")
 
 
+def is_written_as(text: str, given: str) -> bool:
+    """Whether the teacher gave this text, as it is or as the CSV has it."""
+    return decomposed(given) in (decomposed(text), decomposed(as_cell(text)))
+
+
 def nearest(given: str, names: Sequence[str]) -> list[str]:
-    """The names most like this one, in any order of its words: Canvas has aliomar for Omar Ali."""
-    words = decomposed(given).split()[:9]
-    orders = [letters_of("".join(words[at:] + words[:at])) for at in range(len(words))]
+    """The names most like this one, starting at any word of it: Canvas has aliomar for Omar Ali."""
+    words = decomposed(given).split()[:MOST_WORDS]
+    spellings = [letters_of("".join(words[first:] + words[:first])) for first in range(len(words))]
 
     def likeness(name: str) -> float:
         letters = letters_of(decomposed(name))
-        return max((difflib.SequenceMatcher(None, o, letters).ratio() for o in orders), default=0)
+        ratios = [SequenceMatcher(None, spelling, letters).ratio() for spelling in spellings]
+        return max(ratios, default=0)
 
-    return [name for name in sorted(names, key=likeness, reverse=True)[:3] if likeness(name) > 0.6]
+    closest = sorted(names, key=likeness, reverse=True)[:MOST_SUGGESTED]
+    return [name for name in closest if likeness(name) > LEAST_LIKENESS]
 
 
 def decomposed(text: str) -> str:

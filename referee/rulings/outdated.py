@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from referee.reports.files import as_cell
-from referee.rulings.store import RULINGS_FILE, Rulings
+from referee.rulings.rulings_file import FILE_NAME, RulingsFile
 from referee.terminal.printable import complain, printable
 from referee.transcripts.format import Malformed
 
@@ -26,14 +26,14 @@ def count_appeal_rulings(case: Path) -> int:
     """The rulings on submissions that bear this case's name, in any exercise that holds it."""
     case, count = case.absolute(), 0
     for folder in case.parents:
-        if not (folder / RULINGS_FILE).is_file():
+        if not (folder / FILE_NAME).is_file():
             continue
         try:
-            table = Rulings(folder, {}).table
+            table = RulingsFile(folder).table
         except Malformed as error:
             complain(f"the rulings on this case could not be counted: {error}")
             continue
         rule = as_cell(printable(case.relative_to(folder).with_suffix(""), 1000)).strip().lower()
         on_work = [ruling for ruling in table.rulings() if not ruling.wording]
-        count += sum(table.cell(table.rows[ruling.row], "rule") == rule for ruling in on_work)
+        count += sum(table.cell(ruling.row, "rule") == rule for ruling in on_work)
     return count

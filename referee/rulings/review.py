@@ -9,8 +9,9 @@ from referee.judging.results import Outcome, Result
 from referee.rulings.answers import Answer
 from referee.rulings.drawing import Drawing
 from referee.rulings.rows import WordingRow, head_of, rows_by_reply, screen_of, sightings_in
+from referee.rulings.rulings_file import Subject
 from referee.rulings.screens import Questioner, rows_that_fit
-from referee.rulings.store import Rulings, Subject
+from referee.rulings.store import Rulings
 
 HELP = """\
   p, f      all pass, or all fail                          w 3  a whole dialogue
@@ -49,7 +50,7 @@ class Review:
         The `others` get the opposite, unless they have a ruling by now.
         """
         outcomes: dict[Subject, Outcome] = dict.fromkeys(named, answer.outcome)
-        replaced = self.rulings.save(outcomes, dict.fromkeys(others, answer.opposite))
+        replaced = self.rulings.file.save(outcomes, dict.fromkeys(others, answer.opposite))
         for number in sorted({named[subject] for subject in replaced}):
             earlier = answer.opposite.value
             print(f"Row {number} was ruled {earlier} meanwhile. Your answer replaces that.\n")
@@ -58,7 +59,7 @@ class Review:
         """Show each wording in doubt once. With `again`, show those that have a ruling too."""
         asked: set[str] = set()
         for number in count(1):
-            self.rulings.refresh()
+            self.rulings.file.refresh()
             replies = rows_by_reply(sightings_in(self.results, self.rulings, again), asked)
             if not replies:
                 return
@@ -86,10 +87,10 @@ class Review:
             return self.whole_case(example.name, example.rule)
 
         if answer := self.questioner.ask_for_a_ruling(screen, HELP, whole):
-            self.rule_on_rows(answer, rows[:size])
+            self.save_for_rows(answer, rows[:size])
         return rows[:size]
 
-    def rule_on_rows(self, answer: Answer, rows: Sequence[WordingRow]) -> None:
+    def save_for_rows(self, answer: Answer, rows: Sequence[WordingRow]) -> None:
         named: dict[Subject, int] = {}
         others: list[Subject] = []
         for number, row in enumerate(rows, start=1):

@@ -12,8 +12,9 @@ from helpers import write_files
 from referee.behaviour.runs import ProgramRun, Turn
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED, Result, Verdict
 from referee.reports.guard import CannotWrite
-from referee.rulings import store
-from referee.rulings.store import Rulings, Subject
+from referee.rulings import rulings_file
+from referee.rulings.rulings_file import Subject
+from referee.rulings.store import Rulings
 from referee.rulings.table import Table
 from referee.submissions.build import digest_of_contents
 from referee.transcripts.evidence import digest_of, digest_of_case
@@ -58,7 +59,7 @@ def work(number):
 
 
 def save(rulings, number, outcome):
-    rulings.save({rulings.subject_of(work(number), "=new"): outcome})
+    rulings.file.save({rulings.subject_of(work(number), "=new"): outcome})
 
 
 def table_in(folder):
@@ -101,14 +102,14 @@ def test_a_bad_or_contrary_line_is_named(tmp_path, line):
 def test_a_teachers_own_column_named_wording_is_kept(tmp_path):
     noted = TEXT.replace("digest\n", "digest\twording\n").replace(f"{A}\n", f"{A}\tclumsy\n")
     write_files(tmp_path, {"rulings.tsv": noted})
-    Rulings(tmp_path, CASES).save({Subject("=new", wording=C): FAILED})
+    Rulings(tmp_path, CASES).file.save({Subject("=new", wording=C): FAILED})
     table = table_in(tmp_path)
     assert [ruling.key for ruling in table.rulings()] == [A, B, C] and "clumsy" in table.rows[1]
 
 
 def test_a_file_that_is_too_large_is_refused(tmp_path):
     with (tmp_path / "rulings.tsv").open("wb") as file:
-        file.truncate(store.LARGEST_TABLE + 1)
+        file.truncate(rulings_file.LARGEST_TABLE + 1)
     with pytest.raises(Malformed, match="it is over"):
         Rulings(tmp_path, CASES)
 
@@ -128,11 +129,13 @@ def test_runs_that_share_the_file_lose_no_ruling(tmp_path):
 
 def test_a_review_reads_the_file_once_and_writes_it_whole_once(tmp_path, monkeypatch):
     (tmp_path / "rulings.tsv").write_text(TEXT, "utf-8")
-    monkeypatch.setattr(store, "Table", read := mock.Mock(wraps=Table))
-    monkeypatch.setattr(store, "write_whole", write := mock.Mock(wraps=store.write_whole))
+    monkeypatch.setattr(rulings_file, "Table", read := mock.Mock(wraps=Table))
+    monkeypatch.setattr(
+        rulings_file, "write_whole", write := mock.Mock(wraps=rulings_file.write_whole)
+    )
     rulings = Rulings(tmp_path, CASES)
     for number in range(5):
-        rulings.refresh()
+        rulings.file.refresh()
         save(rulings, number, PASSED)
     assert (read.call_count, write.call_count) == (1, 1)
     assert len(list(table_in(tmp_path).rulings())) == 7
@@ -167,7 +170,7 @@ def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     with pytest.raises(CannotWrite, match="No space left"):
         save(rulings, 2, PASSED)
     assert (tmp_path / "rulings.tsv").read_bytes() == before
-    rulings.refresh()
+    rulings.file.refresh()
     assert rulings.applied_to(work(2)).overall == "incomplete"
 
 
