@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.command.marking import Marker, usable_cores
-from referee.command.options import confined
+from referee.command.request import confined
 from referee.confinement.rights import best_enforcer
 from referee.games import GAMES
 from referee.games.rwx.texts import BANNER

@@ -6,7 +6,7 @@ from argparse import Namespace
 from functools import cache, partial
 from pathlib import Path
 
-from referee.command.options import BadRequest, confined, course_of, must_exist, must_hold_cases
+from referee.command.request import BadRequest, confined, course_of, must_exist, must_hold_cases
 from referee.confinement.rights import best_enforcer
 from referee.reports.keeping import Keeper
 from referee.rulings.outdated import report_outdated_rulings

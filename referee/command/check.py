@@ -15,13 +15,13 @@ from pathlib import Path
 
 from referee.command.authoring import record_one, update_all
 from referee.command.marking import Finished, Marker, usable_cores
-from referee.command.options import (
+from referee.command.options import read_options
+from referee.command.request import (
     BadRequest,
     confined,
     course_of,
     must_exist,
     must_hold_cases,
-    read_options,
     unknown_tool,
 )
 from referee.confinement import bubblewrap
@@ -85,10 +85,7 @@ def check(options: Namespace) -> int:
     marker = marker_for(options, jobs)
     rulings = rulings_for(options, marker.exercise)
     with Keeper() as keeper:
-        to = Destinations(options.csv, options.junit, options.reports)
-        outputs = Outputs(to, sources, [*marker.rules], keeper)
-        exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
-        outputs.prepare(Guard(options.submissions, [*exercise, *options.course]))
+        outputs = outputs_for(options, sources, marker, keeper)
         appeals = [name_meant_by(each, outputs.names, outputs.ids) for each in options.appeal]
         unruled: dict[int, Result] = {}
 
@@ -170,6 +167,17 @@ def rulings_for(options: Namespace, exercise: Exercise) -> Rulings | None:
     return rulings
 
 
+def outputs_for(
+    options: Namespace, sources: Sequence[HandedIn], marker: Marker, keeper: Keeper
+) -> Outputs:
+    """The outputs that were asked for. Raises CannotWrite if one must not or cannot be written."""
+    exercise = [] if options.exercise in GAMES else [Path(options.exercise)]
+    destinations = Destinations(options.csv, options.junit, options.reports)
+    outputs = Outputs(destinations, sources, [*marker.rules], keeper)
+    outputs.prepare(Guard(options.submissions, [*exercise, *options.course]))
+    return outputs
+
+
 def marker_for(options: Namespace, jobs: int) -> Marker:
     exercise = exercise_named(options.exercise, [options.csv, options.junit], options.reports)
     for rule in options.skip:
@@ -214,8 +222,8 @@ def exercise_named(name: str, tables: Sequence[Path | None], reports: Path | Non
     if not os.path.isdir(name):
         raise BadRequest(f"the exercise must be {', '.join(GAMES)} or a folder, not {name!r}")
     texts = [path for path in tables if path and path.suffix.lower() == ".txt"]
-    for path in filter(None, [*texts, reports]):
-        if path.resolve().is_relative_to(Path(name).resolve()):
+    for path in [*texts, reports]:
+        if path and path.resolve().is_relative_to(Path(name).resolve()):
             raise BadRequest(f"{path} cannot be in {name!r}, where every .txt file is a transcript")
     must_hold_cases(Path(name))
     return TranscriptFolder(Path(name))

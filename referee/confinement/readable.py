@@ -48,8 +48,9 @@ def readable(tools: Iterable[str], lines: Iterable[str], private: Private) -> li
     places = [place for place in places if not OWN_STREAM.match(place)]
     places += [os.path.expanduser(f"~/{name}") for name in TOOL_FILES_AT_HOME]
     found = {shutil.which(name, path=variables["PATH"]) for name in [python(), *tools, *words]}
-    for tool in (tool for tool in found if tool and os.path.isabs(tool)):
-        places += installations_of(tool, is_named_by_path=tool in words)
+    for tool in found:
+        if tool and os.path.isabs(tool):
+            places += installations_of(tool, is_named_by_path=tool in words)
     installed = (parts_of(Path(place), private) for place in set(places) if os.path.isabs(place))
     system = (without_the_users(Path(folder), private) for folder in SYSTEM)
     return outermost(path for paths in (*system, *installed) for path in paths)

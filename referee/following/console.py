@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 
-from referee.following.meaning import ParsedReply, by_gist
+from referee.following.meaning import ParsedReply, in_other_words
 from referee.following.pass_state import PassState, RunCutShort
 from referee.following.wording import skeleton
 from referee.judging import crashes
@@ -90,7 +90,7 @@ class GameConsole:
         if last.text and last.raw == last.text.template and last.is_prompt:
             return Cue.PROMPT
         for ending in reader.endings:
-            if any(line.text is ending or by_gist(line, ending) for line in lines):
+            if any(line.text is ending or in_other_words(line, ending) for line in lines):
                 return Cue.ENDING
         return Cue.UNKNOWN
 

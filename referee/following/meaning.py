@@ -44,7 +44,7 @@ class Text:
         self,
         template: str,
         rule: str,
-        gist: str,
+        other_words: str,
         *,
         is_decisive: bool = True,
         is_last: bool = False,
@@ -53,7 +53,7 @@ class Text:
     ) -> None:
         self.template = template
         self.rule = rule  # the one that its meaning belongs to
-        self.gist = re.compile(gist, re.IGNORECASE)  # how it sounds in other words
+        self.other_words = re.compile(other_words, re.IGNORECASE)  # that may stand for it
         self.is_decisive = is_decisive  # out of its place it is a fault, not just an extra line
         self.is_last = is_last  # after it the program may do as it likes
         self.fields = fields
@@ -71,7 +71,7 @@ class Text:
 
     def sounds_like(self, words: str) -> bool:
         """Whether other words may mean this text. "No winner" does not sound like a win."""
-        if not (found := self.gist.search(words)):
+        if not (found := self.other_words.search(words)):
             return False
         return self.may_be_negative or not is_denied(words[: found.start()], words[found.end() :])
 
@@ -144,7 +144,7 @@ def near_match(line: Line, text: Text, words: str) -> Line | None:
     return Line(line.raw, line.words, text, tuple(values.items()), typos, is_untrue)
 
 
-def by_gist(line: Line, text: Text) -> Line | None:
+def in_other_words(line: Line, text: Text) -> Line | None:
     """An unknown line as this text in other words, or None if it does not sound like it."""
     if line.text or not text.sounds_like(line.words) or not (cut := text.cut_values(line.words)):
         return None
@@ -207,7 +207,7 @@ class Reader:
                 lines.append(line)
         if (place := place_of_the_prompt(lines)) is None:
             return ParsedReply(tuple(lines), Line("", ""), None)
-        guesses = (by_gist(lines[place], prompt) for prompt in self.prompts)
+        guesses = (in_other_words(lines[place], prompt) for prompt in self.prompts)
         return ParsedReply(tuple(lines), next(filter(None, guesses), lines[place]), place)
 
     def read_line(self, raw: str) -> Line:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.following.meaning import Line, ParsedReply, Text, by_gist
+from referee.following.meaning import Line, ParsedReply, Text, in_other_words
 from referee.following.wording import ProgramWords, skeleton
 
 
@@ -52,7 +52,7 @@ class PendingLines:
     def candidates(self, text: Text) -> dict[int, Line]:
         if near := {place: line for place, line in self.lines.items() if line.text is text}:
             return near
-        guesses = {place: by_gist(line, text) for place, line in self.lines.items()}
+        guesses = {place: in_other_words(line, text) for place, line in self.lines.items()}
         return {place: line for place, line in guesses.items() if line}
 
     def values(self, text: Text, name: str) -> list[str]:
@@ -72,7 +72,9 @@ class PendingLines:
         decisive = [text for text in texts if text.is_decisive and not text.is_prompt]
         unknown_lines = self.unknown_lines()
         others = [line for line in self.lines.values() if line.text in decisive]
-        others += [line for line in unknown_lines if any(by_gist(line, text) for text in decisive)]
+        others += [
+            line for line in unknown_lines if any(in_other_words(line, text) for text in decisive)
+        ]
         if not unknown_lines:
             others += [line for line in self.lines.values() if line.is_prompt]
         return next(iter(others), None)

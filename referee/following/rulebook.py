@@ -131,8 +131,9 @@ class Rulebook(Generic[P]):
             reason = state.settings.out_of_time()
         if reason:
             state.findings.doubt(rule, reason)
-        for failed in filter(state.findings.has_failed, self.rules):
-            state.findings.found_by.setdefault(failed, rule)
+        for other in self.rules:
+            if state.findings.has_failed(other):
+                state.findings.found_by.setdefault(other, rule)
         return reason
 
 

@@ -23,13 +23,21 @@ def is_denied(before: str, after: str) -> bool:
     return bool(NEGATION.search(clause) or HEDGE.search(clause))
 
 
+def is_negated(words: Sequence[str]) -> bool:
+    return bool(NEGATION.search(" ".join(words)))
+
+
 def are_opposite(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether just one of two lists of lower-case words has a negation or a prefix like "in"."""
-    old, new = set(one) - set(other), set(other) - set(one)
-    pairs = (old, new), (new, old)
-    has_a_prefix = any(p + word in rest for own, rest in pairs for word in own for p in PREFIXES)
-    negated = [words for words in (one, other) if NEGATION.search(" ".join(words))]
-    return has_a_prefix or len(negated) == 1
+    if is_negated(one) != is_negated(other):
+        return True
+    return adds_a_prefix(one, other) or adds_a_prefix(other, one)
+
+
+def adds_a_prefix(plain: Sequence[str], changed: Sequence[str]) -> bool:
+    """Whether a word such as "valid" has given way to one such as "invalid"."""
+    lost, gained = set(plain) - set(changed), set(changed) - set(plain)
+    return any(prefix + word in gained for word in lost for prefix in PREFIXES)
 
 
 def opposites_of(text: str) -> Iterator[str]:

@@ -115,7 +115,7 @@ class Submission:
 
     def versions(self) -> str:
         """A line with the version of the program's language, or of each language in the files."""
-        held = [found.language for found in self.found[-1:]] or map(language_of, self.files())
+        held = [self.found[-1].language] if self.found else map(language_of, self.files())
         versions = {language.version() for language in set(held) if language}
         return "".join(f"    Version here: {printable(v)}\n" for v in sorted(versions) if v)
 
@@ -189,8 +189,9 @@ class Submission:
     def given(self, own_name: str) -> Program:
         """The program that --cmd starts. It is built only if the command needs the usual build."""
         line, top = str(self.setup.command), self.top
-        for path in filter(shebang, files_of(self.root)):
-            make_runnable(path)
+        for path in files_of(self.root):
+            if shebang(path):
+                make_runnable(path)
         self.note_misread(self.files_that_run())
         first = line.split()[0]
         wants_a_build = first in ("java", EXECUTABLE) and not holds_a_build(top, first)
@@ -263,7 +264,7 @@ class Submission:
             file = start[-1].replace(".", "/") + ".class"
             made = [(p.parents[file.count("/")], start) for p in files if p.match(file)]
         else:
-            binaries = (p for p in files if os.access(p, os.X_OK) and b"\0" in start_of(p, 16))
+            binaries = (path for path in files if os.access(path, os.X_OK) and is_binary(path))
             made = [(path.parent, [f"./{path.name}"]) for path in binaries]
         if len(made) != 1:
             raise CannotJudge("It is not clear what --build made. Say how to start it with --cmd.")
@@ -379,6 +380,10 @@ def remove_links_out(root: Path) -> None:
 
 def holds_a_build(folder: Path, tool: str) -> bool:
     return any(folder.glob("**/*.class")) or any(folder.glob("*.jar")) or (folder / tool).exists()
+
+
+def is_binary(path: Path) -> bool:
+    return b"\0" in start_of(path, 16)
 
 
 def start_of(path: Path, size: int) -> bytes:

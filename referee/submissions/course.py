@@ -21,10 +21,13 @@ class Course(NamedTuple):
         """The files at these paths, a folder standing for what it holds. May raise OSError."""
         files = {}
         packages = [path if path.resolve().name == PACKAGES else path / PACKAGES for path in paths]
-        for path in (path for path in paths if path not in packages):
-            for file in files_of(path) if path.is_dir() else [path]:
-                file.open("rb").close()
-                files[file.relative_to(path) if path.is_dir() else Path(file.name)] = file
+        for path in paths:
+            if not path.is_dir():
+                files[Path(path.name)] = path
+            elif path not in packages:
+                files |= {file.relative_to(path): file for file in files_of(path)}
+        for file in files.values():
+            file.open("rb").close()  # so that one which cannot be read is found at once
         return cls(files, list(filter(Path.is_dir, packages)))
 
     def original_of(self, path: Path) -> Path | None:

@@ -39,11 +39,12 @@ def java_recipe(project: Project) -> Recipe:
     with_classes = ["-cp", class_path(project)]
     javac = ["javac", "-nowarn", "-encoding", "UTF-8", "-d", "."]
     javac += [*(f"-J{option}" for option in JVM_OPTIONS), *with_classes]
-    file_lists = [
-        [main, *(ready[path] for path in each if path in ready), *more]
-        for each in project.helper_lists
-        for more in ([with_mains, []] if with_mains else [[]])
-    ]
+    file_lists = []
+    for helper_list in project.helper_lists:
+        files = [main, *(ready[path] for path in helper_list if path in ready)]
+        if with_mains:
+            file_lists.append(files + with_mains)
+        file_lists.append(files)
     builds = [[*javac, *map(project.path_to, paths)] for paths in file_lists]
 
     package = re.search(r"\bpackage\s+([\w.]+)", code)

@@ -27,7 +27,9 @@ def link_other_spellings(root: Path, sources: Iterable[Path], files: Sequence[Pa
     real = {loose_form(path): path for path in (*folders, *files)}
     last_parts = {os.path.basename(form) for form in real}
     for name in sorted({name for source in sources for name in names_in(source)}, key=len):
-        for folder in folders if os.path.basename(loose_form(name)) in last_parts else ():
+        if os.path.basename(loose_form(name)) not in last_parts:
+            continue
+        for folder in folders:
             target = real.get(loose_form(folder / name))
             link = Path(os.path.normpath(folder / name))
             is_new = link not in files and not os.path.lexists(link)

@@ -46,7 +46,9 @@ def last_lines(text: str, most: int = MOST_LINES, columns: int = MOST_COLUMNS) -
     """The end of a dialogue, set off from the report, and without the bulk of any stack trace."""
     text = without_traceback(without_scratch(text).replace("\r\n", "\n")).removesuffix("\n")
     lines = [line for line in text.split("\n") if not re.match(r"\s+at ", line)]
-    return "\n".join(f"    | {printable(line, columns)}" for line in lines[-most:]) if text else ""
+    if not text:
+        return ""
+    return "\n".join(f"    | {printable(line, columns)}" for line in lines[-most:])
 
 
 def both_replies(answers: Sequence[str], recorded: str, printed: str) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import zip_longest
+from pathlib import Path
 from typing import Protocol
 
 from referee.behaviour.runs import as_shown
@@ -58,6 +59,10 @@ LONGEST_REPLY = 1 << 20  # bytes
 
 class CannotCapture(Exception):
     """The run cannot be written down, for the reason given."""
+
+
+def cannot_write(path: Path, error: OSError) -> CannotCapture:
+    return CannotCapture(f"{path} cannot be written: {error.strerror or error}")
 
 
 class Typist(Protocol):
@@ -206,7 +211,7 @@ def first_difference(transcript: Transcript, played: Play) -> str:
     for old, new in zip_longest(recorded, again, fillvalue=""):
         if old != new:
             return contrast(quoted(old), quoted(new))
-    return "".join(f" The file {file.name} differed." for file in played.wrong_files[:1])
+    return f" The file {played.wrong_files[0].name} differed." if played.wrong_files else ""
 
 
 def next_reply(listener: Listener, see: Callable[[bytes], None]) -> tuple[str, bool]:

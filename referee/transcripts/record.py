@@ -16,7 +16,14 @@ from referee.terminal.driver import as_text
 from referee.terminal.keyboard import read_line
 from referee.terminal.printable import printable
 from referee.terminal.stopping import is_ctrl_c_pending, took_ctrl_c
-from referee.transcripts.capture import LARGEST_FILE, CannotCapture, capture, opening_of, verified
+from referee.transcripts.capture import (
+    LARGEST_FILE,
+    CannotCapture,
+    cannot_write,
+    capture,
+    opening_of,
+    verified,
+)
 from referee.transcripts.format import (
     FILE_NAME,
     TO_PICTURES,
@@ -143,8 +150,7 @@ def draft_of(transcript: Transcript) -> Iterator[Path]:
         with drafted(transcript.path, render(transcript).encode()) as draft:
             yield draft
     except OSError as error:
-        cause = error.strerror or error
-        raise CannotCapture(f"{transcript.path} cannot be written: {cause}") from None
+        raise cannot_write(transcript.path, error) from None
 
 
 def save_new(transcript: Transcript) -> None:

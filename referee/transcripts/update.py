@@ -8,7 +8,7 @@ from referee.submissions import clock
 from referee.submissions.program import Program
 from referee.terminal.printable import printable, printable_lines
 from referee.terminal.timing import Timing
-from referee.transcripts.capture import CannotCapture, capture, verified
+from referee.transcripts.capture import CannotCapture, cannot_write, capture, verified
 from referee.transcripts.evidence import digest_of_case
 from referee.transcripts.format import Malformed, Transcript, bytes_of, read, render, transcripts_in
 from referee.transcripts.replay import Mismatch, replay
@@ -55,7 +55,7 @@ def update(
             raise CannotCapture("it was edited meanwhile")
         replace(old.path, data)
     except OSError as error:
-        raise CannotCapture(f"{old.path} cannot be written: {error.strerror or error}") from None
+        raise cannot_write(old.path, error) from None
     return True
 
 

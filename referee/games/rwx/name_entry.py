@@ -84,9 +84,10 @@ class NameEntry:
                     follower.take(NOT_LETTERS, "names", why)
                     follower.finish(NAME, "names", why)
             taken = next((n for n in self.table.names if re.fullmatch("[A-Z]{3}", n)), None)
-            for name in [taken.lower(), taken] if taken else []:
-                if not self.give_taken_name(follower, name):
-                    return None
+            if taken:
+                for name in taken.lower(), taken:
+                    if not self.give_taken_name(follower, name):
+                        return None
             return self.give_new_name(follower, in_lower_case=True)
         except RunCutShort as cut_short:
             self.findings.doubt("names", str(cut_short))

@@ -153,8 +153,10 @@ def asks_count_times(player: BoxPlayer) -> None:
 def shut_lever_loses(player: BoxPlayer) -> None:
     def makes_up_the_sum(box: Box, roll: int) -> Picks | None:
         for shut in sorted(FULL_BOX - box):
-            for rest in [()] if shut == roll else moves(box, roll - shut):
-                return [*rest, shut]
+            if shut == roll:
+                return [shut]
+            if others := moves(box, roll - shut):
+                return [*others[0], shut]
         return None
 
     def follows_a_move(box: Box, roll: int) -> Picks | None:

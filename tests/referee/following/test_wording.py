@@ -235,8 +235,8 @@ def test_a_win_that_is_denied_does_not_pass():
     ],
 )
 def test_other_words_do_not_stand_for_a_text_that_they_deny(text, meant, not_meant):
-    assert meaning.by_gist(meaning.Line(meant, meant), text)
-    assert not meaning.by_gist(meaning.Line(not_meant, not_meant), text)
+    assert meaning.in_other_words(meaning.Line(meant, meant), text)
+    assert not meaning.in_other_words(meaning.Line(not_meant, not_meant), text)
 
 
 @pytest.mark.parametrize(

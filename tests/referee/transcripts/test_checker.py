@@ -13,7 +13,7 @@ from exercises import marks
 from helpers import needs, needs_faketime, referee, typed, write_files
 from referee.behaviour.compare import Comparer
 from referee.command.marking import Marker
-from referee.command.options import confined
+from referee.command.request import confined
 from referee.confinement.rights import best_enforcer
 from referee.judging.results import FAILED, NOT_CHECKED, PASSED
 from referee.judging.settings import CheckSettings
