@@ -13,7 +13,7 @@ import pytest
 from helpers import needs, referee_command, write_files
 from referee.judging.results import FAILED, NOT_CHECKED
 from referee.reports.files import mark
-from referee.transcripts import exercise as recorded
+from referee.transcripts import play
 from referee.transcripts.exercise import TranscriptFolder
 from stand_in import marker_of
 
@@ -67,15 +67,15 @@ def marked_with_hangs(tmp_path, source, arguments, **settings):
     cases = {f"ex/{name}.txt": case.format(each) for name, each in zip("abc", arguments)}
     write_files(tmp_path, {**cases, "a.py": source})
     marker = marker_of(TranscriptFolder(tmp_path / "ex"), real_time=True, **settings)
-    hours, monotonic, play = [], time.monotonic, recorded.play
+    hours, monotonic, converse = [], time.monotonic, play.converse
 
-    def slow_play(*arguments):
-        played = play(*arguments)
-        hours.extend([3600] if played.run.crash_or_hang else [])
-        return played
+    def slow_converse(*arguments):
+        run = converse(*arguments)
+        hours.extend([3600] if run.crash_or_hang else [])
+        return run
 
     later = mock.patch("time.monotonic", lambda: monotonic() + sum(hours))
-    with later, mock.patch.object(recorded, "play", slow_play):
+    with later, mock.patch.object(play, "converse", slow_converse):
         return marker.judge(tmp_path / "a.py")
 
 
