@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from referee.behaviour.answers import TypedAnswers
-from referee.behaviour.dividers import RecordedDividers, is_a_lone_row
+from referee.behaviour.dividers import RecordedDividers, may_be_a_divider
 from referee.behaviour.fixed_lines import fixed_lines_in
 from referee.behaviour.lines import ParsedLine, Role, lines_of, on_screen
 from referee.behaviour.menus import menu_among, unvarying_end
@@ -138,7 +138,7 @@ class ExpectedOutput:
         line = reply.lines[place]
         if line.message not in self.fixed_lines or line.values:
             return False
-        if reply.is_opening or is_a_lone_row(line, reply.lines):
+        if reply.is_opening or (may_be_a_divider(line) and reply.rows_of_symbols == 1):
             return True
         has_a_bare_prompt = reply.prompt is not None and reply.prompt.is_a_bare_prompt
         return has_a_bare_prompt and place == len(reply.lines) - 1 and asks(line)

@@ -26,6 +26,10 @@ class ExpectedReply:
     def messages(self) -> set[str]:
         return {line.message for line in self.lines}
 
+    @cached_property
+    def rows_of_symbols(self) -> int:
+        return sum(line.is_picture for line in self.lines)
+
     @property
     def lines_and_prompt(self) -> list[ParsedLine]:
         return [*self.lines, self.prompt] if self.prompt else self.lines
