@@ -904,6 +904,11 @@ OWN_MENU = "print('MENU\\n[1] Deposit\\n[2] Balance\\n[3] Max\\n[4] Exit')"
             "print('a) Plus\\nb) Minus')\n" + HALF.solution,
             "+-",
         ),
+        "with circled digits for its choices": (
+            sample("print('① Add\\n② Take')\n" + HALF.solution, 7),
+            "print('a) Plus\\nb) Minus')\n" + HALF.solution,
+            "+-",
+        ),
         "a result that never varies is none": (
             sample(
                 asks("print('Half:', n / 2); print('Rest:', n % 2); input('Again? ')"), "7|n", "9|n"

@@ -101,8 +101,9 @@ def digests(solution, source, *answers):
 )
 def test_missing_result(solution, source, has_blanks):
     """The answers 7 and +7 give the same replies, so only a wording with no blanks parts them."""
-    one, other, _ = digests(solution, source, "7", "+7", "9")
-    assert (one == other) == has_blanks
+    seven, plus_seven, nine, plus_nine = digests(solution, source, "7", "+7", "9", "+9")
+    assert (seven == plus_seven) == has_blanks
+    assert (nine == plus_nine) == has_blanks
 
 
 @pytest.mark.parametrize(
@@ -110,15 +111,36 @@ def test_missing_result(solution, source, has_blanks):
     [
         ("print('We get', n * 3)", True),
         ("print('For', n, 'we get', n * 3, 'or so, less 7')", True),
+        ("print('We get', n * 3, 'of 99')", True),
         ("print('A good' if n < 50 else 'A huge', n * 3)", False),
         ("print('A good' if n < 50 else 'Result:', n * 3)", False),
         ("print('We get', n * 3, 'in class', 1 + n // 50)", False),
     ],
-    ids=["the same words", "an echo and a constant", "two ways", "one is recorded", "a number"],
+    ids=[
+        "the same words",
+        "an echo and a constant",
+        "a constant that is once typed",
+        "two ways",
+        "one is recorded",
+        "a number",
+    ],
 )
 def test_varying_words(source, has_blanks):
     one, other, _ = digests("print('Result:', n * 3)", source, 8, 9, 99)
     assert (one == other) == has_blanks
+
+
+def test_a_number_that_is_now_an_answer_and_now_a_result_is_not_taken_for_a_constant():
+    one, other, _ = digests("print('Result:', n * 3)", "print('Got', n * 3, 'of 6')", 6, "+6", 2)
+    assert one != other
+
+
+def test_a_typed_number_is_not_taken_for_the_rounding_of_another():
+    assert wording("Side 3.8", "Length 3.8079", typed="3.8").notes == ("3.8079 is not recorded",)
+
+
+def test_values_that_are_out_of_place_may_not_be_hidden():
+    assert wording("11 12 13 14", "[11, 13, 12, 14]").unremarkable_values == {"11", "14"}
 
 
 def test_a_computed_word_does_not_part_one_recorded_reply_into_two_screens():
@@ -208,6 +230,7 @@ def test_the_same_words_around_other_right_values_are_one_wording(forms, values)
         (("4 boxes, 4 loose", "Over 4, full 4"), ("3 boxes, 5 loose", "Over 3, full 5"), False),
         (("Length 3.8", "Length 3.8079"), ("Length 5.2", "Length 5.1962"), True),
         (("Length 3.8", "For 7: 3.8079"), ("Length 5.2", "For 7: 5.1962"), True),
+        (("1.333 2.667", "[1.3, 2.67]"), ("1.333 2.667", "[1.33, 2.7]"), False),
         (("Length 3.8", "Side 3.8079"), ("Length 5.2", "Side 5.2"), False),
         (("Length 3.84", "Length 3.8449"), ("Length 5.25", "Length 5.2551"), False),
     ],

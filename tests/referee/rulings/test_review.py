@@ -310,16 +310,29 @@ def test_a_failure_shows_the_earlier_replies_that_did_not_pass(cards, tmp_path):
     assert "Now $" not in (tmp_path / "out/own.txt").read_text()
 
 
-def test_a_list_of_any_length_is_one_row_whose_answer_is_stored_for_each(tmp_path):
+def review_of_lists(folder, lengths, option, answer):
+    """Record a row of numbers of each length, and review a program that prints them in brackets."""
     case = 'A.\n== run a.py\n== prompt "Up to: "\n== dialogue\nUp to: {}\n{}\n== status 0'
-    rows = {n: " ".join(str(10 + k) for k in range(n)) for n in (1, 2, 5)}
+    rows = {n: " ".join(str(10 + k) for k in range(n)) for n in lengths}
     files = {f"ex/{n}.txt": case.format(n, row) for n, row in rows.items()}
     files["a.py"] = "print([10 + k for k in range(int(input()))])"
-    arguments = "check", "ex", "a.py", "--skip=exact-text", "--review"
-    result = referee(*arguments, folder=write_files(tmp_path, files), keys=b"p")
+    arguments = "check", "ex", "a.py", "--skip=exact-text", option
+    return referee(*arguments, folder=write_files(folder, files), keys=typed(answer))
+
+
+def test_a_list_of_any_length_is_one_row_whose_answer_is_stored_for_each(tmp_path):
+    result = review_of_lists(tmp_path, [1, 2, 5], "--review", "p")
     assert result.status == 0 and result.out.startswith("=== 1 of 1 ")
     assert "\n1. a.py              [10, 11, 12, 13, 14]\n\n" in result.out
     assert (tmp_path / "ex/rulings.tsv").read_text().count("passed") == 3
+
+
+def test_a_wording_with_a_ruling_shares_no_row_with_one_that_has_none(tmp_path):
+    review_of_lists(tmp_path, [3, 4], "--review", "p")
+    result = review_of_lists(tmp_path, [3, 4, 5], "--review-again", "f 2")
+    assert "\n2. a.py              [10, 11, 12, 13, 14]\n" in result.out
+    stored = (tmp_path / "ex/rulings.tsv").read_text()
+    assert (stored.count("passed"), stored.count("failed")) == (2, 1)
 
 
 def test_a_file_is_ruled_on_as_a_reply_and_its_name_is_not_shown_as_typed(tmp_path):
