@@ -38,6 +38,11 @@ def leading_zeros(number: str) -> int:
     return len(re.findall(r"^\D*(0*)(?=\d)", number)[0])
 
 
+def is_minus_zero(number: str) -> bool:
+    """Whether a number is a whole zero with a minus, which may belong to more, as in -0:30."""
+    return "." not in number and amount(number).is_zero() and amount(number).is_signed()
+
+
 def lookup_key(value: str) -> str:
     """A key under which to look a value up. Two values that are the same almost always share it."""
     return f"{amount(value):.2f}".replace("-0.00", "0.00") if is_number(value) else value
@@ -57,6 +62,8 @@ def is_same(expected: str, printed: str) -> bool:
     if expected == printed or not (is_number(expected) and is_number(printed)):
         return expected == printed
     if leading_zeros(expected) != leading_zeros(printed):
+        return False
+    if is_minus_zero(expected) != is_minus_zero(printed):
         return False
     longer, shorter = sorted([expected, printed], key=last_place)
     gap = abs(amount(shorter) - amount(longer))

@@ -140,6 +140,9 @@ def test_values(exercise, source, expected):
             "??-",
         ),
         "a zero in front": says("'Total:', 4", "'Total: 04'"),
+        "a float's minus before a zero": says("'Total: 0.00'", "'Total: -0.00'", "++-"),
+        "a minus lost before a whole zero": says("'Gap: -0:30'", "'Gap: 0:30'"),
+        "a minus added before one": says("'Gap: 00:30'", "'Gap: -00:30'"),
     }
 )
 def test_equal_numbers(exercise, source, expected):

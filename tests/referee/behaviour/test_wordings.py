@@ -34,6 +34,7 @@ def wording(recorded, printed, typed="7", code=None, **options):
         (("Hello Ann", "Hi, Ann", "Ann"), ("Hello Bob", "Hi, Bob", "Bob"), True),
         (("Hello Ann", "Hi, Ann", "Ann"), ("Hello Bob", "Hi, BOB", "Bob"), False),
         (("At 9:05", "Time 9:05"), ("At 9:05", "Time 09:05"), False),
+        (("Gap: -0:30", "Time -0:30"), ("Gap: -0:30", "Time 0:30"), False),
         (("Sum: 7", "Added 7, so 7"), ("Sum: 9", "Added 9, so 9"), False),
         (("Too low.", "Go up"), ("Too high.", "Go up"), False),
     ],
