@@ -26,8 +26,7 @@ class Joint(NamedTuple):
 
 def screen_key(reply: LabelledReply) -> str:
     """A key that is equal for recorded replies in the same words, however many values they have."""
-    pieces = words_around_blanks(reply.recorded, reply.recorded_values)
-    words = [piece.replace("\n", "") for piece in pieces]
+    words = [piece.replace("\n", "") for piece in reply.recorded_words]
     return sha256_of([reply.doubt.place, *filter(None, dict.fromkeys(words))])
 
 
@@ -51,10 +50,9 @@ def row_key(reply: LabelledReply) -> str:
 
 def form_at_any_length(reply: LabelledReply) -> object:
     """The words of a reply that has just the recorded values, with any list in it cut short."""
-    recorded = words_around_blanks(reply.recorded, reply.recorded_values)
     printed = words_around_blanks(reply.printed, reply.printed_values)
-    joints = list(map(Joint, recorded, printed))
-    blanks = [value.label for value in reply.recorded_values if value.label.literal is None]
+    joints = list(map(Joint, reply.recorded_words, printed))
+    blanks = reply.blanks
     first, between, last = joints[0], joints[1:-1], joints[-1]
     return [first, without_repeats(between), last, bool(blanks), coincidences(joints, blanks)]
 

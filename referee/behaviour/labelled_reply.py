@@ -35,6 +35,9 @@ class LabelledReply:
         printed_labels = self.labeller.printed_labels(self.printed.values, recorded_labels)
         self.recorded_values = self.values_of(self.recorded, recorded_labels)
         self.printed_values = self.values_of(self.printed, printed_labels)
+        # The recorded side as a form: its blanks, and the words before, between and after them.
+        self.blanks = [label for label in recorded_labels if label.literal is None]
+        self.recorded_words = words_around_blanks(self.recorded, self.recorded_values)
 
         by_text = {value.text: value for value in self.recorded_values}
         results = [text for line in doubt.recorded for text in exercise.results_in(line)]

@@ -11,6 +11,7 @@ class ValueMatch(NamedTuple):
 
     matched: list[Value]
     further: list[Value]
+    misplaced: list[Value]  # those of the matched ones that are results out of order
 
 
 def match_values(reply: LabelledReply) -> ValueMatch:
@@ -20,7 +21,7 @@ def match_values(reply: LabelledReply) -> ValueMatch:
     value if it makes a list longer.
     """
     left = Counter(value.label for value in reply.recorded_values)
-    match = ValueMatch([], [])
+    matched, further = [], []
     words_before = ""  # the words before the last value
     was_matched = False
     for value in reply.printed_values:
@@ -28,19 +29,19 @@ def match_values(reply: LabelledReply) -> ValueMatch:
         words_before, was_matched = value.words_before, left[value.stands_for] > 0
         if was_matched:
             left[value.stands_for] -= 1
-            match.matched.append(value)
+            matched.append(value)
         elif value.label.typed is None or continues_a_list:
-            match.further.append(value)
-    return match
+            further.append(value)
+    return ValueMatch(matched, further, misplaced_results(reply, matched))
 
 
-def misplaced_results(reply: LabelledReply, match: ValueMatch) -> list[Value]:
+def misplaced_results(reply: LabelledReply, matched: list[Value]) -> list[Value]:
     """The printed results that are not in their recorded order. If one is missing, none are."""
     if reply.missing_results:
         return []
     labels = {value.label for value in reply.results}
     due = [value.label for value in reply.recorded_values if value.label in labels]
-    given = [value for value in match.matched if value.stands_for in labels]
+    given = [value for value in matched if value.stands_for in labels]
     if len(given) < len(due):  # an echo that equals a result is left out
         due = [value.label for value in reply.results]
     if len(given) != len(due):
@@ -48,9 +49,8 @@ def misplaced_results(reply: LabelledReply, match: ValueMatch) -> list[Value]:
     return [value for value, label in zip(given, due) if value.stands_for != label]
 
 
-def notes_on(reply: LabelledReply) -> list[str]:
+def notes_on(reply: LabelledReply, match: ValueMatch) -> list[str]:
     """A phrase for each rounded, further, missing or misplaced result."""
-    match = match_values(reply)
     recorded = {value.label: value.text for value in reply.recorded_values}
     notes = []
     for value in match.matched:
@@ -62,19 +62,19 @@ def notes_on(reply: LabelledReply) -> list[str]:
         what = "comes again" if value.stands_for in recorded else "is not recorded"
         notes.append(f"{value.text} {what}")
     notes += [f"{recorded[label]} is missing" for label in reply.missing_results]
-    if misplaced := misplaced_results(reply, match):
-        notes.append(f"{misplaced[0].text} is out of place")
+    if match.misplaced:
+        notes.append(f"{match.misplaced[0].text} is out of place")
     return notes
 
 
-def unremarkable_values(reply: LabelledReply) -> frozenset[str]:
+def unremarkable_values(reply: LabelledReply, match: ValueMatch) -> frozenset[str]:
     """The values that both sides have equally often, and in their places.
 
     Only these may be hidden when a long run of lines is cut short.
     """
     due = Counter(value.stands_for for value in reply.recorded_values)
     given = Counter(value.stands_for for value in reply.printed_values)
-    misplaced = {value.stands_for for value in misplaced_results(reply, match_values(reply))}
+    misplaced = {value.stands_for for value in match.misplaced}
     labels = {label for label in due if due[label] == given[label]} - misplaced
     values = reply.recorded_values + reply.printed_values
     return frozenset(value.text for value in values if value.stands_for in labels)

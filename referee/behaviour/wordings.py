@@ -13,8 +13,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from referee.behaviour.doubts import Doubt
 from referee.behaviour.expected import ExpectedOutput
 from referee.behaviour.grouping import row_key, screen_key
-from referee.behaviour.labelled_reply import LabelledReply, labels_of, words_around_blanks
-from referee.behaviour.notes import notes_on, unremarkable_values
+from referee.behaviour.labelled_reply import LabelledReply, labels_of
+from referee.behaviour.notes import match_values, notes_on, unremarkable_values
 from referee.judging.digests import sha256_of
 from referee.judging.results import Wording
 
@@ -43,8 +43,9 @@ def wording_of(reply: LabelledReply, varies: bool) -> Wording:
         digest = row = digest_without_blanks(reply)
     else:
         digest, row = digest_with_blanks(reply), row_key(reply)
-    notes = tuple(notes_on(reply))
-    return Wording(digest, screen_key(reply), row, unremarkable_values(reply), notes)
+    match = match_values(reply)
+    notes = tuple(notes_on(reply, match))
+    return Wording(digest, screen_key(reply), row, unremarkable_values(reply, match), notes)
 
 
 def digest_with_blanks(reply: LabelledReply) -> str:
@@ -62,9 +63,7 @@ def digest_without_blanks(reply: LabelledReply) -> str:
 
 def recorded_form(reply: LabelledReply) -> Hashable:
     """A key that is equal for two recorded replies that differ only in their blanks."""
-    words = words_around_blanks(reply.recorded, reply.recorded_values)
-    blanks = [value.label for value in reply.recorded_values if value.label.literal is None]
-    return reply.doubt.place, *words, *blanks
+    return reply.doubt.place, *reply.recorded_words, *reply.blanks
 
 
 def have_different_words(replies: Sequence[LabelledReply]) -> bool:
