@@ -74,31 +74,29 @@ def play(transcript: Transcript, program: Program, pace: Pace) -> Play:
     """
     recorded = recorded_run(transcript)
     named: set[str] = set()  # the letters of each wait that has named the key
-    plays: list[Play] = []
 
-    def fits_with(pauses: Pauses) -> bool:
-        """Play once more, and say whether the answers fit perfectly."""
-
+    def play_with(pauses: Pauses) -> Play:
         def is_a_pause(output: str, answer: str) -> bool:
             if not pause_at_the_end_of(output):
                 return False
-            named.add(question_in(output))
-            return pauses.include(question_in(output), answer)
+            question = question_in(output)
+            named.add(question)
+            return pauses.include(question, answer)
 
-        plays.append(play_once(transcript, program, pace, is_a_pause))
-        return not any(misfit(recorded, plays[-1].run))
+        return play_once(transcript, program, pace, is_a_pause)
 
-    if not fits_with(Pauses(are_any=False)):
-        for pauses in ways_to_pause(named, "" in transcript.answers):
-            if fits_with(pauses):
-                break
+    plays = [play_with(Pauses(are_any=False))]
+    if not named:
+        return plays[0]
+    for pauses in ways_to_pause(named, "" in transcript.answers):
+        if not any(misfit(recorded, plays[-1].run)):
+            break
+        plays.append(play_with(pauses))
     return min(plays, key=lambda each: misfit(recorded, each.run))
 
 
 def ways_to_pause(named: set[str], has_a_blank_answer: bool) -> Iterator[Pauses]:
     """The ways to try, likeliest first. `named` grows as the first of them are played."""
-    if not named:
-        return
     blanks = [False, True] if has_a_blank_answer else [False]
     for before_a_blank in blanks:
         yield Pauses(before_a_blank=before_a_blank)
