@@ -31,9 +31,7 @@ class Labeller:
     def __init__(
         self, recorded: Sequence[str], answers: Sequence[str], exact_numbers: bool
     ) -> None:
-        self.exact_numbers = (
-            exact_numbers  # whether a number counts as it is written, and not by its amount
-        )
+        self.exact_numbers = exact_numbers  # whether a number counts just as it is written
         typed = re.findall(f"{PLAIN_NUMBER}|{WORD}", " ".join(answers))
         self.typed_count = len(typed)
         self.typed_places: dict[str, list[int]] = defaultdict(list)  # counted from 0

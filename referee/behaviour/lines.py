@@ -151,6 +151,10 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
+def indents(rows: Iterable[str]) -> list[int]:
+    return [len(row) - len(row.lstrip()) for row in rows]
+
+
 def on_screen(raw: str) -> str:
     """A line as it is compared: with one kind of minus sign, and each symbol in its column."""
     return in_usual_characters(visible(raw)).replace("\u2212", "-").expandtabs()

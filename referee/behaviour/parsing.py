@@ -17,6 +17,7 @@ from referee.behaviour.lines import (
     WORD,
     WORD_PLACE,
     ParsedLine,
+    indents,
     lines_of,
     on_screen,
     words_in,
@@ -157,9 +158,9 @@ def drawing_in(reply: str) -> str:
     drawing = ""
     for has_no_label, run in groupby(map(on_screen, lines_of(reply)), key=is_unlabelled):
         rows = list(run)
-        indents = [len(row) - len(row.lstrip()) for row in rows]
-        always_changes = all(upper != lower for upper, lower in zip(indents, indents[1:]))
-        if has_no_label and always_changes and len(set(indents)) >= 3:
+        starts = indents(rows)
+        always_changes = all(upper != lower for upper, lower in zip(starts, starts[1:]))
+        if has_no_label and always_changes and len(set(starts)) >= 3:
             drawing += "".join(rows)
     return drawing
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from itertools import groupby
 
 from referee.behaviour.expected import ExpectedOutput
-from referee.behaviour.lines import Lines, Role, lines_of, on_screen
+from referee.behaviour.lines import Lines, Role, indents, lines_of, on_screen
 from referee.behaviour.replies import ExpectedReply, PrintedReply
 
 Rows = Sequence[str]
@@ -65,10 +65,6 @@ def have_one_shape(expected: Rows, printed: Rows) -> bool:
 def widths(rows: Rows) -> str:
     """How many symbols each row has, as text in which a shorter picture can be looked for."""
     return "".join(f"<{len(row.replace(' ', ''))}>" for row in rows)
-
-
-def indents(rows: Rows) -> list[int]:
-    return [len(row) - len(row.lstrip()) for row in rows]
 
 
 def inner_spaces(rows: Rows) -> list[int]:

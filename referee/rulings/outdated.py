@@ -5,6 +5,7 @@ from pathlib import Path
 from referee.reports.files import as_cell
 from referee.rulings.rulings_file import FILE_NAME, RulingsFile
 from referee.terminal.printable import complain, printable
+from referee.transcripts.exercise import rule_for
 from referee.transcripts.format import Malformed
 
 
@@ -33,7 +34,7 @@ def count_appeal_rulings(case: Path) -> int:
         except Malformed as error:
             complain(f"the rulings on this case could not be counted: {error}")
             continue
-        rule = as_cell(printable(case.relative_to(folder).with_suffix(""), 1000)).strip().lower()
+        rule = as_cell(rule_for(case, folder)).strip().lower()
         on_work = [ruling for ruling in table.rulings() if not ruling.wording]
         count += sum(table.cell(ruling.row, "rule") == rule for ruling in on_work)
     return count

@@ -93,9 +93,7 @@ class Submission:
         self.builds: set[tuple[str, ...]] = set()  # done already
         self.found: list[Found] = []
         self.starts: list[Path] = []  # the source files that a command starts or compiles
-        self.misread: list[
-            str
-        ] = []  # the names of those whose code has text in an unknown encoding
+        self.misread: list[str] = []  # the names of those with text in an unknown encoding
 
     def program(self, own_name: str) -> Program:
         """The program that stands for the exercise's, built."""

@@ -33,12 +33,8 @@ class Timing:
     impatience: float = FOREVER  # a shorter silence to give up at, once a hang has been proved
     familiar: set[Hashable] = field(default_factory=set)  # where it has been seen to wait
 
-    @property
-    def time_left(self) -> float:
-        return self.deadline - time.monotonic()
-
     def check_deadline(self) -> None:
-        if self.time_left < 0:
+        if time.monotonic() > self.deadline:
             raise OutOfTime
 
 

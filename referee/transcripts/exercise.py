@@ -45,17 +45,21 @@ def first_sentence(text: str) -> str:
     return re.split(r"(?<=[.!?]) ", " ".join(text.split()))[0]
 
 
+def rule_for(case: Path, folder: Path) -> str:
+    """The name of a transcript's rule in this exercise, unless another rule has taken it."""
+    return printable(case.relative_to(folder).with_suffix(""), 1000)
+
+
 class TranscriptFolder:
     def __init__(self, folder: Path) -> None:
         """Read every transcript. A bad one raises Malformed, so no submission is blamed for it."""
         self.transcripts: dict[str, Transcript] = {}
         paths = transcripts_in(folder)
         for path in paths:
-            name = printable(path.relative_to(folder), 1000)
-            rule = name[: -len(".txt")]
+            rule = rule_for(path, folder)
             has_a_twin = path.suffix != ".txt" and path.with_suffix(".txt") in paths
             is_taken = has_a_twin or rule in (RUNS, EXACT_TEXT, *self.transcripts)
-            self.transcripts[name if is_taken else rule] = read(path)
+            self.transcripts[rule + path.suffix if is_taken else rule] = read(path)
         self.title = printable(folder)
         self.own_name = next(map(program_name, self.transcripts.values()), "")
         self.file_names = list(chain(*map(file_names_in, self.transcripts.values())))
